@@ -1,0 +1,1 @@
+"""Sparmate gives a strategy game a computer opponent that learns."""

@@ -1,0 +1,5 @@
+"""`python -m sparmate` is the `sparmate` command."""
+
+from sparmate.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""One short public function per job."""

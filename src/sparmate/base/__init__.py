@@ -1,0 +1,1 @@
+"""Errors, files and the jit decorator. Importing this package loads nothing heavy."""

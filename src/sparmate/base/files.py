@@ -1,0 +1,90 @@
+"""Reading users' files, and writing ours so that a failure never damages what was there."""
+
+import json
+import os
+from pathlib import Path
+from typing import Any
+
+from sparmate.base.errors import InputError, quote
+
+StrPath = str | os.PathLike[str]
+
+MEGABYTE = 1 << 20
+
+
+def read_text(path: StrPath, limit: int = 16 * MEGABYTE) -> str:
+    """A UTF-8 file of at most `limit` characters, with any line ends and with or without a byte-order mark."""
+    try:
+        with Path(path).open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)
+    except UnicodeDecodeError:
+        raise InputError("this is not UTF-8 text; save the file as UTF-8", path) from None
+    except OSError as error:
+        raise InputError(f"cannot read this file: {error.strerror}", path) from None
+    if len(text) > limit:
+        raise InputError(f"the file is over the limit of {limit:,} characters", path)
+    return text
+
+
+def write_file(path: StrPath, content: str | bytes) -> None:
+    """Replaces the file in one step, and makes its folder if need be."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise InputError("this is not a regular file; give a file name", path)
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        file = draft.open("xb")
+    except (FileExistsError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"cannot write here: {error.strerror} ({error.filename})", path) from None
+    try:
+        with file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def parse_json(text: str, place: object = None) -> Any:
+    """JSON data. A key that stands twice in one object is a fault, since one value would be lost."""
+
+    def unique(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        table: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in table:
+                raise InputError(f"the key {quote(key)} stands twice in one object", place)
+            table[key] = value
+        return table
+
+    try:
+        return json.loads(text, object_pairs_hook=unique)
+    except InputError:
+        raise
+    except json.JSONDecodeError as error:
+        cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
+        cause = "the text ends too early; it seems cut off" if cut else f"bad JSON: {error.msg}"
+        raise InputError(cause, place, error.lineno) from None
+    except (RecursionError, ValueError):
+        raise InputError("the JSON is nested too deeply, or holds a huge number", place) from None
+
+
+def stamp(kind: str, version: int) -> dict[str, Any]:
+    """The first keys of every file that only Sparmate writes."""
+    return {"format": f"sparmate-{kind}", "version": version}
+
+
+def check_stamp(data: Any, kind: str, version: int, place: object = None) -> dict[str, Any]:
+    """`data`, if it is a stored `kind` whose format version this release reads."""
+    found = data.get("format") if isinstance(data, dict) else None
+    if found != f"sparmate-{kind}":
+        what = f"its format is {quote(found)}" if found else 'it has no "format" key'
+        raise InputError(f"this is no Sparmate {kind} file: {what}", place)
+    stored = data.get("version")
+    if type(stored) is not int or stored < 1:
+        raise InputError(f'"version" must be a whole number from 1, not {quote(stored)}', place)
+    if stored > version:
+        cause = f"this {kind} has format version {stored}, and this release reads up to {version}"
+        raise InputError(f"{cause}; upgrade Sparmate", place)
+    return dict(data)

@@ -1,0 +1,1 @@
+"""Seeds, executors, the run folder and its journal."""

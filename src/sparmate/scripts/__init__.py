@@ -1,0 +1,1 @@
+"""Genes, rules as data, the text format and the four operators."""

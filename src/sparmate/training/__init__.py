@@ -1,0 +1,1 @@
+"""Counter-strategies, tactic mining, the league and sparring. Nothing here names a game."""
