@@ -1,0 +1,166 @@
+"""A game played by long-lived engine processes that speak the JSON-lines protocol."""
+
+import itertools
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
+
+from sparmate.base.errors import quote
+from sparmate.games.external.messages import VERSION, Choose, Codec, seated
+from sparmate.games.external.process import Fault, Late, Process, Supervisor
+from sparmate.games.protocol import GameInfo, Match, Policy, Result, Step
+from sparmate.scripts.genes import Script
+
+TIME_LIMIT = 60.0
+START_LIMIT = 15.0
+
+_READY = f'{{"sparmate": "ready", "protocol": {VERSION}}}'
+_FLUSH = (
+    "answered only once its input was closed, so it seems that its output is never flushed; "
+    "flush standard output after each message (Python: print(..., flush=True); C: fflush(stdout))"
+)
+
+
+@dataclass(frozen=True)
+class Engine:
+    """How to start an engine, and how long to wait for it."""
+
+    command: tuple[str, ...]
+    folder: str | None = None  # where it runs
+    env: tuple[tuple[str, str], ...] = ()  # added to our own environment
+    time_limit: float = TIME_LIMIT  # seconds for a match
+    start_limit: float = START_LIMIT  # seconds until it is ready
+
+
+class EngineGame:
+    """A `Game` with a process for each thread that is playing, started on demand.
+
+    An engine that crashes, hangs or breaks the protocol is replaced, and its match is played again.
+    """
+
+    def __init__(self, info: GameInfo, engine: Engine) -> None:
+        self.info = info
+        self.engine = engine
+        self._codec = Codec(info)
+        self._pool = _Pool(info.name, engine)
+
+    def play(self, matches: Sequence[Match]) -> list[Result]:
+        return [
+            self._pool.supervisor.persist(partial(self._try, match, _Choices(match))) for match in matches
+        ]
+
+    def close(self) -> None:
+        """Ends every engine process, for good. Any thread may call it; a `play` under way then raises."""
+        self._pool.supervisor.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _try(self, match: Match, choices: "_Choices") -> Result:
+        number = next(self._pool.numbers)
+        request = self._codec.play(number, match)
+        process = self._pool.take()
+        process.send(request)
+        result = self._pool.supervisor.watch(process, lambda: self._follow(process, number, match, choices))
+        self._pool.idle.append(process)
+        return result
+
+    def _follow(self, process: Process, number: int, match: Match, choices: "_Choices") -> Result:
+        """Answers the engine's requests until the match ends."""
+        limit = self.engine.time_limit
+        silence = f"sent no result within {limit:g} s; if a match can take that long, raise time_limit"
+        deadline = time.monotonic() + limit
+        choices.asked.clear()
+        while (message := _receive(process, deadline, silence))["sparmate"] == "choose":
+            request = self._codec.choose(message, number, match)
+            paused = time.monotonic()
+            genes = choices.answer(request)
+            deadline += time.monotonic() - paused  # the policy's time is not the engine's
+            process.send(self._codec.tactic(number, seated(match)[request.seat][0], request.state, genes))
+        if message["sparmate"] != "result":
+            raise Fault(f"sent {quote(message['sparmate'])} during a match; send it once, at the start")
+        return choices.add_steps(self._codec.result(message, number, match))
+
+
+class _Choices:
+    """What the policies of one match chose. A second try gets the same answers, without asking again."""
+
+    def __init__(self, match: Match) -> None:
+        self.asked: list[Choose] = []
+        self._sides = seated(match)
+        self._chosen: dict[tuple[int, str], Script] = {}
+
+    def answer(self, request: Choose) -> Script:
+        policy, key = self._sides[request.seat][1], (request.seat, request.state)
+        if not isinstance(policy, Policy):
+            raise Fault(f'asked a tactic for seat {request.seat}; ask only for a player with "policy"')
+        if any(key == (earlier.seat, earlier.state) for earlier in self.asked):
+            raise Fault(f"asked twice for the state {quote(request.state)}; ask once, on entering it")
+        self.asked.append(request)
+        if key not in self._chosen:
+            self._chosen[key] = policy.choose(request.state, request.observation)
+        return self._chosen[key]
+
+    def add_steps(self, result: Result) -> Result:
+        """A policy learns from the states that it entered, so they are filled in if the engine gave none."""
+        for seat in {request.seat for request in self.asked}:
+            name = self._sides[seat][0]
+            steps = tuple(Step(r.state, seen=r.observation) for r in self.asked if r.seat == seat)
+            tally = getattr(result, name)
+            result = result._replace(**{name: tally._replace(steps=tally.steps or steps)})
+        return result
+
+
+class _Pool:
+    """The processes of one engine."""
+
+    def __init__(self, name: str, engine: Engine) -> None:
+        self.supervisor = Supervisor(name)
+        self.idle: list[Process] = []
+        self.numbers = itertools.count(1)
+        self._engine = engine
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _worker_pool, (self.supervisor.name, self._engine)
+
+    def take(self) -> Process:
+        try:
+            return self.idle.pop()
+        except IndexError:
+            process = self.supervisor.start(self._engine.command, self._engine.folder, dict(self._engine.env))
+        self.supervisor.watch(process, lambda: self._greet(process))
+        return process
+
+    def _greet(self, process: Process) -> None:
+        limit = self._engine.start_limit
+        silence = f"was not ready within {limit:g} s; it must first print {_READY}, or raise start_limit"
+        try:
+            message = _receive(process, time.monotonic() + limit, silence)
+        except Late as late:
+            late.lasting = str(late) == _FLUSH
+            raise
+        if message["sparmate"] != "ready" or message.get("protocol") != VERSION:
+            raise Fault(f"must first print {_READY}, not {quote(message)}", lasting=True)
+
+
+_worker_pools: dict[tuple[str, Engine], _Pool] = {}
+
+
+def _worker_pool(name: str, engine: Engine) -> _Pool:
+    """A cluster's worker unpickles the game for each task. Those copies share their processes."""
+    pool = _worker_pools.get((name, engine))
+    if pool is None or pool.supervisor.closed:
+        pool = _worker_pools[name, engine] = _Pool(name, engine)
+    return pool
+
+
+def _receive(process: Process, deadline: float, silence: str) -> dict[str, Any]:
+    try:
+        return process.receive(deadline)
+    except Late:
+        raise Late(_FLUSH if process.held_back_output() else silence) from None

@@ -1,0 +1,177 @@
+"""The protocol's messages (docs/protocol.md), to and from matches and results.
+
+Sparmate thinks of sides A and B, an engine of seats 0 and 1. This module alone translates.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from sparmate.base.errors import InputError, quote, suggest
+from sparmate.base.models import validate
+from sparmate.games.external.process import Fault, to_json
+from sparmate.games.protocol import Bot, GameInfo, Match, Points, Result, Side, Step, Tally
+from sparmate.scripts.genes import Script
+from sparmate.scripts.rules import Rules
+
+VERSION = 1
+
+_CACHED_SCRIPTS = 256  # a population and its rivals
+
+SideName = Literal["a", "b"]
+
+
+def _seat(value: object) -> object:
+    if isinstance(value, bool) or value not in (0, 1, None):
+        raise ValueError(f"should be a seat, 0 or 1 (null for a draw), not {to_json(value)[:40]}")
+    return value
+
+
+Count = Annotated[int, Field(ge=0, lt=2**53)]
+Amount = Annotated[float, Field(ge=0, lt=2**53)]
+# Lua's JSON libraries cannot tell an empty object from an empty list.
+Counts = Annotated[dict[str, Count], BeforeValidator(lambda value: value or {}), Field(default_factory=dict)]
+
+
+class _Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+
+
+class Choose(_Message):
+    """An engine's request for a tactic."""
+
+    sparmate: str
+    id: int
+    seat: Annotated[int, BeforeValidator(_seat)]
+    state: str
+    observation: Counts
+
+
+class _Step(_Message):
+    state: str
+    cycle: Count = 0
+    own: tuple[Amount, Amount] = (0, 0)
+    other: tuple[Amount, Amount] = (0, 0)
+    seen: Counts
+
+
+class _Player(_Message):
+    points: tuple[Amount, Amount] = (0, 0)
+    activated: Count | None = None
+    first_attack: Count | None = None
+    made: Counts
+    steps: tuple[_Step, ...] = ()
+
+
+class _Result(_Message):
+    sparmate: str
+    id: int
+    winner: Annotated[int | None, BeforeValidator(_seat)]
+    players: tuple[_Player, _Player] | None = None
+    cycles: Count = 0
+    timed_out: bool = False
+    mean_units: Amount = 0
+
+
+Answer = TypeVar("Answer", Choose, _Result)
+
+
+def seated(match: Match) -> list[tuple[SideName, Side]]:
+    """The sides in the order of their seats."""
+    sides: list[tuple[SideName, Side]] = [("a", match.a), ("b", match.b)]
+    return sides[::-1] if match.seat else sides
+
+
+class Codec:
+    """Writes and reads the messages of one game."""
+
+    def __init__(self, info: GameInfo) -> None:
+        self._info = info
+        self._rules: dict[SideName, Rules] = {"a": info.rules, "b": info.rules_b}
+        self._script: Callable[[SideName, Script], str] = lru_cache(_CACHED_SCRIPTS)(self._write_script)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Codec, (self._info,)
+
+    def play(self, number: int, match: Match) -> str:
+        head = {
+            "sparmate": "play",
+            "id": number,
+            "map": match.map or self._info.maps[0],
+            "seed": int(match.seed),
+            "detail": bool(match.detail),
+        }
+        players = ",".join(self._player(name, side) for name, side in seated(match))
+        return f'{to_json(head)[:-1]},"players":[{players}]}}'
+
+    def tactic(self, number: int, side: SideName, state: str, genes: Script) -> str:
+        return to_json({"sparmate": "tactic", "id": number, **_tactic(self._rules[side], state, genes)})
+
+    def choose(self, message: dict[str, Any], number: int, match: Match) -> Choose:
+        request = _read(Choose, message, number)
+        self._check_state(seated(match)[request.seat][0], request.state)
+        return request
+
+    def result(self, message: dict[str, Any], number: int, match: Match) -> Result:
+        found = _read(_Result, message, number)
+        names = [name for name, _ in seated(match)]
+        tallies = {name: self._tally(name, p) for name, p in zip(names, found.players or (), strict=False)}
+        winner = None if found.winner is None else names[found.winner]
+        a, b = tallies.get("a", Tally()), tallies.get("b", Tally())
+        return Result(winner, a, b, found.cycles, found.timed_out, found.mean_units)
+
+    def _player(self, name: SideName, side: Side) -> str:
+        if isinstance(side, tuple):
+            return self._script(name, side)
+        if not isinstance(side, Bot):
+            if not self._info.interactive:
+                raise InputError(f"{self._info.name} is not interactive: give it a script, not a policy")
+            return to_json({"side": name, "policy": True})
+        if side.name not in self._info.bots:
+            cure = suggest(side.name, self._info.bots)
+            raise InputError(f"{self._info.name} has no bot {quote(side.name)}; {cure}")
+        return to_json({"side": name, "bot": side.name})
+
+    def _write_script(self, name: SideName, script: Script) -> str:
+        rules = self._rules[name]
+        return to_json({"side": name, "script": [_tactic(rules, *cut) for cut in rules.tactics(script)]})
+
+    def _tally(self, name: SideName, player: _Player) -> Tally:
+        for step in player.steps:
+            self._check_state(name, step.state)
+        steps = tuple(Step(s.state, s.cycle, Points(*s.own), Points(*s.other), s.seen) for s in player.steps)
+        made = {thing: count for thing, count in player.made.items() if count}
+        return Tally(Points(*player.points), player.activated, player.first_attack, made, steps)
+
+    def _check_state(self, name: SideName, state: str) -> None:
+        rules = self._rules[name]
+        if state not in rules.options:
+            raise Fault(f"named the unknown state {quote(state)}; {suggest(state, rules.states)}")
+
+
+def _tactic(rules: Rules, state: str, genes: Script) -> dict[str, Any]:
+    following = state
+    for gene in genes:
+        following = rules.after(following, gene)
+    return {
+        "state": state,
+        "genes": [
+            {"verb": verb, "items": [{"name": name, "number": number} for name, number in items]}
+            for verb, items in genes
+        ],
+        "next": None if following == state else following,
+    }
+
+
+def _read(model: type[Answer], message: dict[str, Any], number: int) -> Answer:
+    try:
+        answer = validate(model, message)
+    except InputError as error:
+        faults = str(error).replace("\n", "; ")
+        raise Fault(f"sent a bad {quote(message['sparmate'])} message: {faults}") from None
+    if answer.id != number:
+        cure = 'copy "id" from the play message, and send one result for each'
+        raise Fault(f"answered match {number} with the id {answer.id}; {cure}")
+    return answer

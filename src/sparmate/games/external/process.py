@@ -1,0 +1,262 @@
+"""An engine's process: lines in and out against a deadline, its last words, and an end that leaves nothing."""
+
+import json
+import logging
+import os
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+import weakref
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import IO, Any, TypeVar
+
+import psutil
+
+from sparmate.base.errors import InputError, SparmateError, quote
+from sparmate.base.files import MEGABYTE, StrPath, parse_json
+
+log = logging.getLogger("sparmate.engine")
+
+TRIES = 3
+
+# Single quotes match too, so that a printed Python dict is diagnosed and not skipped.
+_MESSAGE = re.compile(r"""["']sparmate["']\s*:\s*["'](ready|result|choose|error)["']""")
+_LONGEST_LINE = MEGABYTE
+_MOST_UNREAD = 64  # messages; an engine that keeps to the protocol never has two waiting
+_LAST_LINES = 15
+_LAST_WIDTH = 300
+_GLANCE = 0.2  # seconds between looks at a silent engine
+_GRACE = 1.0  # seconds that an engine gets to finish writing and exit
+
+T = TypeVar("T")
+
+
+class Fault(Exception):
+    """One failure of an engine. The text completes "the engine ...", and gives the cure if there is one."""
+
+    def __init__(self, cause: str, *, lasting: bool = False) -> None:
+        super().__init__(cause)
+        self.lasting = lasting  # another try would only fail in the same way
+        self.last_words = ""
+
+
+class Late(Fault):
+    """The deadline passed."""
+
+
+class EngineError(SparmateError):
+    """An engine failed at every try. The message ends with its last words."""
+
+
+class Process:
+    """A running engine. Threads serve its pipes, so that no call blocks past its deadline."""
+
+    def __init__(self, command: Sequence[str], folder: StrPath | None, env: Mapping[str, str]) -> None:
+        pipe = subprocess.PIPE
+        try:
+            # In a session of its own, Ctrl-C cannot reach the engine and be taken for a crash.
+            self._child = psutil.Popen(
+                list(command),
+                cwd=folder,
+                env={**os.environ, **env},
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                start_new_session=True,
+            )
+        except OSError as error:
+            raise Fault(f"could not be started: {error}", lasting=True) from None
+        self._outbox: SimpleQueue[str | None] = SimpleQueue()
+        self._inbox: SimpleQueue[str | None] = SimpleQueue()
+        self._said: deque[str] = deque(maxlen=_LAST_LINES)
+        self._readers = [
+            _spawn(self._read, self._child.stdout, True),
+            _spawn(self._read, self._child.stderr, False),
+        ]
+        _spawn(self._write, self._child.stdin)
+
+    @property
+    def pid(self) -> int:
+        return self._child.pid
+
+    @property
+    def running(self) -> bool:
+        return self._child.poll() is None
+
+    def send(self, line: str) -> None:
+        self._outbox.put(line)
+
+    def end_input(self) -> None:
+        self._outbox.put(None)
+
+    def receive(self, deadline: float) -> dict[str, Any]:
+        """The next message, if it comes by the `time.monotonic()` deadline."""
+        while (left := deadline - time.monotonic()) > 0:
+            try:
+                line = self._inbox.get(timeout=min(left, _GLANCE))
+            except Empty:
+                if not self.running:  # a child of its own holds the pipe open
+                    self.kill()
+                    self._inbox.put(None)
+                continue
+            if line is None:
+                raise Fault(self._how_it_ended())
+            return _parse(line)
+        raise Late("gave no answer in time")
+
+    def held_back_output(self) -> bool:
+        """Ends the engine's input. A message that comes only now was waiting in a buffer."""
+        self.end_input()
+        try:
+            return self._inbox.get(timeout=_GRACE) is not None
+        except Empty:
+            return False
+
+    def exits(self, seconds: float = _GRACE) -> bool:
+        with suppress(psutil.TimeoutExpired):
+            self._child.wait(seconds)
+        return not self.running
+
+    def kill(self) -> None:
+        """Ends the engine and all that it started. It isn't asked first: a hung engine doesn't listen."""
+        family: list[psutil.Process] = [self._child]
+        with suppress(psutil.Error):
+            family += self._child.children(recursive=True)
+        if sys.platform != "win32":  # the group also holds the orphans of an engine that crashed
+            with suppress(OSError):
+                os.killpg(self.pid, signal.SIGKILL)
+        for member in family:
+            with suppress(psutil.Error):
+                member.kill()
+        self.end_input()
+        self.exits()
+        for reader in self._readers:
+            reader.join(_GRACE)
+
+    def last_words(self) -> str:
+        """The last lines that it printed, messages aside."""
+        lines = ("".join(c if c.isprintable() else " " for c in line) for line in list(self._said))
+        return "\n".join(f"  | {line}" for line in lines)
+
+    def _how_it_ended(self) -> str:
+        if not self.exits():
+            return "closed its standard output"
+        if status := self._child.returncode:
+            return f"crashed with exit status {int(status)}"
+        return "exited without answering; it must keep reading lines until its input ends"
+
+    def _read(self, pipe: IO[bytes], has_messages: bool) -> None:
+        with pipe:
+            while data := pipe.readline(_LONGEST_LINE):
+                line = data.decode(errors="replace").rstrip()
+                if has_messages and _MESSAGE.search(line):
+                    if self._inbox.qsize() < _MOST_UNREAD:
+                        self._inbox.put(line)
+                elif line:
+                    self._said.append(line[:_LAST_WIDTH])
+                    log.debug("engine %d: %s", self.pid, line)
+        if has_messages:
+            self._inbox.put(None)
+
+    def _write(self, pipe: IO[bytes]) -> None:
+        with suppress(OSError), pipe:  # a broken pipe shows on the reading side, with its cause
+            while (line := self._outbox.get()) is not None:
+                pipe.write(f"{line}\n".encode())
+                pipe.flush()
+
+
+class Supervisor:
+    """Owns the processes of one game: starts them, tries failed work again, and ends them all."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.closed = False
+        self._live: set[Process] = set()
+        self._lock = threading.Lock()
+        weakref.finalize(self, _kill_all, self._live)  # also runs when Python exits
+
+    def start(self, command: Sequence[str], folder: StrPath | None, env: Mapping[str, str]) -> Process:
+        with self._lock:  # held while starting, so that `close` misses no process
+            self._check_open()
+            process = Process(command, folder, env)
+            self._live.add(process)
+        return process
+
+    def stop(self, process: Process) -> None:
+        process.kill()
+        self._live.discard(process)
+
+    def watch(self, process: Process, work: Callable[[], T]) -> T:
+        """Does work with a process. If that fails, the process is in an unknown state and is ended."""
+        try:
+            return work()
+        except BaseException as error:
+            self.stop(process)
+            if isinstance(error, Fault):
+                error.last_words = process.last_words()
+            raise
+
+    def persist(self, work: Callable[[], T]) -> T:
+        """The work's result, from up to `TRIES` tries."""
+        tries = 0
+        while True:
+            self._check_open()
+            tries += 1
+            try:
+                return work()
+            except Fault as fault:
+                self._check_open()  # then the fault was our own kill
+                if fault.lasting or tries == TRIES:
+                    raise EngineError(self._obituary(fault, tries)) from None
+                log.warning("%s: the engine %s. Starting it again.", self.name, fault)
+
+    def close(self) -> None:
+        """Ends every process, for good. Work under way on other threads raises `SparmateError`."""
+        with self._lock:
+            self.closed = True
+        _kill_all(self._live)
+
+    def _check_open(self) -> None:
+        if self.closed:
+            raise SparmateError(f"{self.name}: the game has been closed")
+
+    def _obituary(self, fault: Fault, tries: int) -> str:
+        count = f" That was try {tries} of {TRIES}." if tries > 1 else ""
+        words = f" Its last words:\n{fault.last_words}" if fault.last_words else ""
+        return f"{self.name}: the engine {fault}.{count}{words}"
+
+
+def to_json(data: object) -> str:
+    return json.dumps(data, separators=(",", ":"))
+
+
+def _parse(line: str) -> dict[str, Any]:
+    """The message on a line, which may follow a banner that lacked its line end."""
+    try:
+        message = parse_json(line[max(line.find("{"), 0) :])
+    except InputError as error:
+        cure = "write each message with a JSON library, on one line of its own, under 1 MB"
+        raise Fault(f"sent {quote(line)} ({error.cause}); {cure}") from None
+    if not isinstance(message, dict) or "sparmate" not in message:
+        raise Fault(f'sent {quote(line)}; "sparmate" must be a key of the outermost object')
+    if message["sparmate"] == "error":
+        raise Fault(f"reported an error: {str(message.get('message'))[:_LAST_WIDTH]}")
+    return message
+
+
+def _spawn(target: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=target, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
+def _kill_all(processes: set[Process]) -> None:
+    for process in list(processes):
+        process.kill()
+        processes.discard(process)
