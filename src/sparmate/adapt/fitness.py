@@ -1,0 +1,58 @@
+"""The measures of Ponsen et al., "Automatically Acquiring Domain Knowledge for Adaptive Game AI"."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from sparmate.adapt.profile import Scores
+
+Outcome = Literal["won", "lost", "draw", "abandoned"]
+"""How a game ended, as the opponent sees it."""
+
+BREAK_EVEN = 0.5
+SUCCESS = {"won": 1.0, "draw": BREAK_EVEN, "lost": 0.0}
+
+_WINDOW = 10
+_SIGNIFICANCE = 0.1
+_ROUNDING = 1e-12
+
+
+def score(military: float, building: float) -> float:
+    """Eq. 3."""
+    return 0.7 * military + 0.3 * building
+
+
+def share(own: float, other: float) -> float:
+    """The own part of two scores; a half when nobody has scored."""
+    return own / (own + other) if own + other > 0 else BREAK_EVEN
+
+
+def overall_fitness(outcome: Outcome, scores: Scores | None) -> float:
+    """Eq. 1. A draw is 0.5, and a game that reports only its winner gives 1 or 0."""
+    if scores is None or outcome == "draw":
+        return SUCCESS[outcome]
+    return max(BREAK_EVEN, share(*scores)) if outcome == "won" else min(share(*scores), BREAK_EVEN)
+
+
+def state_fitness(before: Scores, after: Scores) -> float:
+    """The share of the score gained within a state.
+
+    This mends Eq. 2, which as printed is a difference near 0 that Eq. 4 then compares with 0.5.
+    """
+    return share(max(after[0] - before[0], 0.0), max(after[1] - before[1], 0.0))
+
+
+def turning_point(fitness: Sequence[float]) -> int | None:
+    """The first game, counted from 1, at which the last ten show the opponent ahead with 90% confidence.
+
+    The test is exact and one-sided: it flips the signs of the ten leads in all 1,024 ways.
+    """
+    for end in range(_WINDOW, len(fitness) + 1):
+        leads = [value - BREAK_EVEN for value in fitness[end - _WINDOW : end]]
+        if sum(leads) <= 0:
+            continue
+        flipped = [0.0]  # flipping a subset gives at least the observed total if the subset sums to 0 or less
+        for lead in leads:
+            flipped += [total + lead for total in flipped]
+        if sum(total <= _ROUNDING for total in flipped) <= _SIGNIFICANCE * len(flipped):
+            return end
+    return None

@@ -1,0 +1,85 @@
+"""An opponent as data: a knowledge base of tactics for each state, and the plans that chain them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from typing import Any, Literal
+
+MethodName = Literal["default", "paper"]
+
+INITIAL_WEIGHT = 100.0
+MIN_WEIGHT, MAX_WEIGHT = 25.0, 4000.0
+USUAL_MARGIN = 0.25
+
+_ID_DIGITS = 12
+
+
+def content_id(parts: Iterable[str]) -> str:
+    """An id that depends on content alone, so that it outlasts retraining."""
+    return sha256("\n".join(parts).encode(errors="surrogatepass")).hexdigest()[:_ID_DIGITS]
+
+
+@dataclass(frozen=True)
+class Tactic:
+    """What to do in one state."""
+
+    state: str
+    genes: tuple[str, ...]  # script lines
+    name: str = ""  # for people; nothing depends on it
+    weight: float = INITIAL_WEIGHT
+    pin: bool = False  # where a state has pinned tactics, only they are played
+    ban: bool = False  # never played
+    when: Mapping[str, float] = field(default_factory=dict)  # played only on seeing at least these counts
+    plans: tuple[str, ...] = ()  # the names of the plans that it is part of
+
+    @cached_property
+    def id(self) -> str:
+        return content_id((self.state, *self.genes))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What training knows about a chain of tactics that were evolved together."""
+
+    about: str = ""  # for people
+    strength: float = 0.5  # its chance to win against a player of whom nothing is known
+    on_map: Mapping[str, float] = field(default_factory=dict)  # that chance, where the map is known
+    margin: float = USUAL_MARGIN  # how far from 0.5 the fitness of its games tends to be
+    rush: bool = False  # whether it attacks early, which the easy level avoids
+    traits: tuple[float, ...] = ()  # plans whose traits point the same way beat the same rivals
+
+
+@dataclass(frozen=True, kw_only=True)
+class Opponent:
+    """The content of `opponent.json`. It never changes in play: what is learnt goes into a profile."""
+
+    states: Mapping[str, tuple[Tactic, ...]]  # each state's knowledge base; the first state is the start
+    plans: Mapping[str, Plan] = field(default_factory=dict)
+    exits: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # state -> gene -> the next state
+    fallbacks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # state -> genes against stalling
+    method: MethodName = "default"
+    game: Mapping[str, Any] = field(default_factory=dict)  # opaque here; empty if it was not trained
+    maps: tuple[str, ...] = ()
+
+    @property
+    def start(self) -> str:
+        return next(iter(self.states))
+
+    @cached_property
+    def tactics(self) -> tuple[Tactic, ...]:
+        """Every tactic that is not banned, in the file's order."""
+        return tuple(tactic for known in self.states.values() for tactic in known if not tactic.ban)
+
+    @cached_property
+    def chains(self) -> Mapping[str, tuple[Tactic, ...]]:
+        """Each plan's tactics that are not banned."""
+        chains: dict[str, list[Tactic]] = {name: [] for name in self.plans}
+        for tactic in self.tactics:
+            for name in tactic.plans:
+                chains[name].append(tactic)
+        return {name: tuple(chain) for name, chain in chains.items() if chain}
+
+    def after(self, tactic: Tactic) -> str | None:
+        """The state that a tactic leads to, or None if it stays."""
+        return self.exits.get(tactic.state, {}).get(tactic.genes[-1])

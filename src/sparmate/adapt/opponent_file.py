@@ -1,0 +1,165 @@
+"""Reading and writing `opponent.json`, which designers edit."""
+
+import json
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import fields
+from typing import Any, cast, get_args
+
+from sparmate.adapt.fields import Field
+from sparmate.adapt.opponent import MAX_WEIGHT, MIN_WEIGHT, MethodName, Opponent, Plan, Tactic
+from sparmate.base.errors import InputError, quote
+from sparmate.base.files import check_stamp, parse_json, stamp
+
+VERSION = 1
+MOST_ITEMS = 10_000  # tactics in a state, plans, and the items of any other list
+MOST_TRAITS = 32
+MOST_COUNT = 1e15
+
+ReadGene = Callable[[str, str], str]
+"""Given a state and a line, returns the gene in its usual spelling, or raises `InputError`."""
+
+_KEYS = ("format", "version", "method", "maps", "states", "plans", "fallbacks", "exits", "game")
+_TACTIC_KEYS = ("name", "genes", "weight", "pin", "ban", "when", "plans")
+_PLAN_KEYS = tuple(field.name for field in fields(Plan))
+
+
+def format_opponent(opponent: Opponent) -> str:
+    """The file's text: a gene a line, and a line for each plan. Keys at their default are left out."""
+
+    def block(rows: list[str], depth: int, brackets: str = "{}") -> str:
+        inner = ",\n".join("  " * (depth + 1) + row for row in rows)
+        return f"{brackets[0]}\n{inner}\n{'  ' * depth}{brackets[1]}" if rows else brackets
+
+    def pairs(table: Mapping[str, Any]) -> list[str]:
+        return [f"{json.dumps(key)}: {json.dumps(value, allow_nan=False)}" for key, value in table.items()]
+
+    def tactic_block(tactic: Tactic) -> str:
+        shown = _changed(tactic, Tactic(tactic.state, tactic.genes))
+        if opponent.method == "paper":
+            shown["weight"] = tactic.weight
+        genes = block([json.dumps(gene) for gene in tactic.genes], 4, "[]")
+        return block([f'"genes": {genes}', *pairs(shown)], 3)
+
+    states = [
+        f"{json.dumps(state)}: {block([tactic_block(tactic) for tactic in known], 2, '[]')}"
+        for state, known in opponent.states.items()
+    ]
+    plans = {name: _changed(plan, Plan()) for name, plan in opponent.plans.items()}
+    tables: dict[str, Mapping[str, Any]] = {
+        "plans": plans,
+        "fallbacks": opponent.fallbacks,
+        "exits": opponent.exits,
+        "game": opponent.game,
+    }
+    rows = pairs(stamp("opponent", VERSION) | {"method": opponent.method, "maps": opponent.maps})
+    rows.append(f'"states": {block(states, 1)}')
+    rows += [f'"{name}": {block(pairs(table), 1)}' for name, table in tables.items() if table]
+    return block(rows, 0) + "\n"
+
+
+def _changed(item: Tactic | Plan, plain: Tactic | Plan) -> dict[str, Any]:
+    names = [field.name for field in fields(item)]
+    return {name: getattr(item, name) for name in names if getattr(item, name) != getattr(plain, name)}
+
+
+def parse_opponent(text: str, read_gene: ReadGene, place: object = None) -> Opponent:
+    """The opponent in a file's text. A fault names its line and key."""
+    data = check_stamp(parse_json(text, place), "opponent", VERSION, place)
+    top = Field(data, (), place, text).record(_KEYS, needed=["states"])
+
+    def table(name: str) -> dict[str, Field]:
+        return top[name].table() if name in top else {}
+
+    known = top["states"].table()
+    for name in ("exits", "fallbacks"):
+        for state, entry in table(name).items():
+            entry._replace(value=state).one_of(known, "state")
+    exits = {
+        state: {line: target.one_of(known, "state") for line, target in entry.table().items()}
+        for state, entry in table("exits").items()
+    }
+    plans = {name: _plan(entry) for name, entry in table("plans").items()}
+    reader = _TacticReader(read_gene, exits, plans)
+    method = top["method"].one_of(get_args(MethodName), "method") if "method" in top else "default"
+    opponent = Opponent(
+        states={state: reader.knowledge_base(state, entry) for state, entry in known.items()},
+        plans=plans,
+        exits=exits,
+        fallbacks={state: reader.genes(state, entry) for state, entry in table("fallbacks").items()},
+        method=cast(MethodName, method),
+        game={name: entry.value for name, entry in table("game").items()},
+        maps=tuple(item.text() for item in top["maps"].items(MOST_ITEMS)) if "maps" in top else (),
+    )
+    if not known or all(tactic.ban for tactic in opponent.states[opponent.start]):
+        raise top["states"].fault("the first state needs a tactic that is not banned")
+    return opponent
+
+
+def _plan(entry: Field) -> Plan:
+    readers: dict[str, Callable[[Field], Any]] = {
+        "about": Field.text,
+        "strength": lambda field: field.number(0, 1),
+        "on_map": lambda field: {name: chance.number(0, 1) for name, chance in field.table().items()},
+        "margin": lambda field: field.number(0, 0.5),
+        "rush": Field.flag,
+        "traits": lambda field: tuple(field.numbers(-1, 1, MOST_TRAITS)),
+    }
+    return Plan(**{name: readers[name](field) for name, field in entry.record(_PLAN_KEYS).items()})
+
+
+class _TacticReader:
+    def __init__(
+        self, read_gene: ReadGene, exits: Mapping[str, Mapping[str, str]], plans: Collection[str]
+    ) -> None:
+        self._read_gene, self._exits, self._plans = read_gene, exits, plans
+
+    def knowledge_base(self, state: str, entry: Field) -> tuple[Tactic, ...]:
+        tactics: dict[str, Tactic] = {}
+        planned: set[str] = set()
+        for item in entry.items(MOST_ITEMS):
+            tactic = self._tactic(state, item)
+            if tactic.id in tactics:
+                raise item.fault("an earlier tactic of this state has the same genes; keep one of them")
+            if not tactic.ban:
+                if twice := planned.intersection(tactic.plans):
+                    cause = f"the plan {quote(min(twice))} already has a tactic in this state"
+                    raise item.fault(f'{cause}; take it out of "plans" here, or ban the other tactic')
+                planned.update(tactic.plans)
+            tactics[tactic.id] = tactic
+        return tuple(tactics.values())
+
+    def genes(self, state: str, entry: Field) -> tuple[str, ...]:
+        genes: list[str] = []
+        for item in entry.items(MOST_ITEMS):
+            if not (line := item.text().partition("#")[0].strip()):
+                continue
+            if genes and (following := self._exits.get(state, {}).get(genes[-1])):
+                cause = f"{quote(genes[-1])} leads to state {quote(following)}, so it must be the last gene"
+                raise item.fault(f"{cause}; move what follows it to a tactic of that state")
+            try:
+                genes.append(self._read_gene(state, line))
+            except InputError as error:
+                raise item.fault(error.cause) from None
+        if not genes:
+            raise entry.fault("give at least one gene")
+        return tuple(genes)
+
+    def _tactic(self, state: str, entry: Field) -> Tactic:
+        readers: dict[str, Callable[[Field], Any]] = {
+            "name": Field.text,
+            "genes": lambda field: self.genes(state, field),
+            "weight": lambda field: field.number(MIN_WEIGHT, MAX_WEIGHT),
+            "pin": Field.flag,
+            "ban": Field.flag,
+            "when": lambda field: {
+                name.strip().lower(): count.number(0, MOST_COUNT) for name, count in field.table().items()
+            },
+            "plans": lambda field: tuple(
+                dict.fromkeys(item.one_of(self._plans, "plan") for item in field.items(MOST_ITEMS))
+            ),
+        }
+        found = entry.record(_TACTIC_KEYS, needed=["genes"])
+        tactic = Tactic(state, **{name: readers[name](field) for name, field in found.items()})
+        if tactic.pin and tactic.ban:
+            raise entry.fault("this tactic is both pinned and banned; keep one of the two")
+        return tactic
