@@ -60,6 +60,19 @@ class Rules:
             for name, number in gene.items
         )
 
+    def way_to(self, state: str, verb: str, name: str) -> Script | None:
+        """The fewest genes after which `verb name` is legal, or None if it can never be from here."""
+        ways: dict[str, Script] = {state: ()}
+        queue = [state]
+        for here in queue:
+            if verb in self.options[here] and name in (self.options[here][verb] or ("",)):
+                return ways[here]
+            for gene, following in self.exits[here].items():
+                if following not in ways:
+                    ways[following] = (*ways[here], gene)
+                    queue.append(following)
+        return None
+
     def tactics(self, script: Script, state: str | None = None) -> Iterator[tuple[str, Script]]:
         """Cuts a script at its changes of state. The gene that leaves a state is that state's last."""
         state, first = state or self.start, 0

@@ -1,0 +1,74 @@
+"""Random legal genes and scripts, drawn from nothing but what the rules answer."""
+
+from random import Random
+
+from sparmate.scripts.genes import MOST_GENES, Gene, Item, Script
+from sparmate.scripts.rules import ATTACK, Rules, Span
+
+_DEEPEST = 10  # changes of state in a random script for a game with armies
+
+
+def random_gene(rules: Rules, state: str, word: str, rng: Random) -> Gene:
+    """A gene with this verb that is legal in the state. It may leave the state."""
+    verb, names = rules.verbs[word], rules.options[state][word]
+    if verb.kind != "combat":
+        chosen = [rng.choice(names) if names else ""]
+    else:
+        # A unit that came late in the tech tree is what the state was reached for, so it weighs more.
+        drawn = rng.choices(names, range(1, len(names) + 1), k=rng.choice((1, 1, 1, 2, 2, 3)))
+        chosen = [name for name in names if name in drawn]
+    if verb.usual is None:
+        return Gene(word, (Item(chosen[0]),))
+    low, high = verb.usual
+    if verb.kind == "combat":
+        high = max(low, high // (len(chosen) + (word != ATTACK)))
+    return Gene(word, tuple(Item(name, rng.randint(low, high)) for name in chosen))
+
+
+def staying_gene(rules: Rules, state: str, rng: Random, *, builds: bool = True) -> Gene | None:
+    """A gene of any verb that stays in the state, or None if a few tries find none."""
+    words = [word for word in rules.options[state] if builds or rules.verbs[word].kind != "build"]
+    for _ in range(8 if words else 0):
+        gene = random_gene(rules, state, rng.choice(words), rng)
+        if gene not in rules.exits[state]:
+            return gene
+    return None
+
+
+def random_script(rules: Rules, rng: Random, state: str | None = None) -> Script:
+    """A legal script, or the rest of one from `state`.
+
+    In a game with armies it stops in a random state, with an attack. In any other game it makes every choice of
+    every phase on its way to a last one.
+    """
+    state = state or rules.start
+    armies = ATTACK in rules.verbs
+    depth = int(_DEEPEST * rng.random() ** 2) if armies else len(rules.states)
+    genes: list[Gene] = []
+    while True:
+        genes += _random_tactic(rules, state, rng)
+        exits = rules.exits[state]
+        if not exits or len(genes) > MOST_GENES // 2 or (depth <= 0 and ATTACK in rules.options[state]):
+            break
+        genes.append(rng.choice(list(exits)))
+        state, depth = exits[genes[-1]], depth - 1
+    if ATTACK in rules.options[state]:
+        genes.append(random_gene(rules, state, ATTACK, rng))
+    return tuple(genes[:MOST_GENES])
+
+
+def nudged(number: int, usual: Span, legal: Span, rng: Random) -> int:
+    """Another legal number near this one, if there is one; small steps are the likeliest."""
+    step = 1 + int(abs(rng.gauss(0, (usual.high - usual.low) / 6)))
+    moved = [min(max(number + sign * step, legal.low), legal.high) for sign in (1, -1)]
+    return rng.choice([value for value in moved if value != number] or moved)
+
+
+def _random_tactic(rules: Rules, state: str, rng: Random) -> list[Gene]:
+    settings = [word for word in rules.options[state] if rules.verbs[word].kind == "economy"]
+    if ATTACK not in rules.verbs:
+        return [random_gene(rules, state, word, rng) for word in settings]
+    chance = 0.9 if state == rules.start else 0.25
+    genes = [random_gene(rules, state, word, rng) for word in settings if rng.random() < chance]
+    others = (staying_gene(rules, state, rng) for _ in range(rng.choice((0, 1, 1, 2, 2, 3))))
+    return genes + [gene for gene in others if gene]

@@ -1,0 +1,140 @@
+"""The default method's operators: small edits that also change a script's length, order and way up the tree."""
+
+from collections.abc import Iterable, Mapping
+from random import Random
+
+from sparmate.scripts.drawing import random_gene, random_script, staying_gene
+from sparmate.scripts.genes import MOST_GENES, Gene, Item, Script
+from sparmate.scripts.operators import Operator, Parent, gene_biased, randomisation, retuned, state_crossover
+from sparmate.scripts.rules import ATTACK, Rules
+
+
+def repair(rules: Rules, genes: Iterable[Gene], *, provide: bool = False) -> Script:
+    """A legal script from any genes. What is illegal is dropped or, with `provide`, given what it needs."""
+    script: list[Gene] = []
+    state = rules.start
+    for gene in genes:
+        if not rules.allows(state, gene):
+            for item in gene.items if provide else ():
+                for step in rules.way_to(state, gene.verb, item.name) or ():
+                    script.append(step)
+                    state = rules.after(state, step)
+            kept = tuple(item for item in gene.items if rules.allows(state, Gene(gene.verb, (item,))))
+            gene = Gene(gene.verb, kept)
+            if not rules.allows(state, gene):
+                continue
+        script.append(gene)
+        state = rules.after(state, gene)
+    return tuple(script[:MOST_GENES])
+
+
+def tidy(rules: Rules, script: Script) -> Script:
+    """The script without settings that a later gene overrides before any time passes."""
+    kept: list[Gene] = []
+    pending: set[str] = set()
+    for gene in reversed(script):
+        if rules.verbs[gene.verb].kind != "economy":
+            pending.clear()
+        elif gene.verb in pending:
+            continue
+        else:
+            pending.add(gene.verb)
+        kept.append(gene)
+    return tuple(reversed(kept))
+
+
+def retune_one(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """Changes one gene's numbers, or its choice."""
+    tunable = [
+        i for i, gene in enumerate(first.active) if rules.verbs[gene.verb].kind in ("economy", "combat")
+    ]
+    if not tunable:
+        return first.script
+    script, at = first.script, rng.choice(tunable)
+    return (*script[:at], retuned(rules, _state_at(rules, script, at), script[at], rng), *script[at + 1 :])
+
+
+def insert_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """Adds a gene, which may lead to another state."""
+    script, at = first.script, rng.randint(0, len(first.active))
+    state = _state_at(rules, script, at)
+    if not rules.options[state]:
+        return script
+    gene = random_gene(rules, state, rng.choice(list(rules.options[state])), rng)
+    return repair(rules, (*script[:at], gene, *script[at:]))
+
+
+def replace_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    script, at = first.script, _pick(first, rng)
+    gene = staying_gene(rules, _state_at(rules, script, at), rng) or script[at]
+    return repair(rules, (*script[:at], gene, *script[at + 1 :]))
+
+
+def delete_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    at = _pick(first, rng)
+    return repair(rules, first.script[:at] + first.script[at + 1 :])
+
+
+def move_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    genes = list(first.script)
+    gene = genes.pop(_pick(first, rng))
+    genes.insert(_pick(first, rng), gene)
+    return repair(rules, genes, provide=True)
+
+
+def change_army(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """Brings another kind of unit into the forces from some gene on, with the buildings that it needs."""
+    forces = [i for i, gene in enumerate(first.active) if rules.verbs[gene.verb].kind == "combat"]
+    if not forces:
+        return first.script
+    genes, at = list(first.script), rng.choice(forces)
+    new, old = rng.choice(rules.verbs[genes[at].verb].names), rng.choice(genes[at].items).name
+    joins = rng.random() < 0.5
+    for index in range(at, len(genes)):
+        counts = dict(genes[index].items)
+        if rules.verbs[genes[index].verb].kind == "combat" and old in counts and new not in counts:
+            counts[new] = rng.randint(1, counts[old] or 1) if joins else counts.pop(old)
+            genes[index] = Gene(genes[index].verb, tuple(Item(*item) for item in counts.items()))
+    return repair(rules, genes, provide=True)
+
+
+def regrow(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """Keeps the opening and draws the rest anew."""
+    at = _pick(first, rng) + 1
+    return (first.script[:at] + random_script(rules, rng, _state_at(rules, first.script, at)))[:MOST_GENES]
+
+
+def splice(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """The opening of one parent, then the rest of the other."""
+    genes = first.script[: _pick(first, rng) + 1] + second.script[_pick(second, rng) :]
+    return repair(rules, genes, provide=True)
+
+
+def operators_for(rules: Rules) -> Mapping[Operator, float]:
+    """The default operators with their shares. Without armies a script's shape is given, and its values vary."""
+    if ATTACK not in rules.verbs:
+        return {retune_one: 0.45, gene_biased: 0.15, state_crossover: 0.2, regrow: 0.1, randomisation: 0.1}
+    return {
+        retune_one: 0.2,
+        gene_biased: 0.1,
+        insert_gene: 0.16,
+        replace_gene: 0.06,
+        delete_gene: 0.14,
+        move_gene: 0.08,
+        change_army: 0.08,
+        regrow: 0.04,
+        splice: 0.08,
+        state_crossover: 0.03,
+        randomisation: 0.03,
+    }
+
+
+def _pick(parent: Parent, rng: Random) -> int:
+    return rng.randrange(max(1, len(parent.active)))
+
+
+def _state_at(rules: Rules, script: Script, index: int) -> str:
+    state = rules.start
+    for gene in script[:index]:
+        state = rules.after(state, gene)
+    return state

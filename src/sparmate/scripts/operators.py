@@ -1,0 +1,120 @@
+"""The four genetic operators of AKADS. Each makes a legal child from legal parents."""
+
+from collections.abc import Callable, Mapping
+from random import Random
+from typing import NamedTuple
+
+from sparmate.scripts.drawing import nudged, random_gene, random_script, staying_gene
+from sparmate.scripts.genes import Gene, Item, Script
+from sparmate.scripts.rules import Rules
+
+REPLACE_CHANCE = 0.25
+BIAS_CHANCE = 0.5
+_TRIES = 50
+
+
+class Parent(NamedTuple):
+    """A script, and how many of its genes were activated when it played."""
+
+    script: Script
+    activated: int
+
+    @property
+    def active(self) -> Script:
+        return self.script[: self.activated]
+
+    def plays_like(self, child: Script) -> bool:
+        """Whether the child equals this parent in all activated genes."""
+        if self.activated >= len(self.script):  # genes added after the last would be activated too
+            return child == self.script
+        return child[: self.activated] == self.active
+
+
+Operator = Callable[[Rules, Parent, Parent, Random], Script]
+"""Makes a child of two parents. A mutation uses only the first."""
+
+
+def state_crossover(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """Cuts both parents at the states that both activated, and takes each stretch from either one.
+
+    Each parent gives at least one stretch. Parents that share only the start state give the first one back.
+    """
+    starts = [_state_starts(rules, parent.active) for parent in (first, second)]
+    shared = [state for state in starts[0] if state in starts[1]]
+    if len(shared) < 2:
+        return first.script
+    donors = rng.randrange(1, 2 ** len(shared) - 1)
+    child: Script = ()
+    for index, state in enumerate(shared):
+        donor = donors >> index & 1
+        end = starts[donor][shared[index + 1]] if index + 1 < len(shared) else None
+        child += (first, second)[donor].script[starts[donor][state] : end]
+    return child
+
+
+def gene_replace(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """Replaces each activated economy, research or combat gene with a chance of 25%."""
+    child, state = list(first.script), rules.start
+    for index, gene in enumerate(first.active):
+        fixed = rules.verbs[gene.verb].kind == "build" or gene in rules.exits[state]
+        if not fixed and rng.random() < REPLACE_CHANCE:
+            child[index] = staying_gene(rules, state, rng, builds=False) or gene
+        state = rules.after(state, gene)
+    return tuple(child)
+
+
+def gene_biased(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """Changes the parameters of each activated economy or combat gene with a chance of 50%."""
+    child, state = list(first.script), rules.start
+    for index, gene in enumerate(first.active):
+        if rules.verbs[gene.verb].kind in ("economy", "combat") and rng.random() < BIAS_CHANCE:
+            child[index] = retuned(rules, state, gene, rng)
+        state = rules.after(state, gene)
+    return tuple(child)
+
+
+def randomisation(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """A new random script."""
+    return random_script(rules, rng)
+
+
+PAPER_OPERATORS: Mapping[Operator, float] = {
+    state_crossover: 0.3,
+    gene_replace: 0.3,
+    gene_biased: 0.3,
+    randomisation: 0.1,
+}
+
+
+def breed(
+    rules: Rules, operators: Mapping[Operator, float], select: Callable[[], Parent], rng: Random
+) -> Script:
+    """A child by one operator, drawn by its share. A child that plays like a parent is rejected.
+
+    The operator is kept for several tries with new parents, so that rejections hardly shift the shares.
+    """
+    for attempt in range(_TRIES):
+        if attempt % 10 == 0:
+            (operator,) = rng.choices(list(operators), list(operators.values()))
+        first, second = select(), select()
+        child = operator(rules, first, second, rng)
+        if child and not first.plays_like(child) and not second.plays_like(child):
+            return child
+    return random_script(rules, rng)  # rules so small that nearly every child is a parent
+
+
+def retuned(rules: Rules, state: str, gene: Gene, rng: Random) -> Gene:
+    """The gene with its numbers nudged or, if it is a choice, drawn again."""
+    verb = rules.verbs[gene.verb]
+    if verb.usual is None or verb.legal is None:
+        return random_gene(rules, state, gene.verb, rng)
+    items = (Item(name, nudged(number or 0, verb.usual, verb.legal, rng)) for name, number in gene.items)
+    return Gene(gene.verb, tuple(items))
+
+
+def _state_starts(rules: Rules, script: Script) -> dict[str, int]:
+    starts, index = {}, 0
+    for state, genes in rules.tactics(script):
+        starts[state] = index
+        index += len(genes)
+    return starts

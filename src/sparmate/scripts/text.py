@@ -1,0 +1,156 @@
+"""Scripts as text: the parser, whose every fault names its cure, and the printer."""
+
+import re
+from collections.abc import Sequence
+from difflib import get_close_matches
+
+from sparmate.base.errors import InputError, InputErrors, quote, suggest
+from sparmate.base.files import MEGABYTE, StrPath, read_text
+from sparmate.scripts.genes import MOST_GENES, NAME, Gene, Item, Script, split_gene
+from sparmate.scripts.rules import ATTACK, Rules, Verb
+
+_MOST_FAULTS = 10
+_LONGEST_GENE = 2000
+_COMMENT_COLUMN = 28
+_GUIDE_MARK = re.compile(r"[\[(@*•-]*\s*\d[\d:./%)\]\s@-]*|[*•-]\s*")  # 14, 2:30, 9/10, "1.", a bullet
+
+
+def read_script(path: StrPath, rules: Rules) -> Script:
+    return parse_script(read_text(path, MEGABYTE), rules, path)
+
+
+def parse_script(text: str, rules: Rules, place: object = None, state: str | None = None) -> Script:
+    """The genes of a script, or of a tactic that starts in `state`. Raises `InputErrors`."""
+    state = state or rules.start
+    genes: list[Gene] = []
+    faults: list[InputError] = []
+    for number, full in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
+        if not (line := full.partition("#")[0].strip()):
+            continue
+        try:
+            if len(genes) >= MOST_GENES:
+                raise InputError(f"a script may have {MOST_GENES:,} genes")
+            gene = _read_gene(line, rules)
+            if not faults:  # after a fault the state is unsure, and needs would be blamed wrongly
+                _check_state(gene, rules, state)
+            genes.append(gene)
+            state = rules.after(state, gene)
+        except InputError as fault:
+            faults.append(InputError(fault.cause, place, number))
+            if len(faults) == _MOST_FAULTS or len(genes) >= MOST_GENES:
+                break
+    if not genes and not faults:
+        example = _example(list(rules.verbs)[-1], rules)
+        faults.append(InputError(f"the script has no genes; write one a line, such as {example}", place, 1))
+    if faults:
+        raise InputErrors(faults)
+    return tuple(genes)
+
+
+def format_script(script: Script, rules: Rules, title: str = "") -> str:
+    """A script as text, with its changes of state as comments."""
+    lines = [f"# {line}" for line in title.splitlines()]
+    state = rules.start
+    for gene in script:
+        before, state = state, rules.after(state, gene)
+        note = f" # state {before} -> {state}" if state != before else ""
+        lines.append(f"{gene!s:{_COMMENT_COLUMN}}{note}".rstrip())
+    return "\n".join(lines) + "\n"
+
+
+def _read_gene(line: str, rules: Rules) -> Gene:
+    """A gene that is legal in some state."""
+    if len(line) > _LONGEST_GENE:
+        raise InputError(f"a gene may have {_LONGEST_GENE:,} characters")
+    line = " ".join(line.lower().split())
+    if mark := _GUIDE_MARK.match(line):
+        why = "genes run in order, with no supply count, time or bullet before them"
+        raise InputError(f"cannot read {quote(line)}: {why}; {_cure(line[mark.end() :], rules)}")
+    word, _, rest = line.partition(" ")
+    if word not in rules.verbs:
+        raise InputError(f"{quote(word)} does not start a gene; {_cure(line, rules)}")
+    verb = rules.verbs[word]
+    try:
+        gene = split_gene(line)
+    except InputError:
+        raise InputError(f"cannot read {quote(line)}; {_reordered(word, rest, rules)}") from None
+    if not gene.items or (len(gene.items) > 1 and verb.kind != "combat"):
+        raise InputError(f"cannot read {quote(line)}; write it like {_example(word, rules)}")
+    for index, item in enumerate(gene.items):
+        _check_item(word, item, rules)
+        if any(item.name == earlier.name for earlier in gene.items[:index]):
+            raise InputError(f"{item.name} stands twice in this line; give it one count")
+    return gene
+
+
+def _check_item(word: str, item: Item, rules: Rules) -> None:
+    verb = rules.verbs[word]
+    if bool(item.name) != bool(verb.names):
+        takes = "a name" if verb.names else "only a number"
+        raise InputError(f"{word} takes {takes}; write it like {_example(word, rules)}")
+    if verb.names and item.name not in verb.names:
+        cure = _gene_for(item.name, rules) or suggest(item.name, verb.names)
+        raise InputError(f"{quote(item.name)} is no name that {word} takes; {cure}")
+    if verb.legal is None:
+        if item.number is not None:
+            raise InputError(f'{word} takes no number; write "{word} {item.name}", a line for each one')
+    elif item.number is None:
+        raise InputError(f"{item.name} needs a count; write it like {_example(word, rules, item.name)}")
+    elif not verb.legal.low <= item.number <= verb.legal.high:
+        low, high = verb.legal
+        raise InputError(
+            f"the number for {item.name or word} must be from {low} to {high}, not {item.number}"
+        )
+
+
+def _check_state(gene: Gene, rules: Rules, state: str) -> None:
+    for name, _ in gene.items:
+        way = rules.way_to(state, gene.verb, name)
+        if way is None:
+            if any(gene in exits for exits in rules.exits.values()) and rules.labels:
+                raise InputError(f"{name} is there by now, and comes only once; remove this line")
+            raise InputError(
+                f"{quote(gene)} is not possible in {state} or after it; move or remove this line"
+            )
+        if way:
+            needs, lines = _join([step.items[0].name for step in way]), _join([quote(step) for step in way])
+            raise InputError(f"{name or gene.verb} needs {needs}; add {lines} above")
+
+
+def _cure(line: str, rules: Rules) -> str:
+    """What to write for a line that starts with no verb, or for the rest of a guide's line."""
+    words = re.findall(NAME, line)
+    if words and words[0] in rules.verbs and len(line.split()) > 1 and line.split()[0] == words[0]:
+        return f"write {quote(line)}"
+    if words and (close := get_close_matches(words[0], rules.verbs, n=1, cutoff=0.7)):
+        return f'did you mean "{close[0]}"? Write it like {_example(close[0], rules)}'
+    known = [name for verb in rules.verbs.values() for name in verb.names]
+    for word in words:
+        if close := get_close_matches(word, known, n=1, cutoff=0.75):
+            return _gene_for(close[0], rules)
+    return "a gene starts with " + _join(list(rules.verbs), "or")
+
+
+def _gene_for(name: str, rules: Rules) -> str:
+    takers = [word for word, verb in rules.verbs.items() if name in verb.names]
+    return f"write {_example(ATTACK if ATTACK in takers else takers[0], rules, name)}" if takers else ""
+
+
+def _reordered(word: str, rest: str, rules: Rules) -> str:
+    """The cure for a gene whose names and numbers are in the wrong order, or lack commas."""
+    names, numbers = re.findall(NAME, rest), re.findall(r"(?<![\w.])[0-9]{1,9}(?![\w.])", rest)
+    if rules.verbs[word].kind == "combat" and names and len(names) == len(numbers):
+        gene = Gene(word, tuple(Item(name, int(number)) for name, number in zip(names, numbers, strict=True)))
+        return f"write {quote(gene)}"
+    name = next((name for name in names if name in rules.verbs[word].names), "")
+    return f"write it like {_example(word, rules, name)}"
+
+
+def _example(word: str, rules: Rules, name: str = "") -> str:
+    verb: Verb = rules.verbs[word]
+    number = (verb.usual.low + verb.usual.high) // 2 if verb.usual else None
+    return quote(Gene(word, (Item(name or next(iter(verb.names), ""), number),)))
+
+
+def _join(words: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]

@@ -1,0 +1,83 @@
+from collections import Counter
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from toys import PHASES, TREE
+
+from sparmate.scripts.drawing import random_script
+from sparmate.scripts.edits import operators_for, repair, tidy
+from sparmate.scripts.operators import (
+    PAPER_OPERATORS,
+    Parent,
+    breed,
+    gene_biased,
+    gene_replace,
+    state_crossover,
+)
+from sparmate.scripts.text import format_script, parse_script
+
+
+def parent(text, activated=None):
+    script = parse_script(text.replace(";", "\n"), TREE)
+    return Parent(script, len(script) if activated is None else activated)
+
+
+def random_parent(rules, rng):
+    script = random_script(rules, rng)
+    return Parent(script, rng.randint(0, len(script)))
+
+
+@given(st.sampled_from([TREE, PHASES]), st.integers())
+def test_every_child_is_legal(rules, seed):
+    rng = Random(seed)
+    for operator in {**PAPER_OPERATORS, **operators_for(rules)}:
+        if child := operator(rules, random_parent(rules, rng), random_parent(rules, rng), rng):
+            assert parse_script(format_script(child, rules), rules) == child
+
+
+def test_crossover_cuts_at_a_state_that_both_activated():
+    first = parent("workers 5; build mill; build smithy; attack archer 1")
+    second = parent("workers 9; build smithy; build mill; attack catapult 2")
+    children = {state_crossover(TREE, first, second, Random(seed)) for seed in range(30)}
+    assert children == {first.script[:3] + second.script[3:], second.script[:3] + first.script[3:]}
+    assert state_crossover(TREE, first, second._replace(activated=3), Random(0)) == first.script
+
+
+@pytest.mark.parametrize(("operator", "chance"), [(gene_replace, 0.25), (gene_biased, 0.5)])
+def test_a_mutation_changes_its_share_of_activated_genes(operator, chance):
+    one = parent("build mill;" + "attack archer 7;" * 900, activated=801)
+    child = operator(TREE, one, one, Random(1))
+    changed = [index for index, gene in enumerate(child) if gene != one.script[index]]
+    assert min(changed) > 0 and max(changed) < 801
+    assert len(changed) / 800 == pytest.approx(chance, abs=0.05)
+
+
+def test_a_child_never_plays_like_its_parent():
+    one, rng = parent("workers 5; attack soldier 3; workers 9", activated=2), Random(0)
+    assert all(breed(TREE, PAPER_OPERATORS, lambda: one, rng)[:2] != one.active for _ in range(200))
+
+
+def test_operators_are_drawn_by_their_shares():
+    used, rng = Counter(), Random(0)
+
+    def counted(name):
+        return lambda rules, *_: used.update([name]) or random_script(rules, rng)
+
+    shares = {counted(operator.__name__): share for operator, share in PAPER_OPERATORS.items()}
+    for _ in range(2000):
+        breed(TREE, shares, lambda: parent("workers 199"), rng)
+    expected = {"state_crossover": 600, "gene_replace": 600, "gene_biased": 600, "randomisation": 200}
+    assert used == pytest.approx(expected, abs=60)
+
+
+def test_repair_drops_or_provides():
+    genes = parent("build mill; attack soldier 2, archer 3").script
+    assert repair(TREE, genes[1:]) == parent("attack soldier 2").script
+    assert repair(TREE, genes[1:], provide=True) == genes
+
+
+def test_tidy_drops_only_overridden_settings():
+    script = parent("workers 3; workers 5; build mill; workers 9").script
+    assert tidy(TREE, script) == script[1:]
