@@ -88,3 +88,10 @@ def check_stamp(data: Any, kind: str, version: int, place: object = None) -> dic
         cause = f"this {kind} has format version {stored}, and this release reads up to {version}"
         raise InputError(f"{cause}; upgrade Sparmate", place)
     return dict(data)
+
+
+def cache_folder() -> Path:
+    """Where compiled code and the journals of unfinished commands are kept."""
+    from platformdirs import user_cache_path
+
+    return Path(os.environ.get("SPARMATE_CACHE") or user_cache_path("sparmate"))

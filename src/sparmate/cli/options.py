@@ -6,7 +6,9 @@ from cyclopts import Parameter
 
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
 Workers = Annotated[int | None, Parameter(help="Threads to use. Default: all cores.")]
-Cluster = Annotated[str | None, Parameter(help="Address of a Dask scheduler to work on, in place of threads.")]
+Cluster = Annotated[
+    str | None, Parameter(help="Address of a Dask scheduler to work on, in place of threads.")
+]
 GameName = Annotated[str, Parameter(help="skirmish, microrts, boswars, or a rules or game file.")]
 MapName = Annotated[str | None, Parameter(help="A map's name or file. Default: the game's.")]
 Method = Annotated[Literal["default", "paper"], Parameter(help="Our best method, or the published one.")]

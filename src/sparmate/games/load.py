@@ -1,0 +1,154 @@
+"""Finding a game by name or file, and remembering it in stored files."""
+
+import importlib.util
+import os
+import sys
+import zlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from sparmate.base.errors import InputError, quote, suggest
+from sparmate.base.files import StrPath, read_text
+from sparmate.base.models import parse_toml
+from sparmate.games.protocol import Game, GameInfo, Match, Result
+
+GameRef = StrPath | Game
+"""A built-in game's name, a rules file, a game file, a Python file, or a game itself."""
+
+DEFAULT_GAME = "skirmish"
+
+_BUILT_IN = {
+    "skirmish": ("sparmate.games.skirmish.game", "Skirmish"),
+    "microrts": ("sparmate.games.external.microrts", "MicroRTS"),
+    "boswars": ("sparmate.games.external.boswars", "BosWars"),
+}
+
+
+def load_game(game: GameRef = DEFAULT_GAME, rival_game: StrPath | None = None) -> Game:
+    """The game meant. `rival_game` is a second Skirmish rules file, for the rival's faction."""
+    if not isinstance(game, str | os.PathLike):
+        if not isinstance(game, Game) or not isinstance(game.info, GameInfo):
+            raise InputError("a game needs `info` (a GameInfo) and `play(matches)`", type(game).__name__)
+        return game
+    name, path = str(game).strip().lower(), Path(game)
+    if name not in _BUILT_IN and not path.is_file():
+        raise InputError(f"no such game or file; {suggest(name, _BUILT_IN)}", game)
+    rules_file = name not in _BUILT_IN and path.suffix.lower() != ".py" and is_rules_file(path)
+    loaded: Game
+    if rules_file or name == DEFAULT_GAME:
+        loaded = _built_in(DEFAULT_GAME).from_files(path if rules_file else None, rival_game)
+    elif rival_game is not None:
+        raise InputError("only Skirmish takes the rival's rules as a file of their own", rival_game)
+    elif name in _BUILT_IN:
+        loaded = _built_in(name)()
+    elif path.suffix.lower() == ".py":
+        loaded = PythonGame(path)
+    else:
+        from sparmate.games.external.gamefile import load_game_file
+
+        loaded = load_game_file(path)
+    return loaded
+
+
+@contextmanager
+def open_game(game: GameRef = DEFAULT_GAME, rival_game: StrPath | None = None) -> Iterator[Game]:
+    """`load_game`, and its engines are stopped at the end. A game that the caller made stays open."""
+    loaded = load_game(game, rival_game)
+    try:
+        yield loaded
+    finally:
+        if loaded is not game:
+            close_game(loaded)
+
+
+def close_game(game: Game) -> None:
+    if close := getattr(game, "close", None):
+        close()
+
+
+def is_rules_file(path: StrPath) -> bool:
+    """Whether a TOML file holds Skirmish's rules, and is no game file."""
+    return any(key.lower() == "engine" for key in parse_toml(read_text(path), path))
+
+
+def use_maps(game: Game, maps: Sequence[StrPath] | StrPath | None) -> tuple[str, ...]:
+    """The game's names for these maps. Without any, its default map."""
+    listed = [maps] if isinstance(maps, str | os.PathLike) else maps or []
+    return tuple(dict.fromkeys(use_map(game, one) for one in listed)) or game.info.maps[:1]
+
+
+def use_map(game: Game, map: StrPath) -> str:
+    for name in game.info.maps:
+        if name.lower() == str(map).strip().lower():
+            return name
+    if add := getattr(game, "add_map", None):
+        return str(add(str(map)))
+    raise InputError(
+        f"no map {quote(map)} in {game.info.name}; {suggest(str(map), filter(None, game.info.maps))}"
+    )
+
+
+def describe_game(game: Game) -> dict[str, Any]:
+    """JSON data from which `restore_game` finds the game again. Call it after adding maps.
+
+    A game from a file is remembered by its `path`, so that stored files never hold a command or code.
+    """
+    described: dict[str, Any] = {"name": game.info.name}
+    if path := getattr(game, "path", None):
+        return described | {"file": str(Path(path).resolve())}
+    for name, (module, _) in _BUILT_IN.items():
+        if type(game).__module__.startswith(module):
+            return described | {"engine": name, "setup": getattr(game, "describe", dict)()}
+    return described
+
+
+def restore_game(described: Mapping[str, Any], place: object = None) -> Game:
+    """The game that `describe_game` described, in the file `place`."""
+    engine, file, name = described.get("engine"), described.get("file"), described.get("name")
+    if isinstance(engine, str) and engine in _BUILT_IN:
+        kind = _built_in(engine)
+        restored: Game = kind.restore(described.get("setup")) if hasattr(kind, "restore") else kind()
+        return restored
+    if isinstance(file, str) and Path(file).is_file():
+        return load_game(file)
+    was = f"was at {file}" if file else "is not one that Sparmate can find by itself"
+    raise InputError(f"its game {quote(name)} {was}; name the game with --game", place)
+
+
+class PythonGame:
+    """The one game class in a Python file. It pickles as its path, so a cluster's workers load it too."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+        name = f"sparmate_game_{zlib.crc32(bytes(self.path)):x}"
+        spec = importlib.util.spec_from_file_location(name, self.path)
+        assert spec and spec.loader
+        module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        spec.loader.exec_module(module)
+        own = [kind for kind in vars(module).values() if isinstance(kind, type) and kind.__module__ == name]
+        found = [kind for kind in own if hasattr(kind, "play")]
+        found = [kind for kind in found if hasattr(kind, "info")] or found
+        if len(found) != 1:
+            raise InputError(f"define one class with `info` and `play`; this file has {len(found)}", path)
+        self._game = load_game(found[0]())
+        self.info = self._game.info
+
+    def play(self, matches: Sequence[Match]) -> list[Result]:
+        return self._game.play(matches)
+
+    def add_map(self, map: str) -> str:
+        return use_map(self._game, map)
+
+    def close(self) -> None:
+        close_game(self._game)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PythonGame, (self.path,)
+
+
+def _built_in(name: str) -> Any:
+    module, kind = _BUILT_IN[name]
+    return getattr(import_module(module), kind)

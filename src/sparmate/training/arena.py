@@ -1,0 +1,135 @@
+"""Where every match is played: in parallel, once only, and into the journal."""
+
+import hashlib
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from typing import Any
+
+from sparmate.base.errors import SparmateError
+from sparmate.base.progress import Progress, silent
+from sparmate.games.load import describe_game
+from sparmate.games.protocol import Bot, Game, Match, Points, Result, Side, Step, Tally
+from sparmate.runs.executors import Executor, Threads, open_executor
+from sparmate.runs.journal import Journal, scratch_journal
+from sparmate.scripts.genes import Script
+
+_WINDOW = 4096  # matches in flight per worker, which bounds the memory that a large batch takes
+
+
+class Arena:
+    """Plays a game's matches. A policy needs a `key`, a string that is the same for policies that act alike.
+
+    `task` and `total` are what `progress` is told. `watch` sees each match with its result, in order.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        executor: Executor | None = None,
+        journal: Journal | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        self.game = game
+        self.task = "Playing"
+        self.total = 0
+        self.matches = 0  # asked for so far
+        self.reused = 0  # of those, found in the journal
+        self.watch: Callable[[Match, Result], None] | None = None
+        self._executor = executor or Threads()
+        self._journal = journal
+        self._progress = progress
+
+    def play(self, matches: Sequence[Match]) -> list[Result]:
+        results: list[Result] = []
+        window = _WINDOW * self._executor.workers
+        total = max(self.total, self.matches + len(matches))
+        for first in range(0, len(matches), window):
+            results += self._play(matches[first : first + window], total)
+        return results
+
+    def _play(self, matches: Sequence[Match], total: int) -> list[Result]:
+        keys = [_key(match) for match in matches]
+        stored = self._journal.get(keys) if self._journal else {}
+        results = {key: _decode(data) for key, data in stored.items()}
+        fresh = list(
+            {key: match for key, match in zip(keys, matches, strict=True) if key not in stored}.items()
+        )
+        self.reused += len(matches) - len(fresh)
+        self.matches += len(matches) - len(fresh)
+        parts = self._executor.workers * self._executor.split
+        size = max(1, min(self.game.info.batch * _scale(self._executor), -(-len(fresh) // parts)))
+        chunks = [dict(fresh[first : first + size]) for first in range(0, len(fresh), size)]
+        played = self._executor.map(_play_chunk, self.game, [list(chunk.values()) for chunk in chunks])
+        for chunk, outcomes in zip(chunks, played, strict=True):
+            entries = list(zip(chunk, outcomes, strict=True))
+            if self._journal:
+                self._journal.add(entries)
+            results.update(entries)
+            self.matches += len(chunk)
+            self._progress(self.task, self.matches, total)
+        if not chunks:
+            self._progress(self.task, self.matches, total)
+        ordered = [results[key] for key in keys]
+        if self.watch:
+            for match, result in zip(matches, ordered, strict=True):
+                self.watch(match, result)
+        return ordered
+
+
+@contextmanager
+def open_arena(
+    game: Game, job: Any, workers: int | None = None, cluster: str | None = None, progress: Progress = silent
+) -> Iterator[Arena]:
+    """An arena for a command with no run folder. `job` is JSON data; the same job, if stopped, resumes.
+
+    Add the maps to the game first.
+    """
+    with open_executor(workers, cluster) as executor, scratch_journal([describe_game(game), job]) as journal:
+        yield Arena(game, executor, journal, progress)
+
+
+def side_id(side: Side) -> str:
+    """A name for a side that follows from its content."""
+    if isinstance(side, tuple):
+        return _script_id(side)
+    return side.name if isinstance(side, Bot) else f"policy-{side.key}"  # type: ignore[attr-defined]
+
+
+@lru_cache(maxsize=4096)
+def _script_id(script: Script) -> str:
+    return hashlib.blake2b("\n".join(map(_gene_text, script)).encode(), digest_size=6).hexdigest()
+
+
+_gene_text = lru_cache(maxsize=16384)(str)
+
+
+def _scale(executor: Executor) -> int:
+    """An executor that wants few tasks also wants long ones."""
+    return max(1, Threads.split // executor.split)
+
+
+def _key(match: Match) -> str:
+    return f"{side_id(match.a)} {side_id(match.b)} {match.seed} {match.seat}{'+' * match.detail} {match.map}"
+
+
+def _play_chunk(game: Game, matches: list[Match]) -> list[Result]:
+    results = game.play(matches)
+    if len(results) != len(matches) or not all(isinstance(r, Result) for r in results):
+        raise SparmateError(f"{game.info.name}: `play` must give one Result for each match, in order")
+    for result in results:
+        if result.winner not in ("a", "b", None):
+            raise SparmateError(f'{game.info.name}: a winner is "a", "b" or None, not {result.winner!r}')
+    return results
+
+
+def _decode(data: list[Any]) -> Result:
+    winner, a, b, *rest = data
+    return Result(winner, _decode_tally(*a), _decode_tally(*b), *rest)
+
+
+def _decode_tally(points: Any, activated: Any, first_attack: Any, made: Any, steps: Any) -> Tally:
+    entered = (
+        Step(state, cycle, Points(*own), Points(*other), seen) for state, cycle, own, other, seen in steps
+    )
+    return Tally(Points(*points), activated, first_attack, made, tuple(entered))

@@ -1,0 +1,85 @@
+"""Rivals: what `SCRIPT[@MAP]` on a command line means."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sparmate.base.errors import InputError, suggest
+from sparmate.base.files import StrPath
+from sparmate.games.load import use_map
+from sparmate.games.protocol import Bot, Game, Match, Side
+from sparmate.scripts.genes import Script
+from sparmate.scripts.rules import Rules
+from sparmate.scripts.text import parse_script, read_script
+
+
+@dataclass(frozen=True)
+class Rival:
+    """A side with a name. It plays on its own map if it has one, and else on each of the run's in turn."""
+
+    name: str
+    side: Side
+    map: str | None = None
+
+    def match(self, a: Side, maps: Sequence[str], number: int, seed: int, detail: bool = False) -> Match:
+        """Game `number` against this rival. Seats alternate, and each map gets both."""
+        map = maps[number // 2 % len(maps)] if self.map is None else self.map
+        return Match(a, self.side, map, number % 2, seed, detail)
+
+
+RivalRef = StrPath | Script | Rival
+"""A file, a built-in script's name or a bot's, perhaps ending in @MAP; or a script or rival itself."""
+
+
+def load_rival(game: Game, rival: RivalRef, rules: Rules | None = None) -> Rival:
+    """The rival meant, under side B's rules unless others are given. A file goes before a built-in name."""
+    rules = rules or game.info.rules_b
+    if isinstance(rival, Rival):
+        return rival
+    if not isinstance(rival, str | os.PathLike):
+        return Rival("script", parse_script("\n".join(map(str, rival)), rules, "script"))
+    text, at, map_text = str(rival).rpartition("@")
+    if not at or not text or os.path.isfile(rival):  # noqa: PTH113 (Path.is_file raises on a long name)
+        return Rival(*_named_side(game, str(rival), rules))
+    name, side = _named_side(game, text, rules)
+    map_name = use_map(game, map_text)
+    return Rival(f"{name}@{map_name}", side, map_name)
+
+
+def load_rivals(game: Game, rivals: Sequence[RivalRef] | StrPath) -> list[Rival]:
+    """Each rival, under a name of its own."""
+    loaded: list[Rival] = []
+    for one in [rivals] if isinstance(rivals, str | os.PathLike) else rivals:
+        rival = load_rival(game, one)
+        taken = {earlier.name for earlier in loaded if (earlier.side, earlier.map) != (rival.side, rival.map)}
+        names = (rival.name if n == 1 else f"{rival.name} ({n})" for n in range(1, len(taken) + 2))
+        loaded.append(Rival(next(name for name in names if name not in taken), rival.side, rival.map))
+    return loaded
+
+
+def static_rivals(game: Game, *, own_maps: bool = True) -> list[Rival]:
+    """The game's own rivals, on the maps that it names for them or else on the run's."""
+    names = game.info.rivals or game.info.bots or tuple(game.info.scripts)
+    rivals = []
+    for text in names if own_maps else dict.fromkeys(name.partition("@")[0] for name in names):
+        name, _, map_text = text.partition("@")
+        side = _built_in(game, name, game.info.rules_b)[1]
+        rivals.append(Rival(text, side, use_map(game, map_text) if map_text else None))
+    return rivals
+
+
+def _named_side(game: Game, text: str, rules: Rules) -> tuple[str, Side]:
+    if os.path.exists(text) and not os.path.isdir(text):  # noqa: PTH110, PTH112
+        return Path(text).stem, read_script(text, rules)
+    return _built_in(game, text, rules)
+
+
+def _built_in(game: Game, text: str, rules: Rules) -> tuple[str, Side]:
+    info = game.info
+    for name in [*info.scripts, *info.bots]:
+        if name.lower() == text.strip().lower():
+            return name, parse_script(info.scripts[name], rules, name) if name in info.scripts else Bot(name)
+    raise InputError(
+        f"no such file, built-in script or bot; {suggest(text, [*info.scripts, *info.bots])}", text
+    )
