@@ -1,0 +1,1 @@
+"""Skirmish, the built-in real-time strategy game."""

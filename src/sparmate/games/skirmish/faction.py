@@ -1,0 +1,149 @@
+"""One side's rules in two forms: the states and genes of scripts, and the kernel's records."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from sparmate.base.errors import InputError, quote
+from sparmate.games.protocol import Observation
+from sparmate.games.skirmish.kernel import layout
+from sparmate.games.skirmish.rules import BuildingKind, parse_rules
+from sparmate.scripts.declare import tech_tree
+from sparmate.scripts.genes import MOST_GENES, Gene, Item, Script
+from sparmate.scripts.text import parse_script
+
+_VERBS = {
+    "workers": layout.WORKERS,
+    "build": layout.BUILD,
+    "research": layout.RESEARCH,
+    "defend": layout.DEFEND,
+    "attack": layout.ATTACK,
+}
+_REMEMBERED = 1 << 15  # genes whose encoding is kept
+
+
+class Faction:
+    """A side's checked rules. `text` is a rules file's content, and `place` names it in messages."""
+
+    def __init__(self, text: str, place: object = None) -> None:
+        self.text = text
+        self.file = file = parse_rules(text, place)
+        self.kinds = list(file.kinds)
+        self.rules = tech_tree(
+            units={name: file.needs(name) for name, unit in file.units.items() if not unit.harvests},
+            buildings={name: file.needs(name) for name in file.buildings},
+            research={name: (research.at,) for name, research in file.research.items()},
+            start=file.standing,
+        )
+        self.side = self._fresh_side()
+        self._made_names = self.kinds + [""] * (layout.MOST_KINDS - len(self.kinds)) + list(file.research)
+        self._step = lru_cache(_REMEMBERED)(self._encode_gene)
+
+    def encode(self, script: Script, state: str, room: int = MOST_GENES) -> tuple[bytes, str]:
+        """The ORDER records of a script that begins in `state`, and the state in which it ends."""
+        if len(script) > room:
+            raise InputError(f"a side may have at most {MOST_GENES:,} genes in a match")
+        orders = []
+        for gene in script:
+            order, state = self._step(state, gene)
+            orders.append(order)
+        return b"".join(orders), state
+
+    def can_run(self, text: str) -> bool:
+        try:
+            parse_script(text, self.rules)
+        except InputError:
+            return False
+        return True
+
+    def after_building(self, state: str, kind: int) -> str:
+        return (
+            state
+            if kind == layout.NONE
+            else self.rules.after(state, Gene("build", (Item(self.kinds[kind]),)))
+        )
+
+    def named(self, counts: np.ndarray) -> Observation:
+        """Counts by kind, or a tally's `made`, under their names and without the zeros."""
+        return {name: count for name, count in zip(self._made_names, counts.tolist(), strict=False) if count}
+
+    def plot_group(self, name: str) -> int:
+        *_, root = self.file.lineage(name)
+        kind = self.file.buildings[root]
+        if kind.size == 4 or root in self.file.lineage(self.file.start.buildings[0]):
+            return layout.HALL_PLOT
+        if root in self.file.marks:
+            return layout.TECH_PLOT
+        return layout.WORKS_PLOT if kind.size == 3 else layout.TOWER_PLOT if kind.range else layout.SMALL_PLOT
+
+    def plots_needed(self) -> np.ndarray:
+        """How many plots of each group a map must have, for the start and for every state."""
+        names = [
+            *self.file.start.buildings,
+            *(n for n in self.file.marks if not self.file.buildings[n].upgrades),
+        ]
+        return np.bincount([self.plot_group(name) for name in names], minlength=layout.PLOT_GROUPS)
+
+    def _encode_gene(self, state: str, gene: Gene) -> tuple[bytes, str]:
+        if not self.rules.allows(state, gene):
+            raise InputError(f"the gene {quote(gene)} is not legal in state {state}")
+        order, (name, number) = np.zeros((), layout.ORDER), gene.items[0]
+        order["verb"] = verb = _VERBS[gene.verb]
+        if verb == layout.WORKERS:
+            order["what"] = number
+        elif verb == layout.BUILD:
+            order["what"] = self.kinds.index(name)
+        elif verb == layout.RESEARCH:
+            order["what"] = list(self.file.research).index(name)
+        else:
+            for name, number in gene.items:
+                order["counts"][self.kinds.index(name)] = number
+        return order.tobytes(), self.rules.after(state, gene)
+
+    def _mask(self, names: tuple[str, ...]) -> int:
+        return sum(1 << self.kinds.index(name) for name in set(names))
+
+    def _fresh_side(self) -> np.ndarray:
+        file, side = self.file, np.zeros(1, layout.SIDE)
+        state, faction = side[0]["state"], side[0]["faction"]
+        state["gold"], state["wood"], state["workers_wanted"] = (
+            file.start.gold,
+            file.start.wood,
+            file.start.workers,
+        )
+        state["last_attack"] = state["running"] = side[0]["tally"]["first_attack"] = layout.NONE
+        _copy({**dict(file.harvest), "cover": file.home.cover, "rest_heal": file.home.heal}, faction)
+        faction["unit_kinds"], faction["all_kinds"] = len(file.units), len(self.kinds)
+        faction["worker"] = [unit.harvests for unit in file.units.values()].index(True)
+        faction["farm"], faction["workers"] = self.kinds.index(file.farms[0]), file.start.workers
+        faction["start_count"], faction["upgrade_count"] = len(file.start.buildings), len(file.research)
+        faction["start"][: len(file.start.buildings)] = [
+            self.kinds.index(name) for name in file.start.buildings
+        ]
+        for name, record in zip(self.kinds, faction["kinds"], strict=False):
+            self._fill_kind(name, record)
+        for research, record in zip(file.research.values(), faction["upgrades"], strict=False):
+            _copy(
+                {**dict(research), "at": self.kinds.index(research.at), "levels": len(research.levels)},
+                record,
+            )
+            record["kinds"] = self._mask(research.improves)
+            for level, cost in zip(research.levels, record["costs"], strict=False):
+                _copy(dict(level), cost)
+        return side
+
+    def _fill_kind(self, name: str, record: np.void) -> None:
+        kind = self.file.kinds[name]
+        values = {"size": 1, "base": layout.NONE, **dict(kind), "needs": self._mask(self.file.needs(name))}
+        if isinstance(kind, BuildingKind):
+            values |= {"plot_group": self.plot_group(name), "marks": name in self.file.marks}
+            values["base"] = self.kinds.index(kind.upgrades) if kind.upgrades else layout.NONE
+        else:
+            values |= {"at": self.kinds.index(kind.at), "layer": layout.AIR if kind.flies else layout.GROUND}
+        _copy(values, record)
+
+
+def _copy(values: dict[str, object], record: np.void) -> None:
+    for field in record.dtype.names or ():
+        if field in values:
+            record[field] = values[field]

@@ -1,0 +1,1 @@
+"""The compiled simulation. It trusts its input: everything is checked before it gets here."""

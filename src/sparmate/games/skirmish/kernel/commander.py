@@ -1,0 +1,164 @@
+"""The commander, which runs a side's genes, sends out its forces and calls workers to arms."""
+
+from sparmate.base.jit import inner
+from sparmate.games.skirmish.kernel.bodies import settle_health
+from sparmate.games.skirmish.kernel.clock import roll, schedule
+from sparmate.games.skirmish.kernel.layout import (
+    ASLEEP,
+    ATTACK,
+    ATTACKING,
+    BUILD,
+    DEFEND,
+    FIRST_SLOT,
+    GROUND,
+    GUARDING,
+    MILITIA,
+    MOST_UNITS,
+    NOBODY,
+    NONE,
+    RESEARCH,
+    SLOTS,
+    WORKERS,
+    Board,
+    Side,
+    Unit,
+    World,
+)
+from sparmate.games.skirmish.kernel.spending import has_income, has_room, spend
+from sparmate.games.skirmish.kernel.workers import draft
+
+_PERIOD = 50  # the least cycles between a commander's looks, unless something calls it
+_JITTER = 21  # so that seeds differ from the start, and neither side always acts first
+_MILITIA_ODDS = 3  # workers are called until their points are this many times the intruders' lead
+
+
+@inner()
+def _start_gene(board: Board, side: Side, number: int) -> None:
+    state, order = side.state, side.orders[number]
+    state.running = number
+    if order.verb == WORKERS:
+        state.workers_wanted = order.what
+    elif order.verb == RESEARCH:
+        levels = side.faction.upgrades[order.what].levels
+        state.ordered[order.what] = min(state.ordered[order.what] + 1, levels)
+    elif order.verb == BUILD:
+        if has_room(board, side, order.what):
+            begun = state.have[order.what] + state.coming[order.what]
+            state.wanted[order.what] = max(state.wanted[order.what], begun) + 1
+            state.waiting = 1
+    else:
+        counts = state.guard if order.verb == DEFEND else state.force
+        for kind in range(side.faction.unit_kinds):
+            counts[kind] = order.counts[kind]
+        if order.verb == ATTACK:
+            state.last_attack, state.waiting = number, 1
+
+
+@inner()
+def _force_is_ready(world: World, board: Board, side: Side) -> bool:
+    """Whether the force is complete, or as large as it will ever be."""
+    state, faction = side.state, side.faction
+    complete, affordable = True, False
+    for index in range(faction.unit_kinds):
+        if state.force[index] and state.home[index] < state.guard[index] + state.force[index]:
+            kind = faction.kinds[index]
+            complete = False
+            affordable |= (
+                kind.gold <= state.gold and kind.wood <= state.wood and not kind.needs & ~state.standing
+            )
+    if complete or state.population > state.living:
+        return complete
+    fed = state.population < state.supply
+    if not has_income(world, board, side):
+        return not (affordable and fed and state.population < MOST_UNITS)
+    can_feed = fed or state.coming[faction.farm] > 0 or has_room(board, side, faction.farm)
+    return state.population >= MOST_UNITS or not can_feed
+
+
+@inner()
+def _send_force(world: World, side: Side) -> None:
+    """Sends everyone at home who is not needed as a guard, so a dismissed guard goes along."""
+    state, march = side.state, 0
+    for index in range(side.faction.unit_kinds):
+        state.force[index] = 0
+        if state.home[index] > state.guard[index]:
+            march = max(march, side.faction.kinds[index].pace)
+    if march == 0:
+        return
+    if side.tally.first_attack == NONE:
+        side.tally.first_attack = world.now
+    for slot in range(FIRST_SLOT, state.top):
+        unit = world.units[side.seat * SLOTS + slot]
+        if unit.task == GUARDING and state.home[unit.kind] > state.guard[unit.kind]:
+            state.home[unit.kind] -= 1
+            settle_health(world, unit, side.faction.kinds[unit.kind])
+            unit.task, unit.march, unit.patience = ATTACKING, march, 0
+            if unit.due == ASLEEP:
+                schedule(world, unit, 1 + roll(world, march))
+
+
+@inner()
+def _is_done(world: World, board: Board, side: Side) -> bool:
+    """Whether the running gene lets the script go on. A force that is ready leaves here."""
+    state, order = side.state, side.orders[side.state.running]
+    if order.verb == BUILD:
+        return side.eager == 1 or state.have[order.what] >= state.wanted[order.what]
+    if state.threat > 0 or not _force_is_ready(world, board, side):
+        return False
+    _send_force(world, side)
+    return True
+
+
+@inner()
+def _run_genes(world: World, board: Board, side: Side) -> None:
+    state, tally = side.state, side.tally
+    while True:
+        # A repeated attack gives way to a new gene, and so does whatever a live player ordered last.
+        more = tally.activated < side.order_count
+        gives_way = more and (side.eager == 1 or state.repeating == 1)
+        if state.waiting and not gives_way and not _is_done(world, board, side):
+            return
+        state.waiting, state.repeating = 0, not more
+        if not more:
+            break
+        _start_gene(board, side, tally.activated)
+        tally.activated += 1
+    if state.last_attack != NONE:
+        _start_gene(board, side, state.last_attack)
+
+
+@inner()
+def _weigh_threat(world: World, side: Side) -> int:
+    """The points of the intruders on foot."""
+    enemy, threat = world.sides[1 - side.seat], 0
+    for slot in range(FIRST_SLOT, enemy.state.top):
+        unit = world.units[enemy.seat * SLOTS + slot]
+        if unit.task == ATTACKING and world.tiles[unit.tile].zone >> side.seat & 1:
+            kind = enemy.faction.kinds[unit.kind]
+            threat += max(kind.points, 1) * (kind.layer == GROUND)
+    return threat
+
+
+@inner()
+def _call_militia(world: World, board: Board, side: Side) -> None:
+    """Workers join the fight when the intruders outweigh the troops at home."""
+    state, faction = side.state, side.faction
+    lead = state.threat
+    for index in range(faction.unit_kinds):
+        lead -= state.home[index] * faction.kinds[index].points
+    intruder = world.units[(1 - side.seat) * SLOTS + state.intruder]
+    while state.militia * faction.kinds[faction.worker].points < _MILITIA_ODDS * lead:
+        if draft(world, board, side, intruder.cx, intruder.cy, MILITIA) == NOBODY:
+            return
+        state.militia += 1
+
+
+@inner()
+def command(world: World, board: Board, commander: Unit) -> None:
+    side = world.sides[commander.seat]
+    side.state.threat = _weigh_threat(world, side) if world.now < side.state.alarm_until else 0
+    if side.state.threat > 0:
+        _call_militia(world, board, side)
+    _run_genes(world, board, side)
+    spend(world, board, side)
+    schedule(world, commander, _PERIOD + roll(world, _JITTER))

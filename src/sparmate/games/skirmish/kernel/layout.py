@@ -1,0 +1,171 @@
+"""The records that the kernel works on.
+
+A whole match is one `WORLD` record, and a prepared map one `BOARD` record. A record travels as a pointer,
+so a call costs no reference counting. All numbers are signed, since numba turns mixed signs into floats.
+
+A tile is an index into the map's rows, which have a border one tile thick. A centre (`cx`, `cy`) is in half
+tiles, so that a building of even size has a whole centre, and a mirrored match stays an exact mirror.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+World: TypeAlias = Any
+Board: TypeAlias = Any
+Side: TypeAlias = Any
+Unit: TypeAlias = Any
+Record: TypeAlias = Any
+
+SECOND = 30  # cycles
+END_CYCLE = 54_000
+MOST_UNITS = 200
+MOST_UNIT_KINDS = 16
+MOST_KINDS = 48  # of units and buildings together; a set of kinds is a bit mask
+MOST_RESEARCH = 24
+MOST_LEVELS = 8
+MOST_MARKS = 10  # buildings that mark states
+MOST_ORDERS = 1000
+MOST_PLOTS = 80
+MOST_MINES = 16
+MOST_BEACONS = 324
+LONGEST_SIDE = 256
+LONGEST_ROUTE = 256
+FOREST_ROUTES = 8  # a side's first routes lead to the forest, the rest to its mines
+MOST_TILES = (LONGEST_SIDE + 2) ** 2
+
+SLOTS = 288  # a side's units and buildings; a unit's id is seat * SLOTS + slot
+NOBODY = 0  # slot 0 stays empty
+COMMANDER = 1  # the slot of the bodiless unit that runs the script
+FIRST_SLOT = 2
+WALL = -1  # on a tile, in place of an id
+NONE = -1
+ASLEEP = -1  # in place of the cycle at which a unit is due
+WHEEL = 2048
+
+GROUND, AIR = 0, 1
+WORKERS, BUILD, RESEARCH, DEFEND, ATTACK = range(5)  # verbs
+HALL_PLOT, TECH_PLOT, WORKS_PLOT, SMALL_PLOT, TOWER_PLOT = range(5)
+PLOT_GROUPS = 5
+
+# Tasks, in runs that the kernel tells apart by comparing.
+FREE, COMMANDING = 0, 1
+ATTACKING, GUARDING, MILITIA, WATCHING = range(2, 6)  # fighters; a tower watches
+ON_TRIP, TO_SOURCE, GATHERING, TO_HALL, UNLOADING, TO_PLOT, BUILDING = range(6, 13)  # workers
+RISING, IDLE, TRAINING, RESEARCHING, UPGRADING = range(13, 18)  # buildings
+
+# What is added to a target's distance, in half tiles: fighters are shot first, and buildings last.
+FIGHTER_RANK, WORKER_RANK, BUILDING_RANK, UNSEEN = 0, 4, 16, 1 << 14
+
+# Directions turn clockwise from east, so that adding 4 mirrors one.
+DX = np.array([1, 1, 0, -1, -1, -1, 0, 1])
+DY = np.array([0, 1, 1, 1, 0, -1, -1, -1])
+
+
+def _record(numbers: str = "", width: type = np.int32, **others: Any) -> np.dtype:
+    """A record of whole `numbers`, and of `others` given as a type or as (type, shape)."""
+    fields = [(name, width) for name in numbers.split()]
+    rest = [(name, *form) if isinstance(form, tuple) else (name, form) for name, form in others.items()]
+    return np.dtype(fields + rest, align=True)
+
+
+KIND = _record(
+    "gold wood time hp armor basic pierce range min_range pace reload points "
+    "layer hits_air splash heal size food gold_bonus wood_bonus "
+    "at base plot_group marks",  # `at` trains it; `base` is the building that it upgrades
+    needs=np.int64,
+)
+LEVEL = _record("gold wood time")
+UPGRADE = _record("at levels pierce armor range heal", kinds=np.int64, costs=(LEVEL, MOST_LEVELS))
+FACTION = _record(
+    "unit_kinds all_kinds upgrade_count worker farm workers start_count "
+    "load gold_time wood_time unload_time mine_gold cover rest_heal",
+    start=(np.int32, MOST_PLOTS),
+    kinds=(KIND, MOST_KINDS),
+    upgrades=(UPGRADE, MOST_RESEARCH),
+)
+ORDER = _record("verb what", np.int16, counts=(np.int16, MOST_UNIT_KINDS))  # a gene
+
+PLACE = _record("cx cy size tile")
+PLOT = _record("cx cy size tile door group")
+ROUTE = _record("length mine", goal=PLACE, tiles=(np.int32, LONGEST_ROUTE))
+CAMP = _record(  # what the map holds for one seat
+    "plot_count route_count stand_count",
+    room=(np.int32, PLOT_GROUPS),
+    rally=PLACE,
+    stands=(np.int32, MOST_UNITS),  # where the first workers start
+    plots=(PLOT, MOST_PLOTS),  # the first is the home hall's
+    routes=(ROUTE, FOREST_ROUTES + MOST_MINES),
+    beacon=(np.int16, MOST_TILES),  # tile -> the beacon nearest to it
+    flow=(
+        np.int8,
+        MOST_BEACONS * MOST_TILES,
+    ),  # beacon * tile count + tile -> direction; unused pages cost nothing
+)
+TILE = _record("zone", np.int16, holder=(np.int16, 2))  # `zone` has a bit for each seat whose base this is
+BOARD = _record("stride rows tile_count", tiles=(TILE, MOST_TILES), camps=(CAMP, 2))
+
+UNIT = _record(
+    "due since fought tile back hp serial",  # `since`: when its trip began
+    **dict.fromkeys(
+        [
+            *("id", "seat", "slot", "spoke", "next", "kind", "task", "cx", "cy", "size", "shown"),
+            *("target", "patience", "engaged", "march", "turn", "stuck", "detour"),
+            *("route", "load", "job", "plot"),  # `job`: the kind or upgrade that it works on
+        ],
+        np.int16,
+    ),
+)
+STEP = _record(
+    "kind cycle", np.int64, points=(np.int64, 4), seen=(np.int16, MOST_KINDS)
+)  # points: military and building, own and then the other's
+TALLY = _record(
+    "military building activated first_attack step_count",
+    np.int64,
+    made=(np.int32, MOST_KINDS + MOST_RESEARCH),
+    steps=(STEP, MOST_MARKS + 1),
+)
+_PER_KIND = (np.int32, MOST_KINDS)
+STATE = _record(  # the part of a side that starts at zero
+    "top living population supply buildings cutters militia mine_route depot gold_bonus wood_bonus "
+    "alarm_until struck_until intruder threat waiting repeating running last_attack workers_wanted "
+    "gold wood spare_gold spare_wood earned_gold earned_wood spent_gold spent_wood standing entered",
+    np.int64,
+    alive=_PER_KIND,  # living units and finished buildings, by their present kind
+    have=_PER_KIND,  # finished buildings; a keep counts as a hall too
+    idle=_PER_KIND,
+    coming=_PER_KIND,  # paid for, and not yet finished
+    wanted=_PER_KIND,
+    home=_PER_KIND,
+    guard=_PER_KIND,
+    force=_PER_KIND,
+    ordered=(np.int32, MOST_RESEARCH),
+    studying=(np.int32, MOST_RESEARCH),
+    taken=(np.int8, MOST_PLOTS),
+)
+SIDE = _record(
+    "seat sign order_count asks eager hurry",  # `asks`: pause on entering a state; `eager`: genes never wait
+    # What the other side sees, in columns, so that the search for a target runs in vector instructions.
+    xs=(np.int32, SLOTS),
+    ys=(np.int32, SLOTS),
+    sizes=(np.int32, SLOTS),
+    ranks=(np.int32, (2, SLOTS)),  # to those that cannot hit flyers, and to those that can
+    state=STATE,
+    tally=TALLY,
+    faction=FACTION,
+    orders=(ORDER, MOST_ORDERS),
+)
+WORLD = _record(
+    "now stop over dice serial unit_cycles counted stride rows",
+    np.int64,
+    steps=(np.int32, 8),  # direction -> change of tile
+    mines=(np.int64, MOST_MINES),
+    wheel=(np.int16, WHEEL),
+    units=(UNIT, 2 * SLOTS),
+    sides=(SIDE, 2),
+    tiles=(TILE, MOST_TILES),
+)
+JOB = _record(  # one match of a batch, and how it stands; `first` indexes the batch's genes
+    "seed seat first count_a count_b begun cycles unit_cycles buildings_a buildings_b", np.int64
+)
+SIGHTING = _record("serial seat kind cx cy hp task target")  # a unit as a viewer sees it

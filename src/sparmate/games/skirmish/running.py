@@ -1,0 +1,170 @@
+"""A match that can pause and go on: for policies, replays, live play and learning agents."""
+
+from typing import Any, Literal
+
+import numpy as np
+
+from sparmate.base.errors import InputError
+from sparmate.games.protocol import Bot, Match, Observation, Points, Policy, Result, Side
+from sparmate.games.skirmish.board import Board
+from sparmate.games.skirmish.faction import Faction
+from sparmate.games.skirmish.kernel import layout
+from sparmate.games.skirmish.kernel.view import sight
+from sparmate.games.skirmish.table import Table, new_world, score
+from sparmate.scripts.genes import MOST_GENES, Gene, Script
+
+Player = Literal["a", "b"]
+PLAYERS: tuple[Player, Player] = ("a", "b")
+
+DOING = {
+    layout.ATTACKING: "attack",
+    layout.GUARDING: "guard",
+    layout.MILITIA: "guard",
+    layout.WATCHING: "idle",
+    layout.TO_SOURCE: "walk",
+    layout.GATHERING: "gather",
+    layout.TO_HALL: "carry",
+    layout.UNLOADING: "unload",
+    layout.TO_PLOT: "walk",
+    layout.BUILDING: "build",
+    layout.RISING: "rise",
+    layout.IDLE: "idle",
+    layout.TRAINING: "train",
+    layout.RESEARCHING: "research",
+    layout.UPGRADING: "upgrade",
+}
+
+
+class RunningMatch:
+    """One match, stopped at cycle 0. Get it from `Skirmish.start`. However it is paused, it runs the same."""
+
+    def __init__(self, factions: tuple[Faction, Faction], board: Board, match: Match) -> None:
+        self.match, self.factions, self.board = match, factions, board
+        sides = match.a, match.b
+        self._policies = {n: side for n, side in enumerate(sides) if _is_policy(side)}
+        a, b = (() if n in self._policies else tuple(side) for n, side in enumerate(sides))  # type: ignore[arg-type]
+        self._table, self.world = Table(factions, board, [match], [(a, b)]), new_world()
+        self._table.fresh["asks"] = [n in self._policies for n in range(2)]
+        self._sides = [self.world["sides"][0, match.seat ^ n] for n in range(2)]
+        self._genes = [list(a), list(b)]
+        self._planned = [f.encode(s, f.rules.start)[1] for f, s in zip(factions, (a, b), strict=True)]
+        self._asked = [0, 0]
+        self.orders: list[tuple[int, Player, Gene]] = []  # what `order` was given, and at which cycle
+        self._table.run(self.world, 0)
+        self._ask()
+
+    @property
+    def cycle(self) -> int:
+        return int(self.world["now"][0])
+
+    @property
+    def over(self) -> bool:
+        return bool(self.world["over"][0])
+
+    def advance(self, until: int = layout.END_CYCLE) -> bool:
+        """Plays up to cycle `until`, asking policies on the way. Returns whether the match is over."""
+        while not self.over and self.cycle < until:
+            self._table.run(self.world, min(int(until), layout.END_CYCLE))
+            self._ask()
+        return self.over
+
+    def append(self, player: Player, genes: Script) -> None:
+        """Adds genes to the end of a side's script. They run when their turn comes."""
+        n = PLAYERS.index(player)
+        side, first = self._sides[n], len(self._genes[n])
+        orders, self._planned[n] = self.factions[n].encode(genes, self._planned[n], MOST_GENES - first)
+        self._genes[n] += genes
+        side["orders"][first : first + len(genes)] = np.frombuffer(orders, layout.ORDER)
+        side["order_count"] = first + len(genes)
+
+    def order(self, player: Player, gene: Gene) -> None:
+        """A live player's order. It starts within two cycles, and from now on this side's genes never wait.
+
+        A new attack takes the place of one that has not left. What needs an unfinished building waits for it.
+        """
+        self.append(player, (gene,))
+        side = self._sides[PLAYERS.index(player)]
+        side["eager"] = side["hurry"] = 1
+        self.orders.append((self.cycle, player, gene))
+
+    def script(self, player: Player) -> Script:
+        """All the genes that a side has been given."""
+        return tuple(self._genes[PLAYERS.index(player)])
+
+    def planned_state(self, player: Player) -> str:
+        """The state after a side's last gene, in which its next gene must be legal."""
+        return self._planned[PLAYERS.index(player)]
+
+    def has_genes_left(self, player: Player) -> bool:
+        """Whether a gene has yet to start, or the script waits for one that is no repeated attack."""
+        side = self._sides[PLAYERS.index(player)]
+        waits = side["state"]["waiting"] and not side["state"]["repeating"]
+        return bool(waits or side["tally"]["activated"] < side["order_count"])
+
+    def counts(self, player: Player) -> Observation:
+        """A side's living units and standing buildings."""
+        n = PLAYERS.index(player)
+        return self.factions[n].named(self._sides[n]["state"]["alive"])
+
+    def status(self, player: Player) -> dict[str, Any]:
+        """How a side stands, as JSON-able data. `running` is the place of its present gene in its script."""
+        n = PLAYERS.index(player)
+        state, tally, faction = self._sides[n]["state"], self._sides[n]["tally"], self.factions[n]
+        running, entered = int(state["running"]), faction.rules.start
+        for kind in tally["steps"]["kind"][: tally["step_count"]].tolist():
+            entered = faction.after_building(entered, kind)
+        levels = tally["made"][layout.MOST_KINDS :].tolist()
+        return {
+            "gold": int(state["gold"]),
+            "wood": int(state["wood"]),
+            "units": int(state["living"]),
+            "food": min(int(state["supply"]), layout.MOST_UNITS),
+            "score": score(Points(int(tally["military"]), int(tally["building"]))),
+            "state": entered,
+            "running": None if running == layout.NONE else running,
+            "gene": "" if running == layout.NONE else str(self._genes[n][running]),
+            "alarm": bool(self.cycle < state["alarm_until"]),
+            "counts": self.counts(player),
+            "coming": faction.named(state["coming"]),
+            "research": dict(zip(faction.file.research, levels, strict=False)),
+        }
+
+    def sightings(self) -> np.ndarray:
+        """A SIGHTING row for each unit id, in the kernel's terms."""
+        rows = np.empty(2 * layout.SLOTS, layout.SIGHTING)
+        sight(self.world, self.board.record, rows)
+        return rows
+
+    def snapshot(self) -> dict[str, Any]:
+        """The match as it stands, as JSON-able data. `x` and `y` are a centre, in tiles from the top left."""
+        rows = self.sightings()
+        serials, units = rows["serial"].tolist(), []
+        for serial, seat, kind, cx, cy, hp, task, target in rows[rows["serial"] > 0].tolist():
+            n = seat ^ self.match.seat
+            place = {
+                "x": cx / 2 - 1,
+                "y": cy / 2 - 1,
+                "hp": hp,
+                "doing": DOING[task],
+                "target": serials[target] or None,
+            }
+            units.append({"id": serial, "side": PLAYERS[n], "kind": self.factions[n].kinds[kind], **place})
+        sides = {player: self.status(player) for player in PLAYERS}
+        return {"cycle": self.cycle, "over": self.over, "sides": sides, "units": units}
+
+    def result(self) -> Result:
+        """The result, with its steps. Before the end, it is what the score would decide now."""
+        return self._table.results([True])[0]
+
+    def _ask(self) -> None:
+        for n, policy in self._policies.items():
+            if self._asked[n] < self._table.tallies["step_count"][n]:
+                for step in self._table.steps(n)[self._asked[n] :]:
+                    self._asked[n] += 1
+                    self.append(PLAYERS[n], policy.choose(step.state, step.seen))  # type: ignore[union-attr]
+
+
+def _is_policy(side: Side) -> bool:
+    if isinstance(side, Bot):
+        raise InputError(f"Skirmish has no bots, so none named {side.name}; give a script")
+    return isinstance(side, Policy)
