@@ -9,6 +9,7 @@
 It uses the standard library alone.
 """
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -49,7 +50,13 @@ class Choice(NamedTuple):
 
 def read_opponent(path: StrPath) -> Opponent:
     """An opponent file as data. Whether its genes are legal is for the game's rules to say."""
-    return parse_opponent(read_text(path), lambda state, line: str(split_gene(line)), path)
+    file = opponent_file(path)
+    return parse_opponent(read_text(file), lambda state, line: str(split_gene(line)), file)
+
+
+def opponent_file(path: StrPath) -> StrPath:
+    """A run's folder stands for the opponent in it."""
+    return os.path.join(path, "opponent.json") if os.path.isdir(path) else path  # noqa: PTH112, PTH118
 
 
 def write_opponent(opponent: Opponent, path: StrPath) -> None:

@@ -7,6 +7,7 @@ from hashlib import sha256
 from typing import Any, Literal
 
 MethodName = Literal["default", "paper"]
+Exits = Mapping[str, Mapping[str, str]]  # state -> gene that leaves it -> the next state
 
 INITIAL_WEIGHT = 100.0
 MIN_WEIGHT, MAX_WEIGHT = 25.0, 4000.0
@@ -56,7 +57,7 @@ class Opponent:
 
     states: Mapping[str, tuple[Tactic, ...]]  # each state's knowledge base; the first state is the start
     plans: Mapping[str, Plan] = field(default_factory=dict)
-    exits: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # state -> gene -> the next state
+    exits: Exits = field(default_factory=dict)
     fallbacks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # state -> genes against stalling
     method: MethodName = "default"
     game: Mapping[str, Any] = field(default_factory=dict)  # opaque here; empty if it was not trained

@@ -6,7 +6,7 @@ from dataclasses import fields
 from typing import Any, cast, get_args
 
 from sparmate.adapt.fields import Field
-from sparmate.adapt.opponent import MAX_WEIGHT, MIN_WEIGHT, MethodName, Opponent, Plan, Tactic
+from sparmate.adapt.opponent import MAX_WEIGHT, MIN_WEIGHT, Exits, MethodName, Opponent, Plan, Tactic
 from sparmate.base.errors import InputError, quote
 from sparmate.base.files import check_stamp, parse_json, stamp
 
@@ -62,8 +62,10 @@ def _changed(item: Tactic | Plan, plain: Tactic | Plan) -> dict[str, Any]:
     return {name: getattr(item, name) for name in names if getattr(item, name) != getattr(plain, name)}
 
 
-def parse_opponent(text: str, read_gene: ReadGene, place: object = None) -> Opponent:
-    """The opponent in a file's text. A fault names its line and key."""
+def parse_opponent(
+    text: str, read_gene: ReadGene, place: object = None, exits: Exits | None = None
+) -> Opponent:
+    """The opponent in a file's text, with a game's own `exits` if given. A fault names its line and key."""
     data = check_stamp(parse_json(text, place), "opponent", VERSION, place)
     top = Field(data, (), place, text).record(_KEYS, needed=["states"])
 
@@ -74,10 +76,11 @@ def parse_opponent(text: str, read_gene: ReadGene, place: object = None) -> Oppo
     for name in ("exits", "fallbacks"):
         for state, entry in table(name).items():
             entry._replace(value=state).one_of(known, "state")
-    exits = {
+    stored = {
         state: {line: target.one_of(known, "state") for line, target in entry.table().items()}
         for state, entry in table("exits").items()
     }
+    exits = stored if exits is None else exits
     plans = {name: _plan(entry) for name, entry in table("plans").items()}
     reader = _TacticReader(read_gene, exits, plans)
     method = top["method"].one_of(get_args(MethodName), "method") if "method" in top else "default"
@@ -108,9 +111,7 @@ def _plan(entry: Field) -> Plan:
 
 
 class _TacticReader:
-    def __init__(
-        self, read_gene: ReadGene, exits: Mapping[str, Mapping[str, str]], plans: Collection[str]
-    ) -> None:
+    def __init__(self, read_gene: ReadGene, exits: Exits, plans: Collection[str]) -> None:
         self._read_gene, self._exits, self._plans = read_gene, exits, plans
 
     def knowledge_base(self, state: str, entry: Field) -> tuple[Tactic, ...]:

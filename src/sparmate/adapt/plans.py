@@ -8,7 +8,7 @@ from sparmate.adapt.opponent import INITIAL_WEIGHT, Opponent, Plan, Tactic, cont
 from sparmate.adapt.profile import GameState, Memory, Profile
 
 TRUST = 2.0  # the games that training's opinion of a plan is worth
-MOST_GAMES = 12.0
+MOST_GAMES = 2.0
 BAND = 0.05
 CLOSENESS = 1.0
 

@@ -1,0 +1,89 @@
+"""`sparmate spar`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from cyclopts import Parameter
+
+from sparmate.cli import options
+from sparmate.cli.output import print_json, print_table, progress_bar
+
+
+def command(
+    opponent: Path,
+    /,
+    *,
+    against: Annotated[list[str], Parameter(consume_multiple=True)],
+    games: int = 100,
+    runs: int = 10,
+    frozen: bool = False,
+    win_rate: float | None = None,
+    level: Literal["easy", "normal", "hard"] = "hard",
+    method: Literal["default", "paper"] | None = None,
+    no_observations: bool = False,
+    game: str | None = None,
+    map: options.Many = None,
+    seed: options.Seed = 0,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    json: options.Json = False,
+) -> None:
+    """Plays series of games in which an opponent learns. Its file is not changed.
+
+    Parameters
+    ----------
+    opponent
+        An opponent.json, or the folder that holds one.
+    against
+        Scripts or bots, each perhaps with @MAP. Several play a block of games each, as one player who changes.
+    games
+        Games in a series.
+    runs
+        Independent series, each from the opponent's initial weights.
+    frozen
+        Keep no memory between games.
+    win_rate
+        The share of games that the opponent aims to win, from 0 to 1.
+    level
+        easy aims to win 0.3 and does not rush, normal aims at 0.5, and hard is full strength.
+    method
+        The learner. Default: the opponent's.
+    no_observations
+        Let the opponent see nothing of its rival.
+    game
+        A game's name or file. Default: the opponent's.
+    map
+        Maps, by name or file. Default: the opponent's.
+    """
+    from sparmate.api.sparring import spar
+    from sparmate.training.records import record_of
+
+    with progress_bar() as progress:
+        outcome = spar(
+            opponent,
+            against,
+            games=games,
+            runs=runs,
+            frozen=frozen,
+            win_rate=win_rate,
+            level=level,
+            method=method,
+            observations=not no_observations,
+            game=game,
+            map=map,
+            seed=seed,
+            workers=workers,
+            cluster=cluster,
+            progress=progress,
+        )
+    if json:
+        print_json(outcome.to_json())
+        return
+    rows = []
+    for name, first, last in outcome.stretches():
+        part = record_of(outcome.runs, first, last)
+        rows.append([name, f"{first}-{last}", f"{part.won:.0%}", part.interval, f"{part.fitness:.2f}"])
+    print_table(["Rival", "Games", "Won", "95% interval", "Fitness"], rows)
+    points = [point for run in outcome.runs if (point := run.turning_point)]
+    mean = f", at game {sum(points) / len(points):.0f} on average" if points else ""
+    print(f"The {outcome.learner} learner reached a turning point in {len(points)} of {runs} series{mean}.")

@@ -1,0 +1,91 @@
+"""Knowledge transfer: from winning scripts to an opponent's tactics and plans."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sparmate.adapt.opponent import MethodName, Opponent, Plan, Tactic
+from sparmate.base.errors import SparmateError
+from sparmate.games.load import describe_game
+from sparmate.games.protocol import Game
+from sparmate.scripts.genes import Gene, Item, Script
+from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.training.appraisal import appraise
+from sparmate.training.standings import Standings
+
+
+def paper_opponent(game: Game, maps: Sequence[str], winners: Sequence[Script]) -> Opponent:
+    """The paper's knowledge bases: each activated state of a winner is a tactic, and all weigh the same.
+
+    The winners are kept as plans too, of which nothing is known, so that the default learner can use them.
+    """
+    rules = game.info.rules
+    scripts = {f"winner-{n}": script for n, script in enumerate(dict.fromkeys(winners), 1) if script}
+    plans = {name: Plan(rush=_attacks_at_once(script, rules)) for name, script in scripts.items()}
+    return assemble(game, maps, "paper", scripts, plans)
+
+
+def league_opponent(game: Game, maps: Sequence[str], standings: Standings) -> Opponent:
+    """An opponent whose plans are the league's scripts, of every strength, less those that behave alike."""
+    rules = game.info.rules
+    appraised = appraise(standings, maps)
+    scripts = {standings.names[row]: _closed(standings.scripts[row], rules) for row in appraised}
+    return assemble(game, maps, "default", scripts, {standings.names[row]: p for row, p in appraised.items()})
+
+
+def assemble(
+    game: Game,
+    maps: Sequence[str],
+    method: MethodName,
+    scripts: Mapping[str, Script],
+    plans: Mapping[str, Plan],
+) -> Opponent:
+    """Cuts named scripts into tactics. Equal tactics become one, which belongs to each of their `plans`."""
+    if not scripts:
+        raise SparmateError("training has found no script to make an opponent from")
+    rules = game.info.rules
+    states: dict[str, dict[Script, Tactic]] = {state: {} for state in rules.states}
+    for name, script in scripts.items():
+        for state, genes in rules.tactics(script):
+            tactic = states[state].get(genes) or Tactic(state, tuple(map(str, genes)))
+            states[state][genes] = replace(tactic, plans=(*tactic.plans, name)) if name in plans else tactic
+    return Opponent(
+        states={state: tuple(known.values()) for state, known in states.items()},
+        plans=plans,
+        exits=exits_of(rules),
+        fallbacks=fallbacks_of(rules, list(scripts.values())),
+        method=method,
+        game=describe_game(game),
+        maps=tuple(maps),
+    )
+
+
+def exits_of(rules: Rules) -> dict[str, dict[str, str]]:
+    return {
+        state: {str(gene): to for gene, to in ways.items()} for state, ways in rules.exits.items() if ways
+    }
+
+
+def fallbacks_of(rules: Rules, scripts: Sequence[Script]) -> dict[str, tuple[str, ...]]:
+    """An attack for each state that allows one: the scripts' most advanced last attack that is legal there."""
+    if (verb := rules.verbs.get(ATTACK)) is None or verb.usual is None:
+        return {}
+    lasts = dict.fromkeys(last for script in scripts if (last := _last_attack(script)))
+    plain = [Gene(ATTACK, (Item(name, (verb.usual.low + verb.usual.high) // 2),)) for name in verb.names]
+    rarest_first = sorted(lasts, key=lambda gene: sum(rules.allows(state, gene) for state in rules.states))
+    found = {s: next((g for g in (*rarest_first, *plain) if rules.allows(s, g)), None) for s in rules.states}
+    return {state: (str(gene),) for state, gene in found.items() if gene}
+
+
+def _last_attack(script: Script) -> Gene | None:
+    return next((gene for gene in reversed(script) if gene.verb == ATTACK), None)
+
+
+def _attacks_at_once(script: Script, rules: Rules) -> bool:
+    return _last_attack(next(rules.tactics(script))[1]) is not None
+
+
+def _closed(script: Script, rules: Rules) -> Script:
+    """Spells out the repeat of the last attack after a final change of state, so the plan has a tactic there."""
+    state, genes = list(rules.tactics(script))[-1]
+    following, last = rules.after(state, genes[-1]), _last_attack(script)
+    return (*script, last) if following != state and last and rules.allows(following, last) else script

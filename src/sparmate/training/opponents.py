@@ -1,0 +1,114 @@
+"""An opponent together with its game: checking it against the rules, and making it a side of a match."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+
+from sparmate.adapt.learner import MakeLearner
+from sparmate.adapt.opponent import MethodName, Opponent, content_id
+from sparmate.adapt.opponent_file import format_opponent, parse_opponent
+from sparmate.base.errors import InputError, quote, suggest
+from sparmate.base.files import StrPath, read_text
+from sparmate.games.load import DEFAULT_GAME, GameRef, close_game, load_game, restore_game
+from sparmate.games.protocol import NOTHING, Game, Observation, Side
+from sparmate.runtime import LEARNERS, Choice, Session, load, opponent_file, read_opponent
+from sparmate.scripts.genes import MOST_GENES, Script
+from sparmate.scripts.rules import Rules
+from sparmate.scripts.text import parse_script
+from sparmate.training.mining import exits_of, fallbacks_of
+
+OpponentRef = StrPath | Opponent
+
+
+@contextmanager
+def open_opponent(opponent: OpponentRef, game: GameRef | None = None) -> Iterator[tuple[Opponent, Game]]:
+    """The opponent, checked against its own game or the one given. The game's engines stop at the end."""
+    known = opponent if isinstance(opponent, Opponent) else read_opponent(opponent)
+    if game is None and known.game:
+        loaded = restore_game(known.game, "opponent" if known is opponent else opponent)
+    else:
+        loaded = load_game(DEFAULT_GAME if game is None else game)
+    try:
+        yield fit_opponent(opponent, loaded.info.rules), loaded
+    finally:
+        if loaded is not game:
+            close_game(loaded)
+
+
+def fit_opponent(opponent: OpponentRef, rules: Rules) -> Opponent:
+    """The opponent with every state, exit and fallback of these rules. An illegal gene raises `InputError`."""
+    place = "opponent" if isinstance(opponent, Opponent) else opponent_file(opponent)
+    text = format_opponent(opponent) if isinstance(opponent, Opponent) else read_text(place)
+    exits = exits_of(rules)
+    known = parse_opponent(text, partial(_legal_gene, rules), place, exits)
+    if all(tactic.ban for tactic in known.states.get(rules.start, ())):
+        raise InputError(f"the game starts in state {quote(rules.start)}, which needs a tactic", place)
+    return replace(
+        known,
+        states={state: known.states.get(state, ()) for state in rules.states},
+        fallbacks={**fallbacks_of(rules, []), **known.fallbacks},
+    )
+
+
+def _legal_gene(rules: Rules, state: str, line: str) -> str:
+    if state not in rules.exits:
+        raise InputError(f"the game has no state {quote(state)}; {suggest(state, rules.states)}")
+    try:
+        return str(parse_script(line, rules, state=state)[0])
+    except InputError as error:
+        if not error.cause.endswith(" above"):  # that cure suits a script, where states follow from the genes
+            raise
+        cure = f"state {quote(state)} lacks that, so move this gene to a later state's tactic"
+        raise InputError(f"{error.cause.partition(';')[0]}; {cure}") from None
+
+
+class Player:
+    """Puts an opponent into matches. `live` tells whether it chooses during them, or beforehand."""
+
+    def __init__(
+        self,
+        opponent: Opponent,
+        game: Game,
+        learner: MethodName | MakeLearner | None = None,
+        observations: bool = True,
+    ) -> None:
+        self.runtime = load(opponent, learner)
+        # Our learners look at the rival only for a tactic's `when`, and a whole script plays faster.
+        looks = type(self.runtime.learner) not in LEARNERS.values() or any(t.when for t in opponent.tactics)
+        self.live = game.info.interactive and observations and looks
+        self._key = content_id([format_opponent(opponent)]) if self.live else ""
+
+    def side(self, session: Session) -> Side:
+        """A side that plays as a game that has just begun would. The session itself is left as it is."""
+        twin = Session(self.runtime, session.profile.copy())
+        if self.live:
+            return LivePolicy(twin, content_id([self._key, twin.save()]))
+        return tuple(gene for _, choice in draw(twin) for gene in choice.genes)[:MOST_GENES]
+
+    def frozen_side(self, seed: int, map: str = "") -> Side:
+        """The opponent as a new player meets it. Each match needs a side of its own, from its own seed."""
+        return self.side(self.runtime.begin(map=map, seed=seed, frozen=True))
+
+
+class LivePolicy:
+    """A session as a game's `Policy`, for one match."""
+
+    def __init__(self, session: Session, key: str) -> None:
+        self._session = session
+        self.key = key
+
+    def choose(self, state: str, observation: Observation = NOTHING) -> Script:
+        return self._session.choose(state, observation).genes
+
+
+def draw(session: Session) -> Iterator[tuple[str, Choice]]:
+    """Each state of a whole script, and the choice for it, made with nothing seen of the rival."""
+    opponent = session.runtime.opponent
+    state: str | None = opponent.start
+    for _ in opponent.states:
+        if state is None:
+            return
+        choice = session.choose(state)
+        yield state, choice
+        state = choice.next

@@ -1,0 +1,40 @@
+"""Summing up series of games."""
+
+from collections.abc import Sequence
+from statistics import fmean, stdev
+from typing import NamedTuple
+
+from sparmate.training.sparring import Series
+
+_Z = 1.96
+
+
+class Record(NamedTuple):
+    """The share of games won, the ends of its 95% interval, and the mean of Eq. 1."""
+
+    won: float
+    low: float
+    high: float
+    fitness: float
+
+    @property
+    def interval(self) -> str:
+        return f"{self.low:.0%} to {self.high:.0%}"
+
+
+def record_of(runs: Sequence[Series], first: int = 1, last: int | None = None) -> Record:
+    """Games `first` to `last` of each series, counted from 1.
+
+    Games within a series depend on each other, so the interval is Student's over the series. Wilson's over the
+    games widens it where the series happen to agree, and stands alone for a single series.
+    """
+    from scipy.special import stdtrit
+
+    shares = [fmean(run.won[first - 1 : last]) for run in runs]
+    won, games = fmean(shares), sum(len(run.won[first - 1 : last]) for run in runs)
+    between = float(stdtrit(len(runs) - 1, 0.975)) * stdev(shares) / len(runs) ** 0.5 if runs[1:] else 0.0
+    centre = (won * games + _Z**2 / 2) / (games + _Z**2)
+    within = _Z * (won * (1 - won) * games + _Z**2 / 4) ** 0.5 / (games + _Z**2)
+    low, high = min(won - between, centre - within), max(won + between, centre + within)
+    fitness = fmean(fmean(run.fitness[first - 1 : last]) for run in runs)
+    return Record(won, max(low, 0.0), min(high, 1.0), fitness)

@@ -1,0 +1,118 @@
+"""Series of games in which an opponent learns. Independent series step together, to fill every core."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sparmate.adapt.difficulty import LevelName
+from sparmate.adapt.fitness import Outcome, score, turning_point
+from sparmate.adapt.profile import Profile, Scores
+from sparmate.base.errors import InputError
+from sparmate.games.protocol import Match, Points, Result
+from sparmate.runs.seeds import seed_at, seeds_at
+from sparmate.runtime import Session
+from sparmate.training.arena import Arena
+from sparmate.training.opponents import Player, draw
+from sparmate.training.rivals import Rival
+
+_OUTCOMES: dict[str | None, Outcome] = {"a": "won", "b": "lost", None: "draw"}
+
+
+class Bout(NamedTuple):
+    """The terms of a series. Several rivals play a block of games each, as one player who changes strategy."""
+
+    player: Player
+    rivals: Sequence[Rival]
+    maps: Sequence[str]
+    games: int = 100
+    frozen: bool = False
+    win_rate: float | None = None
+    level: LevelName = "hard"
+
+
+@dataclass
+class Series:
+    """How a series went for the opponent, game by game."""
+
+    profile: Profile  # what it has learnt by the end
+    won: list[bool] = field(default_factory=list)
+    fitness: list[float] = field(default_factory=list)  # Eq. 1
+    states: list[tuple[str, ...]] = field(default_factory=list)  # those that each game reached
+
+    @property
+    def turning_point(self) -> int | None:
+        return turning_point(self.fitness)
+
+
+class _Run(NamedTuple):
+    bout: Bout
+    seeds: list[int]
+    series: Series
+
+
+def play_series(arena: Arena, bouts: Sequence[Bout], runs: int = 10, seed: int = 0) -> list[list[Series]]:
+    """`runs` series of each bout, each from the opponent's initial weights.
+
+    Run n has the same match seeds in every bout, so that learners are compared on the same games.
+    """
+    for bout in bouts:
+        if bout.games < len(bout.rivals):
+            raise InputError(f"{len(bout.rivals)} rivals need at least as many games, not {bout.games}")
+    table = [[_start(bout, seed, run) for run in range(runs)] for bout in bouts]
+    for number in range(max((bout.games for bout in bouts), default=0)):
+        going = [run for row in table for run in row if number < run.bout.games]
+        begun = [_begin(run, number) for run in going]
+        results = arena.play([match for _, match in begun])
+        for run, (session, _), result in zip(going, begun, results, strict=True):
+            _finish(run, session, result)
+    return [[run.series for run in row] for row in table]
+
+
+def final_scores(result: Result) -> Scores | None:
+    """Both sides' Eq. 3 at the end, or None from a game that keeps no points."""
+    scores = _scores(result.a.points, result.b.points)
+    return scores if any(scores) else None
+
+
+def _start(bout: Bout, seed: int, run: int) -> _Run:
+    profile = bout.player.runtime.profile(seed=seed_at(seed, "spar choices", run))
+    return _Run(bout, seeds_at(seed, "spar", run, count=bout.games), Series(profile))
+
+
+def _begin(run: _Run, number: int) -> tuple[Session, Match]:
+    bout = run.bout
+    rival = bout.rivals[number * len(bout.rivals) // bout.games]
+    match = rival.match((), bout.maps, number, run.seeds[number], detail=True)
+    session = bout.player.runtime.begin(
+        run.series.profile, map=match.map, win_rate=bout.win_rate, level=bout.level, frozen=bout.frozen
+    )
+    return session, match._replace(a=bout.player.side(session))
+
+
+def _finish(run: _Run, session: Session, result: Result) -> None:
+    """Takes our own session through the game again, since the match was played by a copy, perhaps long ago."""
+    scores, live = final_scores(result), run.bout.player.live
+    steps = {step.state: step for step in result.a.steps}
+    reached = tuple(steps or _states_begun(session, result.a.activated))
+    for state in reached:
+        step = steps.get(state)
+        entry = _scores(step.own, step.other) if step and scores else None
+        session.choose(state, step.seen if step and live else None, entry)
+    fitness = session.finish(_OUTCOMES[result.winner], scores)
+    assert fitness is not None
+    run.series.won.append(result.winner == "a")
+    run.series.fitness.append(fitness)
+    run.series.states.append(reached)
+
+
+def _states_begun(session: Session, activated: int | None) -> Iterable[str]:
+    """The states of the drawn script in which a gene started, for a game that reports no steps."""
+    genes = 0
+    for state, choice in draw(Session(session.runtime, session.profile.copy())):
+        if activated is None or genes < max(activated, 1):
+            yield state
+        genes += len(choice.genes)
+
+
+def _scores(own: Points, other: Points) -> Scores:
+    return max(score(*own), 0.0), max(score(*other), 0.0)

@@ -1,0 +1,201 @@
+"""Mining and sparring, on games small enough to reason about."""
+
+import json
+import pickle
+from random import Random
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from toys import HANDS, PHASES, TREE, Hands
+
+from sparmate import runtime
+from sparmate.api.sparring import spar
+from sparmate.base.errors import InputError
+from sparmate.games.protocol import GameInfo, Points, Result, Step, Tally
+from sparmate.scripts.drawing import random_script
+from sparmate.scripts.text import parse_script
+from sparmate.training.mining import paper_opponent
+from sparmate.training.opponents import Player, fit_opponent
+from sparmate.training.records import record_of
+from sparmate.training.sparring import Series
+
+
+def hand(name):
+    return parse_script(f"hand {name}\nphase finish\neffort 13", PHASES)
+
+
+def tree(text):
+    return parse_script(text.replace(";", "\n"), TREE)
+
+
+@pytest.fixture
+def hands():
+    return paper_opponent(Hands(), [""], [hand(name) for name in HANDS])
+
+
+class Scouting:
+    """An interactive game that A wins by attacking with archers. B always shows two flyers."""
+
+    info = GameInfo(name="scouting", rules=TREE, bots=("flock",), interactive=True)
+
+    def play(self, matches):
+        return [self._one(pickle.loads(pickle.dumps(match.a))) for match in matches]
+
+    def _one(self, side):
+        steps, state, genes = [], "1", []
+        while not steps or steps[-1].state != state:
+            steps.append(Step(state, own=Points(10 * len(steps)), seen={"flyer": 2}))
+            tactic = (
+                dict(TREE.tactics(side))[state]
+                if isinstance(side, tuple)
+                else side.choose(state, {"flyer": 2})
+            )
+            genes += tactic
+            state = TREE.after(state, tactic[-1])
+        return Result(
+            "a" if "archer" in str(genes[-1]) else "b",
+            Tally(Points(30), steps=tuple(steps)),
+            Tally(Points(10)),
+        )
+
+
+def test_each_activated_state_becomes_a_tactic():
+    winners = [
+        tree("defend soldier 2;build smithy;attack soldier 6"),
+        tree("defend soldier 2;build smithy;build keep"),
+    ]
+    opponent = paper_opponent(Scouting(), [""], winners)
+    found = {state: [t.genes for t in known] for state, known in opponent.states.items() if known}
+    assert found == {
+        "1": [("defend soldier 2", "build smithy")],
+        "3": [("attack soldier 6",), ("build keep",)],
+    }
+    assert {tactic.weight for tactic in opponent.tactics} == {100}
+
+
+@given(st.integers(0, 10**6), st.sampled_from(["paper", "default"]))
+def test_spliced_scripts_are_legal_and_attack(seed, method):
+    rng = Random(seed)
+    winners = [(s := random_script(TREE, rng))[: rng.randint(1, len(s))] for _ in range(6)]
+    player = Player(paper_opponent(Scouting(), [""], winners), Scouting(), method)
+    for number in range(5):
+        script = player.frozen_side(number)
+        assert tree(";".join(map(str, script))) == script
+        assert any(gene.verb == "attack" for gene in script)
+
+
+@pytest.mark.parametrize("method", ["paper", "default"])
+def test_it_learns_from_the_winner_alone(hands, method):
+    learning = spar(hands, ["rocky"], game=Hands(), method=method, games=50, runs=4)
+    frozen = spar(hands, ["rocky"], game=Hands(), method=method, games=50, runs=4, frozen=True)
+    assert learning.win_rate > 0.75 > 0.6 > frozen.win_rate
+    assert all(run.fitness == [float(won) for won in run.won] for run in learning.runs)
+
+
+def test_it_follows_a_player_who_changes(hands):
+    outcome = spar(hands, [hand(name) for name in HANDS], game=Hands(), method="default", games=75, runs=4)
+    assert [part[1:] for part in outcome.stretches()] == [(1, 25), (26, 50), (51, 75), (1, 75)]
+    assert all(record_of(outcome.runs, last - 9, last).won > 0.6 for last in (25, 50, 75))
+
+
+def test_results_follow_from_the_seed_alone(hands):
+    def won(**options):
+        return [run.won for run in spar(hands, ["rocky"], game=Hands(), games=20, **options).runs]
+
+    assert won(runs=3, workers=1) == won(runs=5, workers=2)[:3] != won(runs=3, seed=1)
+
+
+def test_a_condition_sees_the_rival_unless_observations_are_off(tmp_path):
+    states = {
+        "1": [{"genes": ["build mill"]}],
+        "2": [
+            {"genes": ["attack soldier 3"]},
+            {"genes": ["attack archer 3"], "when": {"flyer": 1}, "pin": True},
+        ],
+    }
+    (tmp_path / "opponent.json").write_text(
+        json.dumps({"format": "sparmate-opponent", "version": 1, "states": states})
+    )
+    seeing = spar(tmp_path, ["flock"], game=Scouting(), games=4, runs=2)
+    assert (seeing.win_rate, seeing.runs[0].fitness[0], seeing.runs[0].states[0]) == (1, 0.75, ("1", "2"))
+    assert spar(tmp_path, ["flock"], game=Scouting(), games=4, runs=2, observations=False).win_rate == 0
+
+
+def test_a_learner_of_ones_own_plugs_in(hands):
+    class LoseShift:
+        name, ids = "lose-shift", ("all",)
+
+        def __init__(self, opponent):
+            pass
+
+        def initial(self):
+            return {"losses": [0.0]}
+
+        def choose(self, profile, game, options, seen):
+            return options[int(profile.memory["losses"][0]) % len(options)]
+
+        def learn(self, profile, game, feedback):
+            profile.memory["losses"][0] += feedback.success < 0.5
+
+    outcome = spar(hands, [hand("paper")], game=Hands(), method=LoseShift, games=20, runs=2)
+    assert outcome.learner == "lose-shift"
+    assert all(run.profile.memory == {"losses": [2]} and run.won.count(False) == 2 for run in outcome.runs)
+
+
+@pytest.mark.parametrize(
+    ("state", "gene", "cause"),
+    [
+        ("1", "attack knight 3", r'knight needs .*state "1" lacks that'),
+        ("1", "attack soldeir 3", 'did you mean "soldier"'),
+        ("1", "workers 0", "from 1 to 200"),
+        ("21", "workers 3", 'no state "21"'),
+    ],
+)
+def test_an_illegal_gene_is_named_with_its_line(tmp_path, state, gene, cause):
+    states = {"1": [{"genes": ["attack soldier 1"]}]} | {state: [{"genes": [gene]}]}
+    text = json.dumps({"format": "sparmate-opponent", "version": 1, "states": states}, indent=1)
+    (tmp_path / "o.json").write_text(text)
+    with pytest.raises(InputError, match=cause) as caught:
+        fit_opponent(tmp_path / "o.json", TREE)
+    assert gene in text.split("\n")[caught.value.line - 1]
+
+
+def test_intervals_match_known_values():
+    def series(wins):
+        return Series(None, [True] * wins + [False] * (100 - wins), [0.5] * 100)
+
+    assert record_of([series(50)])[:3] == pytest.approx((0.5, 0.4038, 0.5962), abs=1e-4)  # Wilson
+    assert record_of([series(40), series(50), series(60)])[1:3] == pytest.approx((0.2516, 0.7484), abs=1e-4)
+
+
+@pytest.fixture
+def spar_cli(cli, hands, tmp_path):
+    (tmp_path / "game.py").write_text("import toys\n\nclass Game(toys.Hands):\n    pass\n")
+    runtime.write_opponent(hands, tmp_path / "opponent.json")
+    return lambda *more: cli("spar", tmp_path / "opponent.json", "--game", tmp_path / "game.py", *more)
+
+
+def test_the_command_prints_runs_and_leaves_the_file(spar_cli, tmp_path):
+    before = (tmp_path / "opponent.json").read_bytes()
+    runs = spar_cli("--against", "rocky", "--games", 30, "--runs", 2, "--json").json["runs"]
+    assert [(len(run["won"]), len(run["fitness"])) for run in runs] == [(30, 30)] * 2
+    assert all(10 <= run["turning_point"] <= 30 for run in runs)
+    assert "95% interval" in spar_cli("--against", "rocky", "--games", 30, "--win-rate", 0.5).out
+    assert (tmp_path / "opponent.json").read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--games", 0], "games must be"),
+        (["--win-rate", 50], "win rate must be"),
+        (["--win-rate", "nan"], "win rate must be"),
+        (["--win-rate", 0.5, "--method", "paper"], "full strength"),
+        (["rocky", "--games", 1], "at least as many games"),
+        (["roky"], 'did you mean "rocky"'),
+    ],
+)
+def test_bad_options_are_refused(spar_cli, options, cause):
+    outcome = spar_cli("--against", "rocky", *options)
+    assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
