@@ -1,0 +1,192 @@
+import static rts.UnitAction.*;
+
+import java.util.*;
+import java.util.function.Predicate;
+import rts.units.UnitType;
+
+/** Harvests, builds and trains what the plan asks for. Money goes to workers, then buildings, guards and the force. */
+final class Economy {
+    private static final int PER_MINE = 2; // more harvesters only block each other
+    private static final int WARNING = Integer.getInteger("G", 13); // steps that a foe walks while a barracks goes up
+
+    final int[] standing; // by type id
+    final int[] home; // units that have not been sent
+    int guards; // those of them that neither harvest nor build
+
+    private final Board board;
+    private final Paths paths;
+    private final Ground ground;
+    private final Plan plan;
+    private final UnitType worker, base, barracks;
+    private final int[] coming;
+    private UnitType project; // what the builder is on its way to put up
+    private int site;
+
+    Economy(Board board, Paths paths, Ground ground, Plan plan) {
+        this.board = board;
+        this.paths = paths;
+        this.ground = ground;
+        this.plan = plan;
+        worker = board.table.getUnitType("Worker");
+        base = board.table.getUnitType("Base");
+        barracks = board.table.getUnitType("Barracks");
+        standing = new int[plan.force.length];
+        home = new int[plan.force.length];
+        coming = new int[plan.force.length];
+    }
+
+    void count() {
+        Arrays.fill(standing, 0);
+        Arrays.fill(home, 0);
+        Arrays.fill(coming, 0);
+        guards = 0;
+        for (Piece piece : board.ours) {
+            if (piece.role == Piece.Role.HOME && piece.type.canMove) guards++;
+            standing[piece.type.ID]++;
+            if (piece.role != Piece.Role.SENT) home[piece.type.ID]++;
+            if (piece.doing == TYPE_PRODUCE) coming[board.product(piece).ID]++;
+        }
+    }
+
+    /** How many units of a type stay at home when a force leaves. */
+    int kept(UnitType type) {
+        return plan.guard[type.ID] + (type == worker ? plan.workers : 0);
+    }
+
+    /** Whether nothing more will ever be made for the gene that the script waits on. */
+    boolean spent() {
+        boolean income = standing[base.ID] > 0 && ground.ownMines > 0 && (home[worker.ID] > 0 || board.money > 0);
+        if (income) return false;
+        for (Piece piece : board.ours)
+            if (piece.doing == TYPE_PRODUCE || piece.role == Piece.Role.BUILD) return false;
+        return true;
+    }
+
+    void run() {
+        int workers = Math.max(kept(worker), standing[barracks.ID] > 0 ? 0 : militia(false));
+        train(worker, workers);
+        UnitType wanted = nextBuilding();
+        int cash = board.money;
+        if (wanted != null && project == null && standing[base.ID] > 0)
+            board.money -= Math.max(0, workers - home[worker.ID] - coming[worker.ID]) * worker.cost;
+        assignBuilder(wanted);
+        if (wanted != null) board.money -= wanted.cost;
+        int saved = cash - board.money;
+        for (UnitType type : barracks.produces) train(type, kept(type));
+        for (UnitType type : board.table.getUnitTypes())
+            if (plan.force[type.ID] > 0) train(type, kept(type) + plan.force[type.ID]);
+        train(worker, militia(true));
+        board.money += saved;
+        assignHarvesters();
+    }
+
+    /** The workers that it takes to outweigh the foes who could be here soon, beside our soldiers. */
+    private int militia(boolean soldiers) {
+        int lack = 0;
+        for (Piece foe : board.foes)
+            if (ground.fromHome[foe.cell] <= WARNING && !ground.atWork(foe) && (soldiers || foe.type == worker || foe.type == base))
+                lack += foe.type.canAttack ? foe.type.cost : foe.type.isStockpile ? 1 : 0;
+        if (lack == 0) return 0;
+        for (Piece piece : board.ours)
+            if (piece.type.canAttack && ground.fromHome[piece.cell] <= WARNING && (piece.type != worker || piece.role == Piece.Role.SENT)) lack -= piece.type.cost;
+        return harvesters() + Math.min(lack, plan.militia);
+    }
+
+    private UnitType nextBuilding() {
+        if (standing[base.ID] + coming[base.ID] < Math.max(1, plan.buildings[base.ID]) && ground.ownMines > 0
+            && (standing[base.ID] > 0 || board.money >= base.cost)) return base;
+        return standing[barracks.ID] + coming[barracks.ID] < plan.buildings[barracks.ID] ? barracks : null;
+    }
+
+    private void train(UnitType type, int wanted) {
+        for (Piece maker : board.ours) {
+            if (home[type.ID] + coming[type.ID] >= wanted || board.money < type.cost) return;
+            if (maker.doing != Piece.IDLE || !maker.type.produces.contains(type)) continue;
+            boolean harvester = type == worker && home[type.ID] + coming[type.ID] < harvesters();
+            int door = door(maker, harvester ? ground.fromMines : ground.fromEnemy);
+            if (door == Board.NOWHERE) continue;
+            board.produce(maker, type, door);
+            coming[type.ID]++;
+        }
+    }
+
+    /** The free cell beside a building that is nearest by a field. A cell in use is shut while the unit is made. */
+    private int door(Piece maker, int[] field) {
+        int best = Board.NOWHERE;
+        for (int side : board.sides) {
+            int cell = maker.cell + side;
+            if (board.free(cell) && (best == Board.NOWHERE || field[cell] < field[best])) best = cell;
+        }
+        return best;
+    }
+
+    private void assignBuilder(UnitType wanted) {
+        Piece builder = find(piece -> piece.role == Piece.Role.BUILD);
+        boolean affordable = wanted != null && board.money >= wanted.cost;
+        if (builder != null && affordable && wanted == project && board.ground(site)) return;
+        if (builder != null) builder.role = Piece.Role.HOME;
+        project = null;
+        if (!affordable) return;
+        builder = least(piece -> piece.type == worker && piece.role != Piece.Role.SENT && piece.doing != TYPE_PRODUCE,
+            Comparator.comparingInt(piece -> ground.fromHome[piece.cell] + 3 * piece.unit.getResources()));
+        if (builder == null || (site = ground.site(builder, wanted == base, plan.site)) == Board.NOWHERE) return;
+        builder.role = Piece.Role.BUILD;
+        project = wanted;
+    }
+
+    private int harvesters() {
+        return standing[base.ID] == 0 ? 0 : Math.min(plan.workers, PER_MINE * ground.ownMines);
+    }
+
+    private void assignHarvesters() {
+        int lacking = harvesters();
+        for (Piece piece : board.ours) if (piece.role == Piece.Role.HARVEST) lacking--;
+        for (; lacking > 0; lacking--) {
+            Piece next = least(piece -> piece.type == worker && piece.role == Piece.Role.HOME && piece.doing != TYPE_PRODUCE,
+                Comparator.comparingInt(piece -> ground.fromMines[piece.cell]));
+            if (next == null) return;
+            next.role = Piece.Role.HARVEST;
+        }
+        for (; lacking < 0; lacking++) {
+            Piece next = find(piece -> piece.role == Piece.Role.HARVEST && (piece.unit.getResources() == 0 || standing[base.ID] == 0));
+            if (next == null) return;
+            next.role = Piece.Role.HOME;
+        }
+    }
+
+    Fight.Act harvest(Piece piece) {
+        boolean laden = piece.unit.getResources() > 0;
+        Predicate<Piece> wanted = laden ? other -> other.ours && other.type.isStockpile : other -> other.type.isResource;
+        int target = paths.beside(piece.cell, wanted);
+        if (target != Board.NOWHERE) return new Fight.Act(laden ? TYPE_RETURN : TYPE_HARVEST, target);
+        int[] field = laden ? ground.fromBase : ground.fromMines;
+        return Fight.Act.move(paths.step(piece, cell -> field[cell] == 1));
+    }
+
+    Fight.Act build(Piece piece) {
+        if (board.distance(piece.cell, site) != 1)
+            return Fight.Act.move(paths.step(piece, cell -> board.distance(cell, site) == 1));
+        if (board.free(site)) return new Fight.Act(TYPE_PRODUCE, site);
+        Piece squatter = board.at[site];
+        if (squatter != null && !squatter.moving()) project = null; // choose another site
+        return Fight.Act.WAIT;
+    }
+
+    void startBuilding(Piece builder) {
+        board.produce(builder, project, site);
+        builder.role = Piece.Role.HOME;
+        project = null;
+    }
+
+    private Piece find(Predicate<Piece> wanted) {
+        for (Piece piece : board.ours) if (wanted.test(piece)) return piece;
+        return null;
+    }
+
+    private Piece least(Predicate<Piece> wanted, Comparator<Piece> order) {
+        Piece best = null;
+        for (Piece piece : board.ours)
+            if (wanted.test(piece) && (best == null || order.compare(piece, best) < 0)) best = piece;
+        return best;
+    }
+}
