@@ -20,6 +20,8 @@ from sparmate.training.mining import exits_of, fallbacks_of
 
 OpponentRef = StrPath | Opponent
 
+_MOST_REPEATS = 40  # choices in a script whose exits lead in a circle
+
 
 @contextmanager
 def open_opponent(opponent: OpponentRef, game: GameRef | None = None) -> Iterator[tuple[Opponent, Game]]:
@@ -106,7 +108,7 @@ def draw(session: Session) -> Iterator[tuple[str, Choice]]:
     """Each state of a whole script, and the choice for it, made with nothing seen of the rival."""
     opponent = session.runtime.opponent
     state: str | None = opponent.start
-    for _ in opponent.states:
+    for _ in range(max(len(opponent.states), _MOST_REPEATS)):
         if state is None:
             return
         choice = session.choose(state)

@@ -1,6 +1,6 @@
 """Series of games in which an opponent learns. Independent series step together, to fill every core."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -8,9 +8,10 @@ from sparmate.adapt.difficulty import LevelName
 from sparmate.adapt.fitness import Outcome, score, turning_point
 from sparmate.adapt.profile import Profile, Scores
 from sparmate.base.errors import InputError
-from sparmate.games.protocol import Match, Points, Result
+from sparmate.games.protocol import Match, Points, Result, Tally
 from sparmate.runs.seeds import seed_at, seeds_at
 from sparmate.runtime import Session
+from sparmate.scripts.genes import MOST_GENES
 from sparmate.training.arena import Arena
 from sparmate.training.opponents import Player, draw
 from sparmate.training.rivals import Rival
@@ -93,7 +94,7 @@ def _finish(run: _Run, session: Session, result: Result) -> None:
     """Takes our own session through the game again, since the match was played by a copy, perhaps long ago."""
     scores, live = final_scores(result), run.bout.player.live
     steps = {step.state: step for step in result.a.steps}
-    reached = tuple(steps or _states_begun(session, result.a.activated))
+    reached = tuple(steps if live else _states_begun(session, result.a))
     for state in reached:
         step = steps.get(state)
         entry = _scores(step.own, step.other) if step and scores else None
@@ -102,15 +103,16 @@ def _finish(run: _Run, session: Session, result: Result) -> None:
     assert fitness is not None
     run.series.won.append(result.winner == "a")
     run.series.fitness.append(fitness)
-    run.series.states.append(reached)
+    run.series.states.append(tuple(dict.fromkeys(reached)))
 
 
-def _states_begun(session: Session, activated: int | None) -> Iterable[str]:
-    """The states of the drawn script in which a gene started, for a game that reports no steps."""
-    genes = 0
+def _states_begun(session: Session, tally: Tally) -> Iterator[str]:
+    """The state of each tactic of the drawn script that began, as far as the game tells."""
+    entered, genes = {step.state for step in tally.steps}, 0
     for state, choice in draw(Session(session.runtime, session.profile.copy())):
-        if activated is None or genes < max(activated, 1):
-            yield state
+        if genes and (genes >= (tally.activated or MOST_GENES) or (entered and state not in entered)):
+            return
+        yield state
         genes += len(choice.genes)
 
 
