@@ -1,4 +1,4 @@
-"""An engine's process: lines in and out against a deadline, its last words, and an end that leaves nothing."""
+"""An engine's process: lines in and out against a deadline, its last words, and a clean end."""
 
 import json
 import logging
@@ -44,6 +44,10 @@ class Fault(Exception):
         super().__init__(cause)
         self.lasting = lasting  # another try would only fail in the same way
         self.last_words = ""
+
+    @property
+    def epitaph(self) -> str:
+        return f" Its last words:\n{self.last_words}" if self.last_words else ""
 
 
 class Late(Fault):
@@ -213,8 +217,9 @@ class Supervisor:
             except Fault as fault:
                 self._check_open()  # then the fault was our own kill
                 if fault.lasting or tries == TRIES:
-                    raise EngineError(self._obituary(fault, tries)) from None
-                log.warning("%s: the engine %s. Starting it again.", self.name, fault)
+                    count = f" That was try {tries} of {TRIES}." if tries > 1 else ""
+                    raise EngineError(f"{self.name}: the engine {fault}.{count}{fault.epitaph}") from None
+                log.warning("%s: the engine %s. It was started again.%s", self.name, fault, fault.epitaph)
 
     def close(self) -> None:
         """Ends every process, for good. Work under way on other threads raises `SparmateError`."""
@@ -225,11 +230,6 @@ class Supervisor:
     def _check_open(self) -> None:
         if self.closed:
             raise SparmateError(f"{self.name}: the game has been closed")
-
-    def _obituary(self, fault: Fault, tries: int) -> str:
-        count = f" That was try {tries} of {TRIES}." if tries > 1 else ""
-        words = f" Its last words:\n{fault.last_words}" if fault.last_words else ""
-        return f"{self.name}: the engine {fault}.{count}{words}"
 
 
 def to_json(data: object) -> str:

@@ -1,0 +1,118 @@
+"""A card duel, as an engine for Sparmate: a line of JSON in, a line of JSON out."""
+
+import json
+import random
+import sys
+from collections import Counter
+from typing import Any
+
+LIFE, DECK, LAST_TURN = 24, 20, 30
+COST = {"imp": 1, "wall": 2, "knight": 3, "dragon": 7, "bolt": 2, "storm": 3, "well": 2}
+CREATURES = {"imp": (3, 1), "wall": (1, 5), "knight": (3, 3), "dragon": (9, 9)}  # attack, health
+BOLT, STORM = 3, 3  # damage to one target, and to every enemy creature
+DEFAULTS = {"play": "costly", "aim": "player", "turns": 5}  # for what a script leaves unsaid
+BOTS: dict[str, dict[str, Any]] = {
+    "swarm": {"imp": 8, "knight": 6, "bolt": 6, "play": "cheap"},
+    "control": {"wall": 4, "knight": 6, "bolt": 4, "storm": 6, "aim": "creatures"},
+    "dragons": {"wall": 4, "dragon": 8, "well": 8},
+}
+
+
+def say(kind: str, **keys: object) -> None:
+    print(json.dumps({"sparmate": kind, **keys}), flush=True)  # Sparmate waits for each line
+
+
+class Player:
+    def __init__(self, match: dict[str, Any], seat: int) -> None:
+        self.id, self.seat, self.side = match["id"], seat, match["players"][seat]
+        self.plan: dict[str, Any] = DEFAULTS | BOTS.get(self.side.get("bot"), {})
+        self.next_phase = "deck"
+        self.life, self.mana = LIFE, 0
+        self.deck: list[str] = []
+        self.hand: list[str] = []
+        self.board: list[list[Any]] = []  # [card, health]
+
+    def enter(self, phase: str, seen: list[list[Any]]) -> None:
+        """Takes a phase's genes into the plan: from the script, or by asking the policy."""
+        if phase != self.next_phase:
+            return
+        tactics = self.side.get("script", [])
+        if "policy" in self.side:
+            say("choose", id=self.id, seat=self.seat, state=phase, observation=Counter(c for c, _ in seen))
+            tactics = [json.loads(input())]
+        for tactic in (tactic for tactic in tactics if tactic["state"] == phase):
+            self.next_phase = tactic["next"]
+            for gene in tactic["genes"]:
+                item = gene["items"][0]
+                self.plan[gene["verb"]] = item["name"] or item["number"]
+
+    def deal(self, rng: random.Random) -> None:
+        self.deck = [card for card in COST for _ in range(self.plan.get(card, 0))]
+        self.deck += ["blank"] * (DECK - len(self.deck))
+        rng.shuffle(self.deck)
+        self.draw(3 + 2 * self.seat)  # two more cards make up for moving second
+
+    def draw(self, count: int) -> None:
+        self.hand += [card for card in self.deck[:count] if card in COST]
+        del self.deck[:count]
+
+    def take_turn(self, other: "Player") -> None:
+        self.draw(1)
+        for creature in list(self.board):
+            self.strike(other, CREATURES[creature[0]][0], creature)
+        self.mana += 1
+        left = self.mana
+        for card in sorted(self.hand, key=COST.__getitem__, reverse=self.plan["play"] == "costly"):
+            if COST[card] <= left and (card != "storm" or other.board):
+                left -= COST[card]
+                self.hand.remove(card)
+                self.cast(card, other)
+
+    def cast(self, card: str, other: "Player") -> None:
+        if card in CREATURES:
+            self.board.append([card, CREATURES[card][1]])
+        elif card == "bolt":
+            self.strike(other, BOLT)
+        elif card == "storm":
+            other.board = [[name, health - STORM] for name, health in other.board if health > STORM]
+        else:  # a well
+            self.mana += 1
+            self.draw(1)
+
+    def strike(self, other: "Player", damage: int, striker: list[Any] | None = None) -> None:
+        """Walls stop creatures. Otherwise the aim decides: the strongest creature that would die, or the player."""
+        targets = [c for c in other.board if c[0] == "wall" and striker]
+        if not targets and self.plan["aim"] == "creatures":
+            targets = [c for c in other.board if c[1] <= damage]
+        if not targets:
+            other.life -= damage
+            return
+        target = max(targets, key=lambda c: CREATURES[c[0]][0])
+        target[1] -= damage
+        if striker:
+            striker[1] -= CREATURES[target[0]][0]
+        for player in (self, other):
+            player.board = [c for c in player.board if c[1] > 0]
+
+
+def play(match: dict[str, Any]) -> int | None:
+    """The winner's seat, or None for a draw."""
+    rng = random.Random(match["seed"])
+    players = [Player(match, 0), Player(match, 1)]
+    for player in players:
+        player.enter("deck", [])
+        player.deal(rng)
+    for turn in range(1, LAST_TURN + 1):
+        for player, other in (players, players[::-1]):
+            player.enter("early" if turn <= player.plan["turns"] else "late", other.board)
+            player.take_turn(other)
+            if other.life <= 0:
+                return player.seat
+    return None
+
+
+if __name__ == "__main__":
+    say("ready", protocol=1)
+    for line in sys.stdin:
+        match = json.loads(line)
+        say("result", id=match["id"], winner=play(match))

@@ -1,0 +1,328 @@
+"""The conformance test: plays a few matches of a game, and says how to fix what training would trip over."""
+
+import logging
+import pickle
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import pairwise
+from math import isfinite
+from numbers import Real
+from random import Random
+from typing import Literal, NamedTuple
+
+from sparmate.base.errors import InputError, SparmateError, quote, suggest
+from sparmate.base.progress import Progress, silent
+from sparmate.games.external.process import log
+from sparmate.games.protocol import Bot, Game, GameInfo, Match, Observation, Result, Side, Tally
+from sparmate.scripts.drawing import random_script
+from sparmate.scripts.genes import Script
+from sparmate.scripts.rules import Rules
+from sparmate.scripts.text import parse_script
+
+_PAIRS = 12  # of random scripts; each pair plays on both seats
+_FEWEST_PAIRS = 2
+_PATIENCE = 20.0  # seconds, after which a slow game plays no more pairs
+_TELLING = 12  # matches; by chance, one seat wins as many in a row once in 2,000 checks
+_SEEDS = 2**31
+
+Status = Literal["ok", "warning", "fault"]
+
+
+class Finding(NamedTuple):
+    check: str
+    status: Status
+    message: str = ""  # for a warning or a fault: what was seen, and how to fix it
+
+
+@dataclass
+class Conformance:
+    """What the test found. A warning is something odd that a sound game may still do."""
+
+    game: str
+    findings: list[Finding] = field(default_factory=list)
+    matches: int = 0
+    seconds_per_match: float = 0.0  # the engine's start aside
+
+    @property
+    def faults(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.status == "fault"]
+
+    @property
+    def ok(self) -> bool:
+        return not self.faults
+
+
+class _Flaw(Exception):
+    """A fault that a check found."""
+
+
+class _Doubt(Exception):
+    """A warning."""
+
+
+def check_game(game: Game, *, seed: int = 0, progress: Progress = silent) -> Conformance:
+    """Tests a game of any kind. It stops early only if no match can be played, and leaves the game open."""
+    trial = _Trial(game, Random(seed))
+    info = game.info
+    checks: list[tuple[str, Callable[[], None]]] = [
+        ("declarations", trial.declarations),
+        ("a first match", trial.first_match),
+        ("random scripts", trial.random_scripts),
+        ("outcomes", trial.outcomes),
+        ("short scripts", trial.short_scripts),
+        *((f"bot {name}", partial(trial.bot, name)) for name in info.bots),
+        *((f"map {name}", partial(trial.map, name)) for name in info.maps[1:]),
+        *([("policies", trial.policies)] if info.interactive else []),
+        *([("repeating a seed", trial.repeats)] if info.repeatable else []),
+        ("two threads at once", trial.threads),
+        ("pickling", trial.pickles),
+    ]
+    report = trial.report
+    for done, (title, check) in enumerate(checks):
+        progress("Checking", done, len(checks))
+        report.findings.append(_finding(title, check))
+        if report.faults and len(trial.played) < _FEWEST_PAIRS:
+            break
+    progress("Checking", len(checks), len(checks))
+    return report
+
+
+def roster_faults(info: GameInfo) -> Iterator[tuple[list[str], str]]:
+    """The faults in a game's built-in scripts, bots and rivals, each with its key."""
+    for name, text in info.scripts.items():
+        if _among(name, info.bots):
+            yield ["scripts", name], "a bot has this name too; rename one"
+        try:
+            parse_script(text, info.rules_b)
+        except InputError as fault:
+            yield ["scripts", name], f"line {fault.line} of this script: {fault.cause}"
+    sides = [*info.scripts, *info.bots]
+    for name in (name for name in sides if "@" in name):
+        key = "bots" if name in info.bots else "scripts"
+        yield [key], f'{quote(name)} cannot hold "@", which sets a rival\'s map; rename it'
+    for rival in (rival for rival in info.rivals if rival not in sides):
+        name, _, map = rival.partition("@")
+        if not _among(name, sides):
+            yield ["rivals"], f"{quote(name)} is no bot or script; {suggest(name, sides)}"
+        elif map and not _among(map, info.maps):
+            yield ["rivals"], f"{quote(map)} is no map; {suggest(map, filter(None, info.maps))}"
+
+
+def _among(name: str, names: Sequence[str]) -> bool:
+    return name.strip().lower() in (other.lower() for other in names)
+
+
+def _finding(title: str, check: Callable[[], None]) -> Finding:
+    """Runs a check. A second try hides an engine's failure from the caller, but not from the log."""
+    restarts = _Restarts(logging.WARNING)
+    log.addHandler(restarts)
+    try:
+        check()
+    except _Doubt as doubt:
+        return Finding(title, "warning", str(doubt))
+    except (_Flaw, SparmateError) as fault:
+        return Finding(title, "fault", str(fault))
+    finally:
+        log.removeHandler(restarts)
+    if restarts.first:
+        return Finding(title, "fault", f"a match was played only at a later try. {restarts.first}")
+    return Finding(title, "ok")
+
+
+class _Restarts(logging.Handler):
+    first = ""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.first = self.first or record.getMessage()
+
+
+class _Recital:
+    """A policy that plays a script, and notes the states that it is asked about."""
+
+    def __init__(self, script: Script, rules: Rules) -> None:
+        self.tactics = dict(rules.tactics(script))
+        self.asked: list[str] = []
+
+    def choose(self, state: str, observation: Observation) -> Script:
+        self.asked.append(state)
+        return self.tactics.get(state, ())
+
+
+class _Trial:
+    """The checks. Each raises what it finds."""
+
+    def __init__(self, game: Game, rng: Random) -> None:
+        self.game, self.info, self.rng = game, game.info, rng
+        self.report = Conformance(game.info.name)
+        self.played: list[tuple[Match, Result]] = []
+
+    def declarations(self) -> None:
+        for key in ("maps", "bots", "rivals"):
+            names = getattr(self.info, key)
+            if isinstance(names, str) or not all(isinstance(name, str) for name in names):
+                raise _Flaw(f'info.{key} must be a tuple of names; one name is written ("name",)')
+        if not self.info.maps:
+            raise _Flaw("info.maps is empty; leave it out if the game has no maps")
+        if not isinstance(self.info.rules, Rules) or not isinstance(self.info.rules_b, Rules):
+            raise _Flaw("make the rules with `phases` or `tech_tree`, from sparmate.scripts.declare")
+        if min(self.info.budget, self.info.batch) < 1:
+            raise _Flaw("info.budget and info.batch must be at least 1")
+        if faults := [f"{'.'.join(key)}: {cause}" for key, cause in roster_faults(self.info)]:
+            raise _Flaw("\n".join(faults))
+
+    def first_match(self) -> None:
+        self._play([self._match()])
+
+    def random_scripts(self) -> None:
+        start = time.monotonic()
+        for pairs in range(1, _PAIRS + 1):
+            match = self._match(detail=pairs % 2 == 0)
+            both = [match, match._replace(seat=1)]
+            self.played += zip(both, self._play(both), strict=True)
+            spent = time.monotonic() - start
+            self.report.seconds_per_match = spent / len(self.played)
+            if spent > _PATIENCE and pairs >= _FEWEST_PAIRS:
+                break
+
+    def outcomes(self) -> None:
+        count = len(self.played)
+        winners = [(result.winner, match.seat) for match, result in self.played if result.winner]
+        if not winners:
+            raise _Doubt(f"all {count} matches were draws, which teach nothing; break ties by score")
+        if len(winners) < _TELLING:
+            return
+        if len({seat if winner == "a" else 1 - seat for winner, seat in winners}) == 1:
+            raise _Doubt("the same seat won every match; do the scripts reach the game, and is it fair?")
+        if len({winner for winner, _ in winners}) == 1:
+            cure = "do the scripts reach the game, and are the factions balanced?"
+            raise _Doubt(f"side {winners[0][0].upper()} won every match; {cure}")
+
+    def short_scripts(self) -> None:
+        a, b = self._script(self.info.rules), self._script(self.info.rules_b)
+        try:
+            self._play([self._match(a[:1], b[:1])])
+        except (_Flaw, SparmateError) as fault:
+            cure = "a script may leave out any gene and stop in any state, so give every choice a default"
+            raise _Flaw(f"{cure}. With scripts of one gene: {fault}") from None
+
+    def bot(self, name: str) -> None:
+        self._play([self._match(b=Bot(name), seat=self.report.matches % 2)])
+
+    def map(self, name: str) -> None:
+        self._play([self._match(map=name)])
+
+    def policies(self) -> None:
+        for seat in (0, 1):
+            policy = _Recital(self._script(self.info.rules), self.info.rules)
+            result = self._play([self._match(a=policy, seat=seat, detail=True)])[0]
+            if policy.asked[:1] != [self.info.rules.start]:
+                cure = "ask on entering each state, the start state first, or declare interactive = false"
+                raise _Flaw(f"a policy on seat {seat} was asked about {policy.asked or 'nothing'}; {cure}")
+            if [step.state for step in result.a.steps] != policy.asked:
+                raise _Flaw(f"report a step for each state that the policy was asked about: {policy.asked}")
+
+    def repeats(self) -> None:
+        sample = self._sample()
+        if changed := self._change(sample, self._play([match for match, _ in sample])):
+            cure = (
+                "draw all chance from the seed and keep nothing between matches, or set repeatable to false"
+            )
+            raise _Flaw(f"the same match and seed gave another {changed}; {cure}")
+
+    def threads(self) -> None:
+        sample = self._sample()
+        pool = ThreadPoolExecutor(2)
+        try:
+            results = [results[0] for results in pool.map(self._play, ([match] for match, _ in sample))]
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a hung engine
+        if self.info.repeatable and self.report.ok and (changed := self._change(sample, results)):
+            cure = "matches under way must share no variable, file or port"
+            raise _Flaw(f"a match played beside another gave another {changed}; {cure}")
+
+    def pickles(self) -> None:
+        try:
+            pickle.dumps(self.game)
+        except (pickle.PicklingError, TypeError, AttributeError) as error:
+            raise _Doubt(f"it cannot be sent to a cluster ({error}); give it a __reduce__ method") from None
+
+    def _sample(self) -> list[tuple[Match, Result]]:
+        """Matches to play again, in another order. A slow game has played few."""
+        return self.played[::-1][: max(_FEWEST_PAIRS, len(self.played) // 2)]
+
+    def _change(self, sample: list[tuple[Match, Result]], results: list[Result]) -> str | None:
+        for (_, before), after in zip(sample, results, strict=True):
+            for name, old, new in zip(Result._fields, before, after, strict=True):
+                if old != new:
+                    return f"tally of side {name.upper()}" if name in "ab" else f"{name} ({old}, then {new})"
+        return None
+
+    def _script(self, rules: Rules) -> Script:
+        return random_script(rules, self.rng)
+
+    def _match(
+        self, a: Side | None = None, b: Side | None = None, map: str = "", seat: int = 0, detail: bool = False
+    ) -> Match:
+        a, b = a or self._script(self.info.rules), b or self._script(self.info.rules_b)
+        return Match(a, b, map or self.info.maps[0], seat, self.rng.randrange(_SEEDS), detail)
+
+    def _play(self, matches: list[Match]) -> list[Result]:
+        try:
+            results = self.game.play(matches)
+        except SparmateError:
+            raise
+        except Exception as error:  # a user's code may raise anything
+            where = traceback.extract_tb(error.__traceback__)[-1]
+            raise _Flaw(f"`play` raised {error!r} at {where.filename}:{where.lineno}") from None
+        self.report.matches += len(matches)
+        if not isinstance(results, list) or len(results) != len(matches):
+            raise _Flaw("`play` must return a list with one Result for each match, in order")
+        for match, result in zip(matches, results, strict=True):
+            _check_result(self.info, match, result)
+        return results
+
+
+def _check_result(info: GameInfo, match: Match, result: Result) -> None:
+    if not isinstance(result, Result):
+        raise _Flaw(f'`play` gave {quote(result)} for a match; give a Result, such as Result("a")')
+    if result.winner not in ("a", "b", None):
+        raise _Flaw(f'the winner is {result.winner!r}; name the side, "a" or "b", or None for a draw')
+    _check_amounts("cycles and mean_units", [result.cycles, result.mean_units])
+    if 0 < info.end_cycle < result.cycles:
+        raise _Flaw(f"a match took {result.cycles} cycles, past end_cycle; stop it there, or raise end_cycle")
+    _check_tally(info.rules, match.a, result.a)
+    _check_tally(info.rules_b, match.b, result.b)
+
+
+def _check_tally(rules: Rules, side: Side, tally: Tally) -> None:
+    if not isinstance(tally, Tally):
+        raise _Flaw(f"a side's result is {quote(tally)}; give a Tally, or leave it out")
+    _check_amounts("points", [*tally.points, *(n for step in tally.steps for n in (*step.own, *step.other))])
+    if isinstance(side, tuple) and not 0 <= (tally.activated or 0) <= len(side):
+        cure = "count each gene once, also one that repeats"
+        raise _Flaw(f"{tally.activated} genes were activated in a script of {len(side)}; {cure}")
+    if isinstance(side, Bot) or not tally.steps:
+        return
+    states = [step.state for step in tally.steps]
+    if states[0] != rules.start:
+        raise _Flaw(
+            f"the first step is {quote(states[0])}; report the start state, {quote(rules.start)}, too"
+        )
+    for before, after in pairwise(tally.steps):
+        if after.state not in rules.exits[before.state].values():
+            cure = "report one step on entering each state, by the rules' name for it"
+            raise _Flaw(
+                f"no gene leads from {quote(before.state)} to the next step, {quote(after.state)}; {cure}"
+            )
+        if after.cycle < before.cycle:
+            raise _Flaw("the cycles of steps go backwards; count them from the start of the match")
+
+
+def _check_amounts(what: str, amounts: list[float]) -> None:
+    for amount in amounts:
+        if not (isinstance(amount, Real) and isfinite(amount) and amount >= 0):
+            raise _Flaw(f"{what} must be numbers from 0 up, not {quote(amount)}")

@@ -1,0 +1,124 @@
+"""Game files: a game's rules, bots and maps in TOML, with the command that starts its engine."""
+
+import os
+import shlex
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt, StringConstraints
+
+from sparmate.base.errors import InputErrors, quote
+from sparmate.base.files import MEGABYTE, StrPath, read_text
+from sparmate.base.models import Model, key_fault, parse_toml, validate
+from sparmate.games.conformance import roster_faults
+from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
+from sparmate.games.protocol import GameInfo
+from sparmate.scripts.declare import MOST_NAMES, RuleFault, RulesTable, Table
+from sparmate.scripts.rules import Rules
+
+_DAY = 86_400  # seconds
+_BATCH = 32  # the journal is written after each batch, so a slow game gets smaller ones
+_SECONDS_AT_RISK = 300  # of matches at their time limit, lost if a run is stopped in mid-batch
+
+
+def _distinct(names: Sequence[str]) -> Sequence[str]:
+    seen = set()
+    for name in names:
+        if name.lower() in seen:
+            raise ValueError(f"{quote(name)} stands twice; letter case doesn't tell names apart")
+        seen.add(name.lower())
+    return names
+
+
+def _words(command: object) -> object:
+    """A command typed as one string is split at its spaces. Backslashes stay, for Windows paths."""
+    return shlex.split(command.replace("\\", "\\\\")) if isinstance(command, str) else command
+
+
+Text = Annotated[str, StringConstraints(min_length=1, max_length=200)]
+Word = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
+Names = Annotated[tuple[Text, ...], Field(max_length=MOST_NAMES), AfterValidator(_distinct)]
+Seconds = Annotated[float, Field(gt=0, le=_DAY, strict=True)]
+
+
+class GameTable(Model):
+    """A game file; docs/your-game.md describes each key."""
+
+    name: Text | None = None
+    command: Annotated[list[Word], BeforeValidator(_words), Field(min_length=1)]
+    rules: RulesTable
+    rival_rules: RulesTable | None = None
+    maps: Names = ()
+    bots: Names = ()
+    scripts: Table[str] = {}
+    rivals: Names = ()
+    time_limit: Seconds = TIME_LIMIT
+    start_limit: Seconds = START_LIMIT
+    budget: Annotated[StrictInt, Field(ge=1, le=10**9)] = GameInfo.budget
+    end_cycle: Annotated[StrictInt, Field(ge=0, le=2**53)] = 0
+    repeatable: StrictBool = True
+    interactive: StrictBool = False
+
+
+class FileGame(EngineGame):
+    """The game of a game file. Stored files remember it by `path`."""
+
+    def __init__(self, path: Path, info: GameInfo, engine: Engine) -> None:
+        super().__init__(info, engine)
+        self.path = path
+
+
+def load_game_file(path: StrPath) -> FileGame:
+    """The game that a file describes. Its engine is not started until a match is played."""
+    text = read_text(path, MEGABYTE)
+    table = validate(GameTable, parse_toml(text, path), path, text)
+    file = Path(path).resolve()
+    try:
+        info = _info(table, file)
+        command = (_program(table.command[0], file.parent), *table.command[1:])
+    except RuleFault as fault:
+        raise key_fault(fault.key, fault.cause, path, text) from None
+    if faults := [key_fault(key, cause, path, text) for key, cause in roster_faults(info)]:
+        raise InputErrors(faults)
+    return FileGame(file, info, Engine(command, str(file.parent), (), table.time_limit, table.start_limit))
+
+
+def _info(table: GameTable, file: Path) -> GameInfo:
+    return GameInfo(
+        name=table.name or (file.parent.name if file.stem == "game" else file.stem),
+        rules=_rules("rules", table.rules),
+        rival_rules=_rules("rival_rules", table.rival_rules) if table.rival_rules else None,
+        maps=table.maps or ("",),
+        bots=table.bots,
+        scripts=table.scripts,
+        rivals=table.rivals or (*table.bots, *table.scripts),
+        budget=table.budget,
+        end_cycle=table.end_cycle,
+        repeatable=table.repeatable,
+        interactive=table.interactive,
+        batch=max(1, min(_BATCH, int(_SECONDS_AT_RISK / table.time_limit))),
+    )
+
+
+def _rules(key: str, table: RulesTable) -> Rules:
+    try:
+        return table.build()
+    except RuleFault as fault:
+        raise RuleFault([key, *fault.key], fault.cause) from None
+
+
+def _program(name: str, folder: Path) -> str:
+    """The program's full path: beside the game file, or else on the PATH."""
+    if name == "python":  # many systems have no program of that name
+        return sys.executable
+    beside = folder / name
+    if found := shutil.which(beside) or shutil.which(name):
+        return str(Path(found).absolute())
+    if os.path.isfile(beside):  # noqa: PTH113 (Path.is_file raises on a long name)
+        cure = f'make it executable, or put its interpreter first, as in ["python", {quote(name)}]'
+        raise RuleFault(["command"], f"{quote(name)} is no program; {cure}")
+    cure = 'give each word a string of its own, as in ["python", "game.py"]' if " " in name else "install it"
+    raise RuleFault(["command"], f"no program {quote(name)} beside this file or on the PATH; {cure}")
