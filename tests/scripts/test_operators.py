@@ -1,4 +1,3 @@
-from collections import Counter
 from random import Random
 
 import pytest
@@ -11,7 +10,6 @@ from sparmate.scripts.edits import operators_for, repair, tidy
 from sparmate.scripts.operators import (
     PAPER_OPERATORS,
     Parent,
-    breed,
     gene_biased,
     gene_replace,
     state_crossover,
@@ -52,24 +50,6 @@ def test_a_mutation_changes_its_share_of_activated_genes(operator, chance):
     changed = [index for index, gene in enumerate(child) if gene != one.script[index]]
     assert min(changed) > 0 and max(changed) < 801
     assert len(changed) / 800 == pytest.approx(chance, abs=0.05)
-
-
-def test_a_child_never_plays_like_its_parent():
-    one, rng = parent("workers 5; attack soldier 3; workers 9", activated=2), Random(0)
-    assert all(breed(TREE, PAPER_OPERATORS, lambda: one, rng)[:2] != one.active for _ in range(200))
-
-
-def test_operators_are_drawn_by_their_shares():
-    used, rng = Counter(), Random(0)
-
-    def counted(name):
-        return lambda rules, *_: used.update([name]) or random_script(rules, rng)
-
-    shares = {counted(operator.__name__): share for operator, share in PAPER_OPERATORS.items()}
-    for _ in range(2000):
-        breed(TREE, shares, lambda: parent("workers 199"), rng)
-    expected = {"state_crossover": 600, "gene_replace": 600, "gene_biased": 600, "randomisation": 200}
-    assert used == pytest.approx(expected, abs=60)
 
 
 def test_repair_drops_or_provides():

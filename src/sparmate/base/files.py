@@ -2,8 +2,10 @@
 
 import json
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 from sparmate.base.errors import InputError, quote
 
@@ -28,6 +30,13 @@ def read_text(path: StrPath, limit: int = 16 * MEGABYTE) -> str:
 
 def write_file(path: StrPath, content: str | bytes) -> None:
     """Replaces the file in one step, and makes its folder if need be."""
+    with replacing(path) as file:
+        file.write(content.encode() if isinstance(content, str) else content)
+
+
+@contextmanager
+def replacing(path: StrPath) -> Iterator[BinaryIO]:
+    """A draft that takes the file's place if the block succeeds."""
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise InputError("this is not a regular file; give a file name", path)
@@ -39,12 +48,22 @@ def write_file(path: StrPath, content: str | bytes) -> None:
         raise InputError(f"cannot write here: {error.strerror} ({error.filename})", path) from None
     try:
         with file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def check_writable(path: StrPath) -> None:
+    """Refuses a path that cannot be written, before long work is done for it."""
+    with suppress(_Trial), replacing(path):
+        raise _Trial
+
+
+class _Trial(Exception):
+    """Ends a draft without using it."""
 
 
 def parse_json(text: str, place: object = None) -> Any:

@@ -10,7 +10,6 @@ from sparmate.scripts.rules import Rules
 
 REPLACE_CHANCE = 0.25
 BIAS_CHANCE = 0.5
-_TRIES = 50
 
 
 class Parent(NamedTuple):
@@ -84,23 +83,6 @@ PAPER_OPERATORS: Mapping[Operator, float] = {
     gene_biased: 0.3,
     randomisation: 0.1,
 }
-
-
-def breed(
-    rules: Rules, operators: Mapping[Operator, float], select: Callable[[], Parent], rng: Random
-) -> Script:
-    """A child by one operator, drawn by its share. A child that plays like a parent is rejected.
-
-    The operator is kept for several tries with new parents, so that rejections hardly shift the shares.
-    """
-    for attempt in range(_TRIES):
-        if attempt % 10 == 0:
-            (operator,) = rng.choices(list(operators), list(operators.values()))
-        first, second = select(), select()
-        child = operator(rules, first, second, rng)
-        if child and not first.plays_like(child) and not second.plays_like(child):
-            return child
-    return random_script(rules, rng)  # rules so small that nearly every child is a parent
 
 
 def retuned(rules: Rules, state: str, gene: Gene, rng: Random) -> Gene:

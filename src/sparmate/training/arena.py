@@ -1,12 +1,14 @@
 """Where every match is played: in parallel, once only, and into the journal."""
 
 import hashlib
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from typing import Any
 
-from sparmate.base.errors import SparmateError
+from sparmate.base.errors import InputError, SparmateError
+from sparmate.base.files import read_text
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import describe_game
 from sparmate.games.protocol import Bot, Game, Match, Points, Result, Side, Step, Tally
@@ -15,6 +17,11 @@ from sparmate.runs.journal import Journal, scratch_journal
 from sparmate.scripts.genes import Script
 
 _WINDOW = 4096  # matches in flight per worker, which bounds the memory that a large batch takes
+_MOST_REPLAYED = 4
+
+
+class OutOfMatches(SparmateError):
+    """A batch does not fit in what is left of the budget. None of it was played."""
 
 
 class Arena:
@@ -33,6 +40,7 @@ class Arena:
         self.game = game
         self.task = "Playing"
         self.total = 0
+        self.limit = sys.maxsize  # the budget of matches
         self.matches = 0  # asked for so far
         self.reused = 0  # of those, found in the journal
         self.watch: Callable[[Match, Result], None] | None = None
@@ -40,7 +48,22 @@ class Arena:
         self._journal = journal
         self._progress = progress
 
+    @property
+    def left(self) -> int:
+        return max(0, self.limit - self.matches)
+
+    @contextmanager
+    def reserving(self, matches: int) -> Iterator[None]:
+        """Keeps so many matches of the budget for after the block."""
+        self.limit -= matches
+        try:
+            yield
+        finally:
+            self.limit += matches
+
     def play(self, matches: Sequence[Match]) -> list[Result]:
+        if len(matches) > self.left:
+            raise OutOfMatches(f"{len(matches):,} matches do not fit in the {self.left:,} left of the budget")
         results: list[Result] = []
         window = _WINDOW * self._executor.workers
         total = max(self.total, self.matches + len(matches))
@@ -52,6 +75,8 @@ class Arena:
         keys = [_key(match) for match in matches]
         stored = self._journal.get(keys) if self._journal else {}
         results = {key: _decode(data) for key, data in stored.items()}
+        if stored and not self.reused and self.game.info.repeatable:
+            self._check_unchanged([(m, stored[key]) for key, m in zip(keys, matches, strict=True) if key in stored])
         fresh = list(
             {key: match for key, match in zip(keys, matches, strict=True) if key not in stored}.items()
         )
@@ -76,6 +101,15 @@ class Arena:
                 self.watch(match, result)
         return ordered
 
+    def _check_unchanged(self, known: list[tuple[Match, Any]]) -> None:
+        """Plays a few of the journal's matches again, so that results of an edited game are never mixed in."""
+        assert self._journal
+        sample = known[: min(self.game.info.batch, _MOST_REPLAYED)]
+        (results,) = self._executor.map(_play_chunk, self.game, [[match for match, _ in sample]])
+        if [result[:5] for result in results] != [_decode(data)[:5] for _, data in sample]:
+            cause = "the game plays differently from when these matches were played"
+            raise InputError(f"{cause}; start anew in another folder, or delete this file", self._journal.path)
+
 
 @contextmanager
 def open_arena(
@@ -85,8 +119,16 @@ def open_arena(
 
     Add the maps to the game first.
     """
-    with open_executor(workers, cluster) as executor, scratch_journal([describe_game(game), job]) as journal:
+    source = read_text(path) if (path := getattr(game, "path", None)) else ""
+    settings = [game_identity(game), source, job]
+    with open_executor(workers, cluster) as executor, scratch_journal(settings) as journal:
         yield Arena(game, executor, journal, progress)
+
+
+def game_identity(game: Game) -> list[Any]:
+    """JSON data that differs between games whose results must not mix. A game's file may move, or be mended."""
+    described = {key: value for key, value in describe_game(game).items() if key != "file"}
+    return [described, repr(game.info.rules), repr(game.info.rival_rules)]
 
 
 def side_id(side: Side) -> str:
@@ -98,10 +140,10 @@ def side_id(side: Side) -> str:
 
 @lru_cache(maxsize=4096)
 def _script_id(script: Script) -> str:
-    return hashlib.blake2b("\n".join(map(_gene_text, script)).encode(), digest_size=6).hexdigest()
+    return hashlib.blake2b("\n".join(map(gene_text, script)).encode(), digest_size=6).hexdigest()
 
 
-_gene_text = lru_cache(maxsize=16384)(str)
+gene_text = lru_cache(maxsize=16384)(str)
 
 
 def _scale(executor: Executor) -> int:

@@ -1,0 +1,73 @@
+"""`sparmate train`."""
+
+from pathlib import Path
+
+from sparmate.cli import options
+from sparmate.cli.output import print_json, print_table, progress_bar
+
+
+def command(
+    *,
+    against: options.Many = None,
+    budget: int | None = None,
+    out: Path | None = None,
+    game: options.GameName = "skirmish",
+    rival_game: options.RivalGame = None,
+    map: options.Many = None,
+    method: options.Method = "default",
+    seed: options.Seed = 0,
+    workers: options.Workers = None,
+    cluster: options.Cluster = None,
+    json: options.Json = False,
+) -> None:
+    """Trains an opponent that learns, and writes a report. Run again, it resumes.
+
+    Parameters
+    ----------
+    against
+        Scripts or bots to train against, each perhaps with @MAP. None are needed.
+    budget
+        The most matches to play. A larger budget continues a run. Default: the game's.
+    out
+        The run's folder. Default: one under runs/ that fits.
+    map
+        Maps, by name or file. Default: the game's.
+    """
+    from sparmate.api.training import train
+
+    with progress_bar() as progress:
+        run = train(
+            against or (),
+            out=out,
+            budget=budget,
+            game=game,
+            rival_game=rival_game,
+            map=map,
+            method=method,
+            seed=seed,
+            workers=workers,
+            cluster=cluster,
+            progress=progress,
+        )
+    if json:
+        print_json(run.to_json())
+        return
+    rows = [
+        [
+            rival["name"],
+            "yes" if rival["trained_on"] else "no",
+            f"{rival['won']:.0%}",
+            "{:.0%} to {:.0%}".format(*rival["interval"]),
+            f"{rival['won_frozen']:.0%}",
+        ]
+        for rival in run.rivals
+    ]
+    if rows:
+        print_table(["Rival", "Trained on", "Won", "95% interval", "Won, frozen"], rows)
+    reused = f" ({run.matches_reused:,} from the journal)" if run.matches_reused else ""
+    print(f"{run.tactics} tactics in {run.states} states, from {run.matches:,} matches{reused} in {run.seconds:.0f} s.")
+    if run.method == "paper":
+        print("The paper's method, with Eq. 2 mended: a state's fitness is the share of the score gained in it.")
+    if run.warning:
+        print(run.warning)
+    print(f"Opponent: {run.opponent}\nReport:   {run.report}")

@@ -1,0 +1,38 @@
+"""Which scripts a full league lets go: those that another one does the same job as."""
+
+import numpy as np
+
+from sparmate.training.equilibrium import Floats
+from sparmate.training.outcomes import Faction
+from sparmate.training.table import Table
+
+_BANDS = 6  # of strength; difficulty needs scripts in each
+_BAND_SHARE = 1 / 14  # of the archive, that each band may keep
+_OTHER_UNIT = 0.1  # the distance that another main unit adds, in chance of winning
+
+
+def prune(table: Table, faction: Faction, mix: Floats, size: int) -> None:
+    """Removes the weaker of the two most alike scripts, until `size` are left.
+
+    Given rivals, the equilibrium mix, each main unit's best script and the last few of each strength all stay.
+    """
+    players, chances = list(table.players(faction)), table.chances(faction)
+    strength = chances.mean(axis=1)
+    units = np.array([player.habits().main_unit for player in players])
+    bands = np.minimum((strength * _BANDS).astype(int), _BANDS - 1)
+    kept = (mix > 0) | np.array([player.given for player in players])
+    for unit in set(units.tolist()):
+        kept[np.where(units == unit, strength, -1).argmax()] = True
+
+    # What a script adds over another is where it does better, so one that is worse everywhere adds nothing.
+    adds = np.sqrt((np.maximum(chances[:, None] - chances[None], 0) ** 2).mean(axis=2))
+    adds += _OTHER_UNIT * (units[:, None] != units[None])
+    np.fill_diagonal(adds, np.inf)
+    alive = np.ones(len(players), bool)
+    while (alive & ~np.array([player.given for player in players])).sum() > size:
+        scarce = np.bincount(bands[alive], minlength=_BANDS)[bands] <= max(1, size * _BAND_SHARE)
+        worth = np.where(alive & ~kept & ~scarce, adds[:, alive].min(axis=1), np.inf)
+        if np.isinf(worth.min()):
+            return
+        alive[worth.argmin()] = False
+        table.remove(players[worth.argmin()])

@@ -1,0 +1,82 @@
+"""What a league says about the game's balance."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.training.standings import Standings
+
+_OWNS_THE_MIX = 0.9
+_NO_ANSWER = 0.35  # the best chance that any other strategy has against the mix
+_USED = 0.25  # times a game, on average
+_IN_THE_MIX = 0.02  # a smaller share is noise
+
+
+class Dominant(NamedTuple):
+    """A strategy that leaves players no real choice."""
+
+    script: int  # the row of its leading script
+    unit: str  # its main unit; "" where one script dominates, whatever its units
+    share: float  # of the equilibrium mix
+    best_other: float  # the best chance that any other strategy has against the mix
+
+
+class Balance(NamedTuple):
+    kinds: list[list[int]]  # the rows in the mix, grouped into kinds of strategy, the largest share first
+    unused: list[str]  # units and upgrades that no winner uses
+    dominant: Dominant | None
+
+
+def judge_balance(standings: Standings, rules: Rules) -> Balance:
+    """A winner wins half its league games, or is in the mix.
+
+    Two strategies are of one kind if they have the same main unit and first attack within a factor of two.
+    """
+    points = standings.wins + standings.draws / 2
+    winners = (2 * points.sum(axis=1) >= standings.games.sum(axis=1)) | (standings.mix > 0)
+    made = [habits.made for habits, won in zip(standings.habits, winners, strict=True) if won]
+    names = [name for word in (ATTACK, "research") if word in rules.verbs for name in rules.verbs[word].names]
+    unused = [name for name in names if any(made) and all(one.get(name, 0) < _USED for one in made)]
+    chances = np.where(standings.games > 0, points / np.maximum(standings.games, 1), 0.5)
+    return Balance(_kinds(standings), unused, _dominant(standings, chances @ standings.rival_mix))
+
+
+def describe_dominant(dominant: Dominant, standings: Standings) -> str:
+    """The warning, in plain words."""
+    name = standings.names[dominant.script]
+    what = f"an army of mostly {dominant.unit}, as in the script {name}" if dominant.unit else f"the script {name}"
+    return (
+        f"One strategy dominates: {what}. It makes up {dominant.share:.0%} of the best mix, "
+        f"and nothing else wins more than {max(dominant.best_other, 0):.0%} against that."
+    )
+
+
+def _kinds(standings: Standings) -> list[list[int]]:
+    habits, kinds = standings.habits, list[list[int]]()
+    rows = np.flatnonzero(standings.mix >= _IN_THE_MIX).tolist()
+    for row in sorted(rows, key=lambda row: (habits[row].main_unit, habits[row].first_attack or np.inf)):
+        first = habits[kinds[-1][0]] if kinds else None
+        if (
+            first
+            and first.main_unit == habits[row].main_unit != ""
+            and (habits[row].first_attack or np.inf) < 2 * (first.first_attack or np.inf)
+        ):
+            kinds[-1].append(row)
+        else:
+            kinds.append([row])
+    return sorted(kinds, key=lambda kind: -standings.mix[kind].sum())
+
+
+def _dominant(standings: Standings, against_mix: np.ndarray) -> Dominant | None:
+    leader = int(standings.mix.argmax())
+    unit = standings.habits[leader].main_unit
+    groups = {unit: np.array([habits.main_unit == unit for habits in standings.habits])} if unit else {}
+    groups[""] = np.arange(len(standings.mix)) == leader
+    for name, inside in groups.items():
+        share = float(standings.mix[inside].sum())
+        if share >= _OWNS_THE_MIX and not inside.all():
+            best_other = float(against_mix[~inside].max() + 0.5 - against_mix[leader])
+            if best_other < _NO_ANSWER:
+                return Dominant(leader, name, share, best_other)
+    return None

@@ -1,0 +1,24 @@
+"""The best mixtures in a two-player game whose table holds the row player's chances."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+def solve(table: Floats) -> tuple[Floats, Floats]:
+    """The equilibrium mixes of rows and of columns. Equal rows, or columns, get equal shares."""
+    from scipy.optimize import linprog
+
+    rows, row_of, row_copies = np.unique(table, axis=0, return_inverse=True, return_counts=True)
+    merged, column_of, column_copies = np.unique(rows, axis=1, return_inverse=True, return_counts=True)
+    # With every entry positive, the mix is the least total that earns 1 against each column, scaled to sum to 1.
+    solution = linprog(np.ones(len(merged)), -(merged - merged.min() + 1).T, -np.ones(merged.shape[1]))
+    row_mix, column_mix = solution.x / row_copies, -solution.ineqlin.marginals / column_copies
+    return _shares(row_mix[row_of.ravel()]), _shares(column_mix[column_of.ravel()])
+
+
+def _shares(amounts: Floats) -> Floats:
+    """Rounded, so that the solver's last digits decide nothing later on."""
+    rounded = np.round(np.maximum(amounts, 0) / amounts.sum(), 6)
+    return rounded / rounded.sum()

@@ -1,0 +1,55 @@
+"""What a training run found: the opponent, how it fares while it learns, and the game's balance."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from sparmate.adapt.opponent import Opponent
+from sparmate.games.protocol import GameInfo
+from sparmate.training.arena import Arena
+from sparmate.training.balance import Balance
+from sparmate.training.opponents import Player
+from sparmate.training.rivals import Rival
+from sparmate.training.sparring import Bout, Series, play_series
+from sparmate.training.standings import Standings
+
+MOST_MATCHES = 8000
+_MOST_RIVALS = 8
+_SIZES = ((10, 100), (10, 50), (8, 30), (5, 20), (3, 15), (2, 10), (2, 5))  # series, and games in each
+
+
+class Curve(NamedTuple):
+    """The opponent against one rival, with and without learning, on the same seeds."""
+
+    rival: str
+    trained_on: bool
+    learning: list[Series]
+    frozen: list[Series]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    info: GameInfo
+    seed: int
+    matches: int
+    opponent: Opponent
+    curves: list[Curve]  # none if the budget was too small
+    standings: Standings | None  # these two come from a league, so the paper's method has neither
+    balance: Balance | None
+
+
+def learning_curves(
+    arena: Arena, opponent: Opponent, rivals: Sequence[Rival], trained_on: Sequence[Rival], seed: int
+) -> list[Curve]:
+    """Spars as many rivals, and for as long, as the arena's matches allow."""
+    matches = min(arena.left, MOST_MATCHES)
+    rivals = rivals[: min(_MOST_RIVALS, matches // (2 * _SIZES[-1][0] * _SIZES[-1][1]))]
+    if not rivals:
+        return []
+    runs, games = next(size for size in _SIZES if 2 * len(rivals) * size[0] * size[1] <= matches)
+    player = Player(opponent, arena.game)
+    bouts = [Bout(player, [rival], opponent.maps, games, frozen) for rival in rivals for frozen in (False, True)]
+    arena.total = arena.matches + len(bouts) * runs * games
+    series = play_series(arena, bouts, runs, seed)
+    known = {rival.side for rival in trained_on}
+    return [Curve(r.name, r.side in known, *series[2 * n : 2 * n + 2]) for n, r in enumerate(rivals)]

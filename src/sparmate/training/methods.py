@@ -1,0 +1,55 @@
+"""The two training methods behind one face: each yields a better opponent, round after round."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from sparmate.adapt.opponent import MethodName, Opponent
+from sparmate.games.protocol import Bot, Game
+from sparmate.scripts.genes import Script
+from sparmate.training.arena import Arena
+from sparmate.training.league import Breeding, League
+from sparmate.training.mining import league_opponent, paper_opponent
+from sparmate.training.paper import Evolved, evolve_waves, winners_of
+from sparmate.training.rivals import Rival, static_rivals
+from sparmate.training.standings import Standings
+
+
+class Round(NamedTuple):
+    """Where a run stands."""
+
+    matches: int
+    opponent: Opponent
+    scripts: Mapping[str, Script]  # those that the opponent's tactics come from, by name
+    standings: Standings | None
+
+
+Method = Callable[[Arena, Sequence[Rival], Sequence[str], int, Breeding], Iterator[Round]]
+
+
+def league_rounds(
+    arena: Arena, rivals: Sequence[Rival], maps: Sequence[str], seed: int, breeding: Breeding
+) -> Iterator[Round]:
+    for table in League(arena, maps, rivals, seed, breeding).rounds():
+        standings = table.standings()
+        scripts = dict(zip(standings.names, standings.scripts, strict=True))
+        yield Round(arena.matches, league_opponent(arena.game, maps, standings), scripts, standings)
+
+
+def paper_rounds(
+    arena: Arena, rivals: Sequence[Rival], maps: Sequence[str], seed: int, breeding: Breeding
+) -> Iterator[Round]:
+    evolved: list[Evolved] = []
+    for wave in evolve_waves(arena, rivals, maps, seed, operators=breeding.operators, cases=breeding.cases):
+        evolved += wave
+        winners = winners_of(evolved)
+        scripts = {f"winner-{number}": script for number, script in enumerate(winners, 1)}
+        yield Round(arena.matches, paper_opponent(arena.game, maps, winners), scripts, None)
+
+
+METHODS: Mapping[MethodName, Method] = {"default": league_rounds, "paper": paper_rounds}
+
+
+def default_rivals(game: Game, method: MethodName, *, own_maps: bool) -> list[Rival]:
+    """The paper's method needs the game's static rivals. A league needs no scripts, and takes only the bots."""
+    rivals = static_rivals(game, own_maps=own_maps)
+    return rivals if method == "paper" else [rival for rival in rivals if isinstance(rival.side, Bot)]

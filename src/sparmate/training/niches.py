@@ -1,0 +1,105 @@
+"""Niches keep a league diverse: a search in one is rewarded only for a certain unit, or time of attack."""
+
+from dataclasses import dataclass
+from random import Random
+
+from sparmate.games.protocol import Tally
+from sparmate.scripts.edits import repair
+from sparmate.scripts.genes import Gene, Item, Script
+from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.training.outcomes import army_of
+from sparmate.training.standings import Habits
+
+_OUTSIDE = 0.2  # the share of its reward that a script keeps when wholly outside the niche
+_MAIN_SHARE = 0.6
+
+
+@dataclass(frozen=True)
+class UnitNiche:
+    """Armies mostly of one kind."""
+
+    rules: Rules
+    unit: str
+
+    def __call__(self, script: Script, tally: Tally) -> float:
+        army = army_of(tally.made, self.rules) or _ordered(script[: tally.activated], self.rules, tally)
+        share = army.get(self.unit, 0) / max(1, sum(army.values()))
+        return _OUTSIDE + (1 - _OUTSIDE) * min(1, share / _MAIN_SHARE)
+
+    def holds(self, habits: Habits) -> bool:
+        return habits.main_unit == self.unit
+
+    def adopt(self, script: Script, rng: Random) -> Script:
+        """The script with this unit in its forces from some gene on."""
+        forces = [index for index, gene in enumerate(script) if self.rules.verbs[gene.verb].kind == "combat"]
+        first = rng.choice(forces) if forces else 0
+        genes = [
+            Gene(gene.verb, (Item(self.unit, max(item.number or 1 for item in gene.items)),))
+            if index >= first and index in forces
+            else gene
+            for index, gene in enumerate(script)
+        ]
+        if not any(gene.verb == ATTACK for gene in genes[first:]):
+            genes.append(Gene(ATTACK, (Item(self.unit, 1),)))
+        return repair(self.rules, genes, provide=True)
+
+
+@dataclass(frozen=True)
+class TimeNiche:
+    """A first attack before some cycle, or after it."""
+
+    cycle: float
+    early: bool
+
+    def __call__(self, script: Script, tally: Tally) -> float:
+        if tally.first_attack is None:
+            return _OUTSIDE
+        ratio = (tally.first_attack + 1) / (self.cycle + 1)
+        return max(_OUTSIDE, min(1, 1 / ratio if self.early else ratio))
+
+    def holds(self, habits: Habits) -> bool:
+        return habits.first_attack is not None and (habits.first_attack <= self.cycle) == self.early
+
+    def adopt(self, script: Script, rng: Random) -> Script:
+        return script
+
+
+@dataclass(frozen=True)
+class ChoiceNiche:
+    """One of a game's own choices, such as a deck."""
+
+    rules: Rules
+    gene: Gene
+
+    def __call__(self, script: Script, tally: Tally) -> float:
+        return 1 if self.gene in script else _OUTSIDE
+
+    def holds(self, habits: Habits) -> bool:
+        return False
+
+    def adopt(self, script: Script, rng: Random) -> Script:
+        return repair(self.rules, (self.gene if gene.verb == self.gene.verb else gene for gene in script))
+
+
+Niche = UnitNiche | TimeNiche | ChoiceNiche
+
+
+def niches_of(rules: Rules, habits: list[Habits]) -> list[Niche]:
+    """A niche for each unit, and for early and late attacks. A game without armies has one for each choice."""
+    if ATTACK not in rules.verbs:
+        choices = [(word, verb.names) for word, verb in rules.verbs.items() if verb.kind == "economy"]
+        return [ChoiceNiche(rules, Gene(word, (Item(name),))) for word, names in choices for name in names]
+    niches: list[Niche] = [UnitNiche(rules, unit) for unit in rules.verbs[ATTACK].names]
+    if times := sorted(one.first_attack for one in habits if one.first_attack is not None):
+        middle = times[len(times) // 2]
+        niches += [TimeNiche(middle / 2, early=True), TimeNiche(middle * 1.5, early=False)]
+    return niches
+
+
+def _ordered(script: Script, rules: Rules, tally: Tally) -> dict[str, float]:
+    """The units that a script orders, in a game that doesn't report what was made."""
+    army: dict[str, float] = {}
+    for gene in () if tally.made else script:
+        for name, number in gene.items if rules.verbs[gene.verb].kind == "combat" else ():
+            army[name] = army.get(name, 0) + (number or 0)
+    return army

@@ -1,0 +1,59 @@
+"""What a result is worth to side A, and how to put a script on either side of a match."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from sparmate.adapt.fitness import BREAK_EVEN, SUCCESS, Outcome, overall_fitness, score, share
+from sparmate.games.protocol import GameInfo, Match, Result
+from sparmate.scripts.rules import ATTACK, Rules
+
+Faction = Literal["a", "b"]
+
+_OUTCOMES: Mapping[str | None, Outcome] = {"a": "won", "b": "lost", None: "draw"}
+_OTHER: Mapping[Faction | None, Faction | None] = {"a": "b", "b": "a", None: None}
+
+
+def outcome_of(result: Result) -> Outcome:
+    return _OUTCOMES[result.winner]
+
+
+def fitness_of(result: Result) -> float:
+    """Eq. 1 of AKADS."""
+    scores = score(*result.a.points), score(*result.b.points)
+    return overall_fitness(outcome_of(result), scores if any(scores) else None)
+
+
+def paper_fitness(result: Result, end_cycle: int) -> float:
+    """Eq. 5 of AKADS. A game that reports no points at all gives 1 for a win and 0 for a loss."""
+    if result.winner is None or not any((*result.a.points, *result.b.points)):
+        return SUCCESS[outcome_of(result)]
+    military = share(result.a.points.military, result.b.points.military)
+    if result.winner == "a":
+        return max(BREAK_EVEN, military)
+    return min(military * (result.cycles / end_cycle if end_cycle else 1), BREAK_EVEN)
+
+
+def reward_of(result: Result) -> float:
+    """The default method's fitness, from 0 to 1. Winning comes first, then the score; a win on time is worth less."""
+    on_time = result.timed_out and result.winner == "a"
+    return 0.6 * SUCCESS[outcome_of(result)] + 0.4 * fitness_of(result) - 0.1 * on_time
+
+
+def rules_of(info: GameInfo, faction: Faction) -> Rules:
+    return info.rules if faction == "a" else info.rules_b
+
+
+def seated(match: Match, faction: Faction) -> Match:
+    """A match written with our script as A, turned round if the script is of faction B."""
+    return match if faction == "a" else match._replace(a=match.b, b=match.a, seat=1 - match.seat)
+
+
+def seen_by(result: Result, faction: Faction) -> Result:
+    """The result with that faction as side A."""
+    return result if faction == "a" else Result(_OTHER[result.winner], result.b, result.a, *result[3:])
+
+
+def army_of(made: Mapping[str, float], rules: Rules) -> dict[str, float]:
+    """The fighting units among what a side made."""
+    names = rules.verbs[ATTACK].names if ATTACK in rules.verbs else ()
+    return {name: made[name] for name in names if made.get(name)}

@@ -1,0 +1,164 @@
+"""The default method's search for a counter: children race through a panel of games, and laggards drop out."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+
+import numpy as np
+from numpy.random import Generator
+
+from sparmate.evolution import Scored, Search, Settings, Tournament, run_together
+from sparmate.games.protocol import GameInfo, Match, Result, Tally
+from sparmate.scripts.drawing import random_gene
+from sparmate.scripts.edits import operators_for, repair, tidy
+from sparmate.scripts.genes import MOST_GENES, Script
+from sparmate.scripts.operators import Operator, Parent
+from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.training.arena import Arena, OutOfMatches
+from sparmate.training.genome import ScriptGenome, unplayed
+from sparmate.training.outcomes import Faction, reward_of, rules_of, seated, seen_by
+from sparmate.training.rivals import Rival
+
+Taste = Callable[[Script, Tally], float]
+"""How well a game was played in some wanted manner, from 0 to 1. It multiplies that game's reward."""
+
+POPULATION = 8
+_SLACK = 0.3  # how far behind a child may be after one game and still go on; about a reward's deviation
+_GENE_COST = 0.0005  # so that of two equal scripts the shorter wins
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goal:
+    """What one search is after."""
+
+    rivals: Sequence[Rival]
+    weights: Sequence[float]
+    panel: int  # the games that a good script plays
+    matches: int  # the search stops soon after this many
+    start: Sequence[Script] = ()
+    faction: Faction = "a"
+    tastes: Sequence[Taste] = ()
+    operators: Mapping[Operator, float] | None = None
+
+
+@dataclass
+class Runner:
+    """A script on its way through a panel."""
+
+    script: Script
+    first: int  # where in the panel it starts, so that no one game is everybody's first hurdle
+    rewards: list[float] = field(default_factory=list)
+    activated: int = 0
+    attacked: bool = False
+
+    @property
+    def mean(self) -> float:
+        return sum(self.rewards) / len(self.rewards) - _GENE_COST * self.activated
+
+
+class Race:
+    """One search, with the panel of games on which it judges scripts."""
+
+    def __init__(self, info: GameInfo, maps: Sequence[str], goal: Goal, rng: Generator) -> None:
+        self.goal = goal
+        self.rules = rules_of(info, goal.faction)
+        self.weakest: Runner | None = None  # of those that attacked; a league needs weak scripts too
+        self._maps = maps
+        self._seeds = Random(rng.random())
+        self._panel = _panel(goal, len(maps), rng)
+        self._known: dict[Script, tuple[float, int]] = {}
+        genome = ScriptGenome(self.rules, goal.operators or operators_for(self.rules), partial(armed, self.rules))
+        settings = Settings(population=POPULATION, selection=Tournament(3), evaluations=goal.matches)
+        self.search = Search(genome, settings, rng, start=[unplayed(script) for script in goal.start])
+
+    def ranking(self) -> list[Script]:
+        """The population, best first, without the genes that never ran."""
+        order = np.argsort(-self.search.fitness, kind="stable")
+        scripts = (armed(self.rules, self.search.population[place].active) for place in order)
+        return list(dict.fromkeys(scripts))
+
+    def enter(self, batch: Sequence[Parent]) -> list[Runner]:
+        fresh = dict.fromkeys(member.script for member in batch if member.script not in self._known)
+        return [Runner(script, self._seeds.randrange(len(self._panel))) for script in fresh]
+
+    def next_matches(self, runner: Runner) -> list[Match]:
+        """As many games again as it has played, unless it is through or too far behind."""
+        played, size = len(runner.rewards), len(self._panel)
+        if played and (played >= size or runner.mean < self._bar() - _SLACK * math.sqrt(1 / played - 1 / size)):
+            return []
+        matches = []
+        for index in range(played, min(size, max(1, 2 * played))):
+            rival, number = self._panel[(runner.first + index) % size]
+            match = rival.match(runner.script, self._maps, number, self._seeds.getrandbits(31))
+            matches.append(seated(match, self.goal.faction))
+        return matches
+
+    def record(self, runner: Runner, result: Result) -> None:
+        result = seen_by(result, self.goal.faction)
+        runner.rewards.append(tasted_reward(runner.script, result, self.goal.tastes))
+        runner.activated = max(runner.activated, result.a.activated or len(runner.script))
+        runner.attacked |= result.a.first_attack is not None
+
+    def score(self, batch: Sequence[Parent], runners: Sequence[Runner]) -> Scored[list[Parent]]:
+        repeats = {member.script for member in batch if member.script in self._known}
+        for runner in runners:
+            through = len(runner.rewards) == len(self._panel)
+            self._known[runner.script] = (runner.mean if through else runner.mean - 1, runner.activated)
+            if runner.attacked and (self.weakest is None or runner.mean < self.weakest.mean):
+                self.weakest = runner
+        fitness, marked = [], []
+        for member in batch:
+            mean, activated = self._known[member.script]
+            fitness.append(mean - 2 * (member.script in repeats))  # copies would crowd the population
+            marked.append(Parent(member.script, activated))
+            repeats.add(member.script)
+        return Scored(fitness, marked, sum(len(runner.rewards) for runner in runners))
+
+    def _bar(self) -> float:
+        """What a child must reach to be of use: the population's middle."""
+        fitness = self.search.fitness
+        return float(fitness[len(fitness) // 2]) if self.search.history else -math.inf
+
+
+def run_races(arena: Arena, races: Sequence[Race]) -> None:
+    """Runs the searches side by side, until they are done or the arena is out of matches."""
+
+    def evaluate(batches: Mapping[int, list[Parent]]) -> list[Scored[list[Parent]]]:
+        entered = {index: races[index].enter(batch) for index, batch in batches.items()}
+        running = [(races[index], runner) for index, runners in entered.items() for runner in runners]
+        while heats := [(race, runner, games) for race, runner in running if (games := race.next_matches(runner))]:
+            results = iter(arena.play([match for _, _, games in heats for match in games]))
+            for race, runner, games in heats:
+                for _ in games:
+                    race.record(runner, next(results))
+            running = [(race, runner) for race, runner, _ in heats]
+        return [races[index].score(batch, entered[index]) for index, batch in batches.items()]
+
+    with suppress(OutOfMatches):
+        run_together([race.search for race in races], evaluate)
+
+
+def tasted_reward(script: Script, result: Result, tastes: Sequence[Taste]) -> float:
+    return reward_of(result) * math.prod(taste(script, result.a) for taste in tastes)
+
+
+def armed(rules: Rules, script: Script) -> Script:
+    """The script, tidied, and with an attack if the game has armies, so that it can never just sit."""
+    script = tidy(rules, script)
+    if ATTACK not in rules.verbs or any(gene.verb == ATTACK for gene in script):
+        return script
+    state = next(state for state in rules.states if ATTACK in rules.options[state])
+    attack = random_gene(rules, state, ATTACK, Random(len(script)))
+    return repair(rules, (*script[: MOST_GENES // 2], attack), provide=True)
+
+
+def _panel(goal: Goal, maps: int, rng: Generator) -> list[tuple[Rival, int]]:
+    """Rivals in proportion to their weights, by evenly spaced draws, each with the number of its game."""
+    edges = np.cumsum(goal.weights)
+    picks = edges[:-1].searchsorted((rng.random() + np.arange(goal.panel)) / goal.panel * edges[-1], "right")
+    offset = int(rng.integers(2 * maps))
+    games = [(goal.rivals[pick], offset + number) for number, pick in enumerate(picks.tolist())]
+    return [games[place] for place in rng.permutation(len(games))]
