@@ -80,8 +80,9 @@ def _fill_camp(camp: np.void, survey: Survey, routes: list[Route], plots: list[P
 
     def place(x: int, y: int, size: int, anchor: int) -> tuple[int, int, int, int]:
         cx, cy = 2 * x + size, 2 * y + size
-        centre = (2 * survey.stride - cx, 2 * survey.rows - cy) if survey.seat else (cx, cy)
-        return *centre, size, tile(anchor)
+        if survey.seat:
+            cx, cy = 2 * survey.stride - cx, 2 * survey.rows - cy
+        return cx, cy, size, tile(anchor)
 
     rally_y, rally_x = divmod(survey.rally(), survey.stride)
     camp["rally"] = place(rally_x, rally_y, 1, survey.rally())

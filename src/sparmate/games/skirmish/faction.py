@@ -1,6 +1,7 @@
 """One side's rules in two forms: the states and genes of scripts, and the kernel's records."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -143,7 +144,7 @@ class Faction:
         _copy(values, record)
 
 
-def _copy(values: dict[str, object], record: np.void) -> None:
+def _copy(values: dict[str, Any], record: np.void) -> None:
     for field in record.dtype.names or ():
         if field in values:
             record[field] = values[field]

@@ -44,6 +44,7 @@ class Kind(Cost):
     points: Price
     basic: Strength = 0
     pierce: Strength = 0
+    demolition: Strength = 0
     min_range: Reach = 0
     reload: Delay = 25
     splash: bool = False
@@ -229,7 +230,10 @@ def _check_roles(rules: RulesFile) -> Faults:
                 ("buildings", name, "size"),
                 "a building that something needs is of size 2 or 3, or an upgrade",
             )
-    makers = {kind.at for kind in (*rules.units.values(), *rules.research.values())}
+    makers = {unit.at for unit in rules.units.values()} | {one.at for one in rules.research.values()}
     for name, building in rules.buildings.items():
+        rivals = [other for other, kind in rules.buildings.items() if kind.upgrades == name]
+        if len(rivals) > 1:
+            yield ("buildings", rivals[1], "upgrades"), f"{rivals[0]} upgrades {name} already; only one may"
         if building.range and makers & set(rules.lineage(name)):
             yield ("buildings", name, "range"), "a building that trains or researches cannot shoot too"

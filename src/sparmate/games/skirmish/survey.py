@@ -6,7 +6,6 @@ Seat 1 is surveyed on the map turned half round, so on a point-symmetric map bot
 from typing import NamedTuple
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from sparmate.games.skirmish import maps
 from sparmate.games.skirmish.kernel import layout
@@ -109,7 +108,7 @@ class Survey:
         return tiles[np.lexsort((aside, self.steps.flat[tiles]))].tolist()
 
     def forest_routes(self) -> list[Route]:
-        edge = sliding_window_view(np.pad(self.letters == maps.FOREST, 1), (3, 3)).any(axis=(2, 3))
+        edge = ~_all_in_window(np.pad(self.letters != maps.FOREST, 1, constant_values=True), 3)
         ends = self._nearest(edge)[: layout.FOREST_ROUTES]
         routes = [Route(self._trace(end, self.steps, self._homeward)[::-1]) for end in ends]
         return (routes * layout.FOREST_ROUTES)[: layout.FOREST_ROUTES]
@@ -178,7 +177,7 @@ class Survey:
         block = (y // spacing * self.stride + x // spacing).flat[tiles]
         off_centre = ((x % spacing - spacing // 2) ** 2 + (y % spacing - spacing // 2) ** 2).flat[tiles]
         order = np.lexsort((off_centre, block))
-        beacons = tiles[order[np.unique(block[order], return_index=True)[1]]]
+        beacons = tiles[order[np.diff(block[order], prepend=-1) > 0]]
         flows = np.empty((len(beacons), land.size), np.int8)
         nearest, least = np.zeros(land.shape, np.int16), np.full(land.shape, np.inf)
         for number, beacon in enumerate(beacons.tolist()):

@@ -97,7 +97,9 @@ def _kill(world: World, board: Board, victim: Unit) -> None:
 @inner()
 def _hurt(world: World, board: Board, weapon: Record, victim: Unit, halvings: int) -> None:
     kind = kind_of(world, victim)
-    full = (max(weapon.basic - kind.armor, 1) + weapon.pierce) >> halvings
+    full = (
+        max(weapon.basic - kind.armor, 1) + weapon.pierce + weapon.demolition * (victim.size > 1)
+    ) >> halvings
     percent = 100 - world.sides[victim.seat].faction.cover * is_at_home(victim)
     settle_health(world, victim, kind)
     # Rounding by chance keeps the mean right for small blows too.

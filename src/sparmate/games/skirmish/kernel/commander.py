@@ -63,16 +63,15 @@ def _force_is_ready(world: World, board: Board, side: Side) -> bool:
         if state.force[index] and state.home[index] < state.guard[index] + state.force[index]:
             kind = faction.kinds[index]
             complete = False
-            affordable |= (
-                kind.gold <= state.gold and kind.wood <= state.wood and not kind.needs & ~state.standing
-            )
+            in_hand = kind.gold <= state.gold and (kind.wood <= state.wood or state.cutters > 0)
+            affordable |= in_hand and not kind.needs & ~state.standing
     if complete or state.population > state.living:
         return complete
-    fed = state.population < state.supply
-    if not has_income(world, board, side):
-        return not (affordable and fed and state.population < MOST_UNITS)
-    can_feed = fed or state.coming[faction.farm] > 0 or has_room(board, side, faction.farm)
-    return state.population >= MOST_UNITS or not can_feed
+    income, farm = has_income(world, board, side), faction.kinds[faction.farm]
+    can_pay = income or (farm.gold <= state.gold and (farm.wood <= state.wood or state.cutters > 0))
+    can_farm = can_pay and has_room(board, side, faction.farm) and state.alive[faction.worker] > 0
+    can_feed = state.population < state.supply or state.coming[faction.farm] > 0 or can_farm
+    return state.population >= MOST_UNITS or not can_feed or not (income or affordable)
 
 
 @inner()

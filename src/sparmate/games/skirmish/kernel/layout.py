@@ -70,7 +70,7 @@ def _record(numbers: str = "", width: type = np.int32, **others: Any) -> np.dtyp
 
 
 KIND = _record(
-    "gold wood time hp armor basic pierce range min_range pace reload points "
+    "gold wood time hp armor basic pierce demolition range min_range pace reload points "
     "layer hits_air splash heal size food gold_bonus wood_bonus "
     "at base plot_group marks",  # `at` trains it; `base` is the building that it upgrades
     needs=np.int64,
