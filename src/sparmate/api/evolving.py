@@ -84,7 +84,9 @@ def evolve(
     win_rate = sum(result.winner == "a" for result in results) / games
     names = sorted({name for result in results for name in result.a.made})
     made = {name: sum(result.a.made.get(name, 0) for result in results) / games for name in names}
-    title = f"Evolved against {', '.join(r.name for r in rivals)}. It won {win_rate:.0%} of {games} fresh games."
+    title = (
+        f"Evolved against {', '.join(r.name for r in rivals)}. It won {win_rate:.0%} of {games} fresh games."
+    )
     text = format_script(script, rules_of(played.info, faction), title)
     if out is not None:
         write_file(out, text)
@@ -102,7 +104,9 @@ def _search(
 ) -> Script:
     if method == "paper":
         operators, cases = breeding.operators, breeding.cases
-        return evolve_counters(arena, rivals, maps, seed, faction=faction, operators=operators, cases=cases)[0].script
+        return evolve_counters(arena, rivals, maps, seed, faction=faction, operators=operators, cases=cases)[
+            0
+        ].script
     if (script := find_counter(arena, rivals, maps, seed, breeding, faction)) is None:
         raise SparmateError("the budget is too small to try any script; give a larger one")
     return script
@@ -128,7 +132,9 @@ def _open_rivals(
         raise InputError("an opponent stands alone, with its own rival's rules; give no other rival or rules")
     else:
         with open_opponent(opponents[0], game) as (opponent, played):
-            maps = use_maps(played, map or [name for name in opponent.maps if not game or name in played.info.maps])
+            maps = use_maps(
+                played, map or [name for name in opponent.maps if not game or name in played.info.maps]
+            )
             yield played, [FrozenRival.of(opponent, played)], maps, "b"
 
 

@@ -135,7 +135,9 @@ class _Job:
             "operators": [[getattr(one, "__name__", "own"), share] for one, share in operators.items()],
         }
 
-    def run(self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None) -> dict[str, Any]:
+    def run(
+        self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None
+    ) -> dict[str, Any]:
         with logging_matches(arena, folder.path / "matches.csv", [*self.rivals, *self.tested]):
             last = self._train(arena, folder, on_round)
             arena.task = "Sparring"

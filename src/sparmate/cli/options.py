@@ -14,5 +14,7 @@ MapName = Annotated[str | None, Parameter(help="A map's name or file. Default: t
 Method = Annotated[Literal["default", "paper"], Parameter(help="Our best method, or the published one.")]
 Json = Annotated[bool, Parameter(help="Print one JSON document.")]
 Many = Annotated[list[str] | None, Parameter(consume_multiple=True)]
-Maps = Annotated[list[str] | None, Parameter(help="A map's name or file; repeat it for more. Default: the game's.")]
+Maps = Annotated[
+    list[str] | None, Parameter(help="A map's name or file; repeat it for more. Default: the game's.")
+]
 RivalGame = Annotated[str | None, Parameter(help="A second Skirmish rules file, for the rival's faction.")]

@@ -98,7 +98,9 @@ def _read(path: Path, settings: Mapping[str, Any]) -> _Record:
         raise InputError("this is a file; give a folder", path)
     if not file.exists():
         if taken := [name for name in OUTPUTS if (path / name).exists()]:
-            raise InputError(f"this folder holds no run, and its {taken[0]} would be lost; give another", path)
+            raise InputError(
+                f"this folder holds no run, and its {taken[0]} would be lost; give another", path
+            )
         return _Record(**stamp("run", VERSION), settings=dict(settings))
     record = validate(_Record, check_stamp(parse_json(read_text(file), file), "run", VERSION, file), file)
     for key in {**settings, **record.settings}:

@@ -76,7 +76,9 @@ class Arena:
         stored = self._journal.get(keys) if self._journal else {}
         results = {key: _decode(data) for key, data in stored.items()}
         if stored and not self.reused and self.game.info.repeatable:
-            self._check_unchanged([(m, stored[key]) for key, m in zip(keys, matches, strict=True) if key in stored])
+            self._check_unchanged(
+                [(m, stored[key]) for key, m in zip(keys, matches, strict=True) if key in stored]
+            )
         fresh = list(
             {key: match for key, match in zip(keys, matches, strict=True) if key not in stored}.items()
         )
@@ -108,7 +110,9 @@ class Arena:
         (results,) = self._executor.map(_play_chunk, self.game, [[match for match, _ in sample]])
         if [result[:5] for result in results] != [_decode(data)[:5] for _, data in sample]:
             cause = "the game plays differently from when these matches were played"
-            raise InputError(f"{cause}; start anew in another folder, or delete this file", self._journal.path)
+            raise InputError(
+                f"{cause}; start anew in another folder, or delete this file", self._journal.path
+            )
 
 
 @contextmanager

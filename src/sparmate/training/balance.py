@@ -45,7 +45,11 @@ def judge_balance(standings: Standings, rules: Rules) -> Balance:
 def describe_dominant(dominant: Dominant, standings: Standings) -> str:
     """The warning, in plain words."""
     name = standings.names[dominant.script]
-    what = f"an army of mostly {dominant.unit}, as in the script {name}" if dominant.unit else f"the script {name}"
+    what = (
+        f"an army of mostly {dominant.unit}, as in the script {name}"
+        if dominant.unit
+        else f"the script {name}"
+    )
     return (
         f"One strategy dominates: {what}. It makes up {dominant.share:.0%} of the best mix, "
         f"and nothing else wins more than {max(dominant.best_other, 0):.0%} against that."

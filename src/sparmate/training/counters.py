@@ -1,17 +1,16 @@
 """Evolving one counter-script that holds up on fresh seeds and both seats."""
 
 from collections.abc import Sequence
-
 from dataclasses import dataclass
 
 from sparmate.adapt.opponent import Opponent, content_id
 from sparmate.adapt.opponent_file import format_opponent
 from sparmate.games.protocol import Bot, Game, Match, Result, Side
-from sparmate.training.opponents import Player
 from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.genes import Script
 from sparmate.training.arena import Arena
 from sparmate.training.league import Breeding
+from sparmate.training.opponents import Player
 from sparmate.training.outcomes import Faction, seated, seen_by
 from sparmate.training.racing import POPULATION, Goal, Race, run_races, tasted_reward
 from sparmate.training.rivals import Rival
@@ -69,7 +68,9 @@ def find_counter(
     Several searches run side by side in rounds, on panels that grow. After each round every search's best is
     confirmed, and the worst search gives way to a new one that starts from the others' best.
     """
-    starts: list[Sequence[Script]] = [breeding.cases[index::_SEARCHES][:POPULATION] for index in range(_SEARCHES)]
+    starts: list[Sequence[Script]] = [
+        breeding.cases[index::_SEARCHES][:POPULATION] for index in range(_SEARCHES)
+    ]
     best: Script | None = None
     for number in range(arena.left):
         panel = min(_FIRST_PANEL * (number + 1), _LAST_PANEL)

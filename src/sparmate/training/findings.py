@@ -48,7 +48,9 @@ def learning_curves(
         return []
     runs, games = next(size for size in _SIZES if 2 * len(rivals) * size[0] * size[1] <= matches)
     player = Player(opponent, arena.game)
-    bouts = [Bout(player, [rival], opponent.maps, games, frozen) for rival in rivals for frozen in (False, True)]
+    bouts = [
+        Bout(player, [rival], opponent.maps, games, frozen) for rival in rivals for frozen in (False, True)
+    ]
     arena.total = arena.matches + len(bouts) * runs * games
     series = play_series(arena, bouts, runs, seed)
     known = {rival.side for rival in trained_on}

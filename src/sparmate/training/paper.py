@@ -18,7 +18,12 @@ from sparmate.training.rivals import Rival
 TRAINING_SET = 40
 MOST_SCRIPTS = 250
 SETTINGS = Settings(
-    population=50, selection=Tournament(3), survival=Crowding(3), children=1, evaluations=MOST_SCRIPTS, target=0.7
+    population=50,
+    selection=Tournament(3),
+    survival=Crowding(3),
+    children=1,
+    evaluations=MOST_SCRIPTS,
+    target=0.7,
 )
 _STAND_INS = 4  # random rivals, for a game that has none of its own
 
@@ -65,7 +70,9 @@ def evolve_counters(
         answers = []
         for index, batch in batches.items():
             own = [next(results) for _ in batch]
-            marked = [Parent(m.script, r.a.activated or len(m.script)) for m, r in zip(batch, own, strict=True)]
+            marked = [
+                Parent(m.script, r.a.activated or len(m.script)) for m, r in zip(batch, own, strict=True)
+            ]
             winners.update((index, m) for m, r in zip(marked, own, strict=True) if r.winner == "a")
             answers.append(Scored([paper_fitness(result, info.end_cycle) for result in own], marked))
         return answers
@@ -102,7 +109,9 @@ def evolve_waves(
         done += len(wave)
         rivals = _as_rivals(wave[: max(0, TRAINING_SET - done)])
         if info.rival_rules is not None:
-            counters = evolve_counters(arena, rivals, maps, seed, place=(done,), faction="b", operators=operators)
+            counters = evolve_counters(
+                arena, rivals, maps, seed, place=(done,), faction="b", operators=operators
+            )
             rivals = _as_rivals(counters)
 
 

@@ -70,7 +70,9 @@ class Race:
         self._seeds = Random(rng.random())
         self._panel = _panel(goal, len(maps), rng)
         self._known: dict[Script, tuple[float, int]] = {}
-        genome = ScriptGenome(self.rules, goal.operators or operators_for(self.rules), partial(armed, self.rules))
+        genome = ScriptGenome(
+            self.rules, goal.operators or operators_for(self.rules), partial(armed, self.rules)
+        )
         settings = Settings(population=POPULATION, selection=Tournament(3), evaluations=goal.matches)
         self.search = Search(genome, settings, rng, start=[unplayed(script) for script in goal.start])
 
@@ -87,7 +89,9 @@ class Race:
     def next_matches(self, runner: Runner) -> list[Match]:
         """As many games again as it has played, unless it is through or too far behind."""
         played, size = len(runner.rewards), len(self._panel)
-        if played and (played >= size or runner.mean < self._bar() - _SLACK * math.sqrt(1 / played - 1 / size)):
+        if played and (
+            played >= size or runner.mean < self._bar() - _SLACK * math.sqrt(1 / played - 1 / size)
+        ):
             return []
         matches = []
         for index in range(played, min(size, max(1, 2 * played))):
@@ -129,7 +133,9 @@ def run_races(arena: Arena, races: Sequence[Race]) -> None:
     def evaluate(batches: Mapping[int, list[Parent]]) -> list[Scored[list[Parent]]]:
         entered = {index: races[index].enter(batch) for index, batch in batches.items()}
         running = [(races[index], runner) for index, runners in entered.items() for runner in runners]
-        while heats := [(race, runner, games) for race, runner in running if (games := race.next_matches(runner))]:
+        while heats := [
+            (race, runner, games) for race, runner in running if (games := race.next_matches(runner))
+        ]:
             results = iter(arena.play([match for _, _, games in heats for match in games]))
             for race, runner, games in heats:
                 for _ in games:

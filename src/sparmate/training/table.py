@@ -148,7 +148,9 @@ class Table:
         """Seeds follow from the pair. So does the first map, so that every map has its share of a thin table."""
         pair = f"{ours.id} {theirs.id}"
         turn = 2 * (zlib.crc32(pair.encode()) % len(self._maps))
-        return theirs.rival.match(ours.script, self._maps, turn + number, seed_at(self._seed, "table", pair, number))
+        return theirs.rival.match(
+            ours.script, self._maps, turn + number, seed_at(self._seed, "table", pair, number)
+        )
 
     def _record(self, row: int, column: int, mirror: tuple[int, int] | None, result: Result) -> None:
         fitness = fitness_of(result)

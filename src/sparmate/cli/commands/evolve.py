@@ -55,4 +55,7 @@ def command(
     if json:
         print_json(counter.to_json())
     else:
-        print(f"{counter.text}# Found in {counter.matches:,} matches" + (f", and written to {out}." if out else "."))
+        print(
+            f"{counter.text}# Found in {counter.matches:,} matches"
+            + (f", and written to {out}." if out else ".")
+        )

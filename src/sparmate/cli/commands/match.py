@@ -56,4 +56,6 @@ def command(
     ]
     print_table(["Game", "Map", "A's seat", "Winner", "Cycles"], rows)
     draws = f", with {played.wins(None):,} drawn" if played.wins(None) else ""
-    print(f"{names['a']} won {played.wins('a'):,} of {games:,} and {names['b']} won {played.wins('b'):,}{draws}.")
+    print(
+        f"{names['a']} won {played.wins('a'):,} of {games:,} and {names['b']} won {played.wins('b'):,}{draws}."
+    )

@@ -65,9 +65,13 @@ def command(
     if rows:
         print_table(["Rival", "Trained on", "Won", "95% interval", "Won, frozen"], rows)
     reused = f" ({run.matches_reused:,} from the journal)" if run.matches_reused else ""
-    print(f"{run.tactics} tactics in {run.states} states, from {run.matches:,} matches{reused} in {run.seconds:.0f} s.")
+    print(
+        f"{run.tactics} tactics in {run.states} states, from {run.matches:,} matches{reused} in {run.seconds:.0f} s."
+    )
     if run.method == "paper":
-        print("The paper's method, with Eq. 2 mended: a state's fitness is the share of the score gained in it.")
+        print(
+            "The paper's method, with Eq. 2 mended: a state's fitness is the share of the score gained in it."
+        )
     if run.warning:
         print(run.warning)
     print(f"Opponent: {run.opponent}\nReport:   {run.report}")
