@@ -1,8 +1,11 @@
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.eclipsesource.json.*;
 import java.io.*;
-import java.nio.charset.StandardCharsets;
+import java.nio.ByteBuffer;
 import java.nio.file.*;
 import java.util.*;
+import org.jdom.Element;
 import org.jdom.input.SAXBuilder;
 import rts.*;
 import rts.units.*;
@@ -13,20 +16,21 @@ public final class Arena {
     private static final int[][] LIMITS = {{8, 3000}, {16, 4000}, {24, 5000}, {32, 6000}, {64, 8000}};
     private static final int LONGEST = 12000;
 
-    private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-    private final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, StandardCharsets.UTF_8);
+    private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));
+    private final PrintStream out = new PrintStream(new FileOutputStream(FileDescriptor.out), false, UTF_8);
     private final UnitTypeTable table = new UnitTypeTable(UnitTypeTable.VERSION_ORIGINAL_FINETUNED);
-    private final Map<String, File> files = new HashMap<>();
-    private final Map<String, PhysicalGameState> maps = new HashMap<>();
+    private final Map<String, Path> files = new HashMap<>();
+    private final Map<ByteBuffer, PhysicalGameState> maps = new HashMap<>();
     private final Map<String, String> bots = new HashMap<>();
 
     public static void main(String[] arguments) throws Exception {
         System.setOut(System.err); // bots print
         Arena arena = new Arena();
         try (var found = Files.walk(Path.of(arguments[0]))) {
-            found.forEach(path -> arena.files.put(path.getFileName().toString(), path.toFile()));
+            found.forEach(path -> arena.files.put(path.getFileName().toString(), path));
         }
-        for (String bot : Arrays.copyOfRange(arguments, 1, arguments.length)) arena.bots.put(bot.split("=")[0], bot.split("=")[1]);
+        for (String bot : Arrays.copyOfRange(arguments, 1, arguments.length))
+            arena.bots.put(bot.split("=")[0], bot.split("=")[1]);
         arena.send(new JsonObject().add("sparmate", "ready").add("protocol", 1));
         while (true) arena.send(arena.play(arena.receive()));
     }
@@ -47,13 +51,15 @@ public final class Arena {
 
     /** One of microRTS's maps by name, or else a file. The engine's own loader would try a missing one as a URL. */
     private PhysicalGameState map(String name) throws Exception {
-        if (!maps.containsKey(name))
-            try (InputStream text = new FileInputStream(files.getOrDefault(name + ".xml", new File(name)))) {
-                SAXBuilder reader = new SAXBuilder();
-                reader.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
-                maps.put(name, PhysicalGameState.fromXML(reader.build(text).getRootElement(), table));
-            }
-        return maps.get(name);
+        byte[] text = Files.readAllBytes(files.containsKey(name + ".xml") ? files.get(name + ".xml") : Path.of(name));
+        ByteBuffer content = ByteBuffer.wrap(text); // as the key, since a file may be edited between matches
+        if (!maps.containsKey(content)) {
+            SAXBuilder reader = new SAXBuilder();
+            reader.setFeature("http://apache.org/xml/features/disallow-doctype-decl", true);
+            Element root = reader.build(new ByteArrayInputStream(text)).getRootElement();
+            maps.put(content, PhysicalGameState.fromXML(root, table));
+        }
+        return maps.get(content);
     }
 
     private static int limit(PhysicalGameState map) {

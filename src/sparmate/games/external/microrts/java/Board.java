@@ -84,8 +84,11 @@ final class Board {
             piece.doing = action.getType();
             piece.started = order.time;
             piece.until = order.time + action.ETA(unit);
-            if (piece.doing == TYPE_ATTACK_LOCATION) piece.target = cell(action.getLocationX(), action.getLocationY());
-            else if (piece.doing != TYPE_NONE) piece.target = piece.cell + sides[turned(action.getDirection())];
+            piece.target = switch (piece.doing) {
+                case TYPE_NONE -> piece.cell;
+                case TYPE_ATTACK_LOCATION -> cell(action.getLocationX(), action.getLocationY());
+                default -> piece.cell + sides[turned(action.getDirection())];
+            };
             if (piece.moving()) piece.lastMoved = order.time;
             if (piece.ours && piece.doing == TYPE_PRODUCE) money -= action.getUnitType().cost;
         }

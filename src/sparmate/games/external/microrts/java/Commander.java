@@ -45,7 +45,8 @@ final class Commander {
 
     private boolean forceReady() {
         for (UnitType type : board.table.getUnitTypes())
-            if (plan.force[type.ID] > 0 && economy.home[type.ID] < economy.kept(type) + plan.force[type.ID]) return false;
+            if (plan.force[type.ID] > 0 && economy.home[type.ID] < economy.kept(type) + plan.force[type.ID])
+                return false;
         return true;
     }
 
@@ -76,8 +77,8 @@ final class Commander {
             case SENT -> hunt(piece, board.foes);
         };
         Fight.Act act = fight.choose(piece, duty);
-        if (act.doing() == TYPE_ATTACK_LOCATION || act == duty && (act != Fight.Act.WAIT || piece.role == Piece.Role.HOME))
-            piece.lastHeaded = board.now;
+        boolean heldUp = act != duty || act == Fight.Act.WAIT && piece.role != Piece.Role.HOME;
+        if (!heldUp || act.doing() == TYPE_ATTACK_LOCATION) piece.lastHeaded = board.now;
         if (act.doing() == TYPE_PRODUCE) economy.startBuilding(piece);
         else if (act != Fight.Act.WAIT) board.order(piece, act.doing(), act.target());
         else if (piece.role == Piece.Role.HOME && !fight.threatened(piece, 1)) board.rest(piece, NAP);

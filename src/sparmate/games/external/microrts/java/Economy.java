@@ -4,10 +4,10 @@ import java.util.*;
 import java.util.function.Predicate;
 import rts.units.UnitType;
 
-/** Harvests, builds and trains what the plan asks for. Money goes to workers, then buildings, guards and the force. */
+/** Harvests, builds and trains by the plan. Money goes to workers, then buildings, guards and the force. */
 final class Economy {
     private static final int PER_MINE = 2; // more harvesters only block each other
-    private static final int WARNING = Integer.getInteger("G", 13); // steps that a foe walks while a barracks goes up
+    private static final int WARNING = 13; // steps that a foe walks while a barracks goes up
 
     final int[] standing; // by type id
     final int[] home; // units that have not been sent
@@ -63,33 +63,41 @@ final class Economy {
     }
 
     void run() {
-        int workers = Math.max(kept(worker), standing[barracks.ID] > 0 ? 0 : militia(false));
+        // Until there is a barracks, workers are the only answer to the enemy's, so they go before it.
+        int workers = Math.max(kept(worker), standing[barracks.ID] > 0 ? 0 : militia(foe -> !soldier(foe)));
         train(worker, workers);
         UnitType wanted = nextBuilding();
-        int cash = board.money;
-        if (wanted != null && project == null && standing[base.ID] > 0)
-            board.money -= Math.max(0, workers - home[worker.ID] - coming[worker.ID]) * worker.cost;
-        assignBuilder(wanted);
-        if (wanted != null) board.money -= wanted.cost;
-        int saved = cash - board.money;
+        int setAside = wanted != null && project == null && standing[base.ID] > 0 ? lacking(worker, workers) : 0;
+        assignBuilder(wanted, board.money - setAside * worker.cost);
+        int saved = wanted == null ? 0 : wanted.cost + setAside * worker.cost;
+        board.money -= saved;
         for (UnitType type : barracks.produces) train(type, kept(type));
         for (UnitType type : board.table.getUnitTypes())
             if (plan.force[type.ID] > 0) train(type, kept(type) + plan.force[type.ID]);
-        train(worker, militia(true));
+        train(worker, militia(foe -> true));
         board.money += saved;
         assignHarvesters();
     }
 
-    /** The workers that it takes to outweigh the foes who could be here soon, beside our soldiers. */
-    private int militia(boolean soldiers) {
+    /** The workers that it takes, beside our soldiers, to outweigh those of these foes who could be here soon. */
+    private int militia(Predicate<Piece> counted) {
         int lack = 0;
         for (Piece foe : board.foes)
-            if (ground.fromHome[foe.cell] <= WARNING && !ground.atWork(foe) && (soldiers || foe.type == worker || foe.type == base))
-                lack += foe.type.canAttack ? foe.type.cost : foe.type.isStockpile ? 1 : 0;
+            if (ground.fromHome[foe.cell] <= WARNING && !ground.atWork(foe) && counted.test(foe))
+                lack += foe.type.canAttack ? foe.type.cost : foe.type == base ? worker.cost : 0;
         if (lack == 0) return 0;
         for (Piece piece : board.ours)
-            if (piece.type.canAttack && ground.fromHome[piece.cell] <= WARNING && (piece.type != worker || piece.role == Piece.Role.SENT)) lack -= piece.type.cost;
+            if (ground.fromHome[piece.cell] <= WARNING && (soldier(piece) || piece.role == Piece.Role.SENT))
+                lack -= piece.type.cost;
         return harvesters() + Math.min(lack, plan.militia);
+    }
+
+    private boolean soldier(Piece piece) {
+        return piece.type.canAttack && piece.type != worker;
+    }
+
+    private int lacking(UnitType type, int wanted) {
+        return Math.max(0, wanted - home[type.ID] - coming[type.ID]);
     }
 
     private UnitType nextBuilding() {
@@ -100,9 +108,9 @@ final class Economy {
 
     private void train(UnitType type, int wanted) {
         for (Piece maker : board.ours) {
-            if (home[type.ID] + coming[type.ID] >= wanted || board.money < type.cost) return;
+            if (lacking(type, wanted) == 0 || board.money < type.cost) return;
             if (maker.doing != Piece.IDLE || !maker.type.produces.contains(type)) continue;
-            boolean harvester = type == worker && home[type.ID] + coming[type.ID] < harvesters();
+            boolean harvester = type == worker && lacking(worker, harvesters()) > 0;
             int door = door(maker, harvester ? ground.fromMines : ground.fromEnemy);
             if (door == Board.NOWHERE) continue;
             board.produce(maker, type, door);
@@ -120,18 +128,22 @@ final class Economy {
         return best;
     }
 
-    private void assignBuilder(UnitType wanted) {
+    private void assignBuilder(UnitType wanted, int money) {
         Piece builder = find(piece -> piece.role == Piece.Role.BUILD);
-        boolean affordable = wanted != null && board.money >= wanted.cost;
+        boolean affordable = wanted != null && money >= wanted.cost;
         if (builder != null && affordable && wanted == project && board.ground(site)) return;
         if (builder != null) builder.role = Piece.Role.HOME;
         project = null;
         if (!affordable) return;
-        builder = least(piece -> piece.type == worker && piece.role != Piece.Role.SENT && piece.doing != TYPE_PRODUCE,
+        builder = least(piece -> available(piece) && piece.role != Piece.Role.SENT,
             Comparator.comparingInt(piece -> ground.fromHome[piece.cell] + 3 * piece.unit.getResources()));
         if (builder == null || (site = ground.site(builder, wanted == base, plan.site)) == Board.NOWHERE) return;
         builder.role = Piece.Role.BUILD;
         project = wanted;
+    }
+
+    private boolean available(Piece piece) {
+        return piece.type == worker && piece.doing != TYPE_PRODUCE;
     }
 
     private int harvesters() {
@@ -142,13 +154,14 @@ final class Economy {
         int lacking = harvesters();
         for (Piece piece : board.ours) if (piece.role == Piece.Role.HARVEST) lacking--;
         for (; lacking > 0; lacking--) {
-            Piece next = least(piece -> piece.type == worker && piece.role == Piece.Role.HOME && piece.doing != TYPE_PRODUCE,
+            Piece next = least(piece -> available(piece) && piece.role == Piece.Role.HOME,
                 Comparator.comparingInt(piece -> ground.fromMines[piece.cell]));
             if (next == null) return;
             next.role = Piece.Role.HARVEST;
         }
         for (; lacking < 0; lacking++) {
-            Piece next = find(piece -> piece.role == Piece.Role.HARVEST && (piece.unit.getResources() == 0 || standing[base.ID] == 0));
+            Piece next = find(piece -> piece.role == Piece.Role.HARVEST
+                && (piece.unit.getResources() == 0 || standing[base.ID] == 0));
             if (next == null) return;
             next.role = Piece.Role.HOME;
         }
@@ -156,7 +169,7 @@ final class Economy {
 
     Fight.Act harvest(Piece piece) {
         boolean laden = piece.unit.getResources() > 0;
-        Predicate<Piece> wanted = laden ? other -> other.ours && other.type.isStockpile : other -> other.type.isResource;
+        Predicate<Piece> wanted = other -> laden ? other.ours && other.type == base : other.type.isResource;
         int target = paths.beside(piece.cell, wanted);
         if (target != Board.NOWHERE) return new Fight.Act(laden ? TYPE_RETURN : TYPE_HARVEST, target);
         int[] field = laden ? ground.fromBase : ground.fromMines;

@@ -20,16 +20,15 @@ final class Fight {
         }
     }
 
-    private static final int HORIZON = Integer.getInteger("H", 40); // cycles played out
-    private static final int ALARM = Integer.getInteger("A", 3); // steps beyond striking range at which a unit starts to think
-    private static final int SCENE = Integer.getInteger("S", 6); // steps within which others take part
+    private static final int HORIZON = 40; // cycles played out
+    private static final int ALARM = 3; // steps beyond striking range at which a unit starts to think
+    private static final int SCENE = 6; // steps within which others take part
     private static final int CROWD = 14; // the most that do
     private static final int SETTLED = 25; // cycles without a move after which a foe is taken to stand guard
     private static final double HASTE = 0.005; // what a blow loses in worth with each cycle
-    private static final double DUTY = Integer.getInteger("D", 25) / 100.; // the worth of doing as the job asks
-    private static final double IMPATIENCE = Integer.getInteger("I", 2) / 1000.; // and what each cycle of hanging back adds to it
-    private static final double BUILDING = Integer.getInteger("B", 40) / 100.; // a building's worth in a fight, as a share of its price
-    private static final double WARY = Integer.getInteger("W", 35) / 100.;
+    private static final double DUTY = 0.25; // the worth of doing as the job asks, in money
+    private static final double IMPATIENCE = 0.002; // and what each cycle of hanging back adds to it
+    private static final double BUILDING = 0.4; // a building's worth in a fight, as a share of its price
 
     private final Board board;
     private final List<Piece> scene = new ArrayList<>();
@@ -43,7 +42,8 @@ final class Fight {
     boolean threatened(Piece piece, int margin) {
         for (Piece foe : board.foes) {
             int range = Math.max(piece.type.attackRange, foe.type.attackRange);
-            if (foe.type.canAttack && board.distance(piece.cell, foe.bound(board.now)) <= range + ALARM + margin) return true;
+            int gap = board.distance(piece.cell, foe.bound(board.now));
+            if (foe.type.canAttack && gap <= range + ALARM + margin) return true;
         }
         return false;
     }
@@ -63,9 +63,8 @@ final class Fight {
 
     private Act best(Piece piece, Act duty) {
         Act best = duty;
-        boolean gathers = piece.role == Piece.Role.HARVEST || piece.role == Piece.Role.BUILD;
         double bonus = DUTY + (duty == Act.WAIT ? 0 : IMPATIENCE * (now - piece.lastHeaded));
-        double most = worth(piece, duty, gathers || duty == Act.WAIT) + bonus;
+        double most = worth(piece, duty, piece.labours() || duty == Act.WAIT) + bonus;
         Piece nearest = nearest(piece);
         int gap = nearest == null ? 0 : board.distance(piece.cell, nearest.bound(now));
         for (int side = -1; side < 4; side++) {
@@ -95,14 +94,13 @@ final class Fight {
 
     /** The outcome of an action, against foes that rush on and against foes that are as careful as we are. */
     private double worth(Piece piece, Act act, boolean holds) {
-        return (1 - WARY) * playOut(piece, act, holds, false) + WARY * playOut(piece, act, holds, true);
+        return (playOut(piece, act, holds, false) + playOut(piece, act, holds, true)) / 2;
     }
 
     private double playOut(Piece piece, Act act, boolean holds, boolean waryFoes) {
         for (Piece other : cast) {
             other.keep();
-            other.holds = other.ours ? other.role == Piece.Role.HARVEST || other.role == Piece.Role.BUILD
-                : other.unit.getResources() > 0 || other.doing == TYPE_HARVEST || waryFoes && now - other.lastMoved > SETTLED;
+            other.holds = other.labours() || other.foe && waryFoes && now - other.lastMoved > SETTLED;
         }
         piece.holds = holds;
         board.begin(piece, act.doing, act.target, now, duration(piece.type, act.doing));
@@ -181,10 +179,11 @@ final class Fight {
         if (best != Board.NOWHERE) board.begin(piece, TYPE_MOVE, best, now, piece.type.moveTime);
     }
 
-    /** Ends the actions that are due, and returns the gain. A unit that dies in this cycle still lands its blow. */
+    /** Ends the actions that are due, and returns the gain. One who dies in this cycle still lands a blow. */
     private double finishAll() {
         for (Piece piece : cast) {
-            if (piece.until != now || !piece.type.canAttack || piece.doing == TYPE_ATTACK_LOCATION || piece.hp <= 0) continue;
+            if (piece.until != now || piece.hp <= 0) continue;
+            if (!piece.type.canAttack || piece.doing == TYPE_ATTACK_LOCATION) continue;
             board.lift(piece);
             if (piece.moving()) piece.cell = piece.target;
             piece.doing = Piece.IDLE;
@@ -211,17 +210,17 @@ final class Fight {
         return (victim.ours ? -share : share) * price;
     }
 
-    /** The foe to strike: one that will still be there and is not as good as dead; fighters first, then the weakest. */
+    /** The foe to strike: one that will still be there and is not doomed, with most menace for each blow. */
     private Piece victim(Piece piece) {
         Piece best = null;
         double most = 0;
         for (Piece foe : cast) {
             if (foe.ours == piece.ours || foe.hp <= 0 || !board.reaches(piece.type, piece.cell, foe.cell)) continue;
-            if (foe.moving() && foe.until <= now + piece.type.attackTime) continue;
+            if (!foe.staysUntil(now + piece.type.attackTime)) continue;
             int left = foe.hp - incoming(foe);
             if (left <= 0) continue;
             int blows = (left + piece.type.minDamage - 1) / piece.type.minDamage;
-            double urgency = (foe.type.canAttack ? 100.0 * (foe.type.minDamage + foe.type.attackRange) : 1.0) / blows;
+            double urgency = (foe.type.canAttack ? foe.type.minDamage + foe.type.attackRange : 0.01) / blows;
             if (urgency > most) {
                 most = urgency;
                 best = foe;
@@ -233,7 +232,7 @@ final class Fight {
     private int incoming(Piece foe) {
         int damage = 0;
         for (Piece piece : cast)
-            if (piece.doing == TYPE_ATTACK_LOCATION && piece.target == foe.cell && !(foe.moving() && foe.until <= piece.until))
+            if (piece.doing == TYPE_ATTACK_LOCATION && piece.target == foe.cell && foe.staysUntil(piece.until))
                 damage += piece.type.minDamage;
         return damage;
     }

@@ -5,15 +5,19 @@ import java.util.function.Predicate;
 final class Ground {
     private static final int SITE_REACH = 5; // steps from home within which a barracks is put up
     private static final int CAMP = 8; // steps beyond the post that a large guard may spread
-    private static final int BASE_GAP = 5; // a mine this close to a base needs no other
+    private static final int BASE_GAP = 5; // a mine this close to a base belongs to it
+    private static final int SLIGHT = 2, AWKWARD = 7, RUINOUS = 40; // faults of a site
+    private static final int HAUL = 8; // what each step between a base and its mine costs
+    private static final double LEAN = 1.5; // what each step in the wrong direction costs a barracks
 
-    int[] fromHome, fromBase, fromMines, fromEnemy;
-    int ownMines; // those no nearer to the enemy than to us, or all within reach when those are gone
+    int[] fromHome, fromBase, fromEnemy;
+    int[] fromMines; // leaving out those at the enemy's door
+    int ownMines; // those no nearer to the enemy than to us, or the farther ones when those are gone
 
     private final Board board;
     private final Paths paths;
     private long layout = -1;
-    private int[] places;
+    private int[] fromAnyMine, places;
     private int placesRally;
 
     Ground(Board board, Paths paths) {
@@ -29,10 +33,12 @@ final class Ground {
         fromHome = paths.field(seat(board.ours));
         fromEnemy = paths.field(seat(board.foes));
         fromBase = paths.field(cells(board.ours, piece -> piece.type.isStockpile));
-        fromMines = paths.field(cells(board.mines, mine -> true));
-        List<Integer> reached = cells(board.mines, mine -> fromHome[mine.cell] < Paths.FAR);
-        ownMines = (int) reached.stream().filter(cell -> fromHome[cell] <= fromEnemy[cell]).count();
-        if (ownMines == 0) ownMines = reached.size();
+        List<Integer> safe = cells(board.mines, mine -> fromHome[mine.cell] < Paths.FAR
+            && (fromHome[mine.cell] <= fromEnemy[mine.cell] || fromEnemy[mine.cell] > BASE_GAP));
+        fromMines = paths.field(safe);
+        fromAnyMine = paths.field(cells(board.mines, mine -> true));
+        ownMines = (int) safe.stream().filter(cell -> fromHome[cell] <= fromEnemy[cell]).count();
+        if (ownMines == 0) ownMines = safe.size();
         places = null;
     }
 
@@ -62,9 +68,10 @@ final class Ground {
         List<Integer> open = new ArrayList<>();
         double least = Double.MAX_VALUE;
         for (int cell = 0; cell < board.size; cell++) {
-            if (fromHome[cell] > rally + CAMP || !board.ground(cell) || inTheWay(cell) || onHarvestWay(cell)) continue;
+            if (fromHome[cell] > rally + CAMP || !board.ground(cell)) continue;
+            if (inTheWay(cell) || onHarvestWay(cell)) continue;
             open.add(cell);
-            double cost = fromEnemy[cell] + Math.sqrt(board.squared(cell, enemy)) + 4 * Math.max(0, fromHome[cell] - rally);
+            double cost = fromEnemy[cell] + Math.sqrt(board.squared(cell, enemy)) + stray(cell, rally);
             if (cost < least) {
                 least = cost;
                 post = cell;
@@ -80,7 +87,7 @@ final class Ground {
 
     /** Whether a foe looks like a harvester at its own base. */
     boolean atWork(Piece foe) {
-        return foe.type.canHarvest && fromMines[foe.cell] <= 2 && fromEnemy[foe.cell] <= 3;
+        return foe.type.canHarvest && fromAnyMine[foe.cell] <= 2 && fromEnemy[foe.cell] <= 3;
     }
 
     private boolean onHarvestWay(int cell) {
@@ -92,13 +99,13 @@ final class Ground {
         return paths.beside(cell, piece -> !piece.type.canMove && !piece.foe) != Board.NOWHERE;
     }
 
-    /** The cell for a new base or barracks, or NOWHERE. */
+    /** The cell for a new base or barracks, or NOWHERE. Costs are in steps of the builder's walk. */
     int site(Piece builder, boolean base, String side) {
         int[] walk = paths.field(List.of(builder.cell));
         int best = Board.NOWHERE;
         double least = Paths.FAR;
         for (int cell = 0; cell < board.size; cell++) {
-            if (walk[cell] == Paths.FAR || board.at[cell] != null || board.claim[cell] != null) continue;
+            if (walk[cell] == Paths.FAR || !board.free(cell)) continue;
             double cost = walk[cell] + cramp(cell) + (base ? baseCost(cell) : barracksCost(cell, side));
             if (cost < least) {
                 least = cost;
@@ -113,21 +120,24 @@ final class Ground {
         int doors = 0;
         for (int side : board.sides) if (board.ground(cell + side)) doors++;
         boolean corridor = doors == 2 && board.ground(cell - 1) == board.ground(cell + 1);
-        return (doors < 2 || corridor ? 40 : doors == 2 ? 2 : 0) + (inTheWay(cell) ? 12 : 0);
+        return (doors < 2 || corridor ? RUINOUS : doors == 2 ? SLIGHT : 0) + (inTheWay(cell) ? 2 * AWKWARD : 0);
     }
 
+    /** A base belongs by a mine on our side that has none. */
     private double baseCost(int cell) {
-        return 8.0 * Math.min(fromMines[cell], board.size) + (fromBase[cell] < BASE_GAP ? 30 : 0)
-            + (fromEnemy[cell] < fromHome[cell] ? 60 : 0);
+        boolean pointless = fromBase[cell] < BASE_GAP || fromEnemy[cell] < fromHome[cell];
+        return HAUL * Math.min(fromMines[cell], board.size) + (pointless ? RUINOUS : 0);
     }
 
     private double barracksCost(int cell, String side) {
-        int forward = fromEnemy[cell] == Paths.FAR ? 0 : -fromEnemy[cell];
-        double lean = switch (side) {
-            case "back" -> 1.5;
-            case "front" -> -1.5;
-            default -> 0;
-        };
-        return lean * forward + Math.min(fromHome[cell], board.size) * (fromHome[cell] > SITE_REACH ? 4 : 1) + (paths.touches(cell, this::onHarvestWay) ? 6 : 0) + (fromMines[cell] <= 2 ? 8 : 0);
+        double lean = side.equals("front") ? LEAN : side.equals("back") ? -LEAN : 0;
+        int out = Math.min(fromHome[cell], board.size);
+        int blocking = (paths.touches(cell, this::onHarvestWay) ? AWKWARD : 0) + (fromMines[cell] <= 2 ? AWKWARD : 0);
+        return (fromEnemy[cell] == Paths.FAR ? 0 : lean * fromEnemy[cell]) + out + stray(cell, SITE_REACH) + blocking;
+    }
+
+    /** The cost of lying further from home than wanted. */
+    private int stray(int cell, int reach) {
+        return AWKWARD * Math.max(0, Math.min(fromHome[cell], board.size) - reach);
     }
 }

@@ -73,7 +73,8 @@ final class Match {
             return ask.apply(message("choose").add("seat", seat).add("state", state).add("observation", seen(seat)));
         });
         // Chance follows the side and not the seat, so that changing seats mirrors a match.
-        long seed = new SplittableRandom(2 * request.get("seed").asLong() + (player.getString("side", "").equals("a") ? 0 : 1)).nextLong();
+        int side = player.get("side").asString().equals("a") ? 0 : 1;
+        long seed = new SplittableRandom(2 * request.get("seed").asLong() + side).nextLong();
         seats[seat].commander = new Commander(game, seat, seed, plan);
     }
 
@@ -88,7 +89,8 @@ final class Match {
         int last = units.size() - 1;
         if (units.size() == living.size() && units.get(last) == living.get(last)) return;
         for (Unit unit : living)
-            if (unit.getPlayer() >= 0 && unit.getHitPoints() <= 0) seats[1 - unit.getPlayer()].destroyed += unit.getCost();
+            if (unit.getPlayer() >= 0 && unit.getHitPoints() <= 0)
+                seats[1 - unit.getPlayer()].destroyed += unit.getCost();
         mobile = 0;
         for (Unit unit : units) {
             if (unit.getType().canMove) mobile++;

@@ -1,4 +1,4 @@
-import static rts.UnitAction.TYPE_MOVE;
+import static rts.UnitAction.*;
 
 import rts.units.Unit;
 import rts.units.UnitType;
@@ -36,9 +36,19 @@ final class Piece {
         return doing == TYPE_MOVE;
     }
 
+    /** Whether a blow that lands at this time finds it on its cell. A move that ends in that cycle goes first. */
+    boolean staysUntil(int time) {
+        return !moving() || until > time;
+    }
+
     /** Where it is bound, as far as the other side can know: orders of one cycle are given blind. */
     int bound(int now) {
         return moving() && started < now ? target : cell;
+    }
+
+    /** Whether it is busy with the economy. A foe's job is not known, but its load shows. */
+    boolean labours() {
+        return ours ? role == Role.HARVEST || role == Role.BUILD : unit.getResources() > 0 || doing == TYPE_HARVEST;
     }
 
     boolean building() {

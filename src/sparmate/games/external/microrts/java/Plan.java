@@ -56,9 +56,10 @@ final class Plan {
         Arrays.fill(force, 0);
     }
 
-    /** Whether an attack has started or is still to come. */
+    /** Whether an attack has started or may still come. */
     boolean warlike() {
-        return lastAttack != null || nextState != null || genes.stream().anyMatch(gene -> verb(gene).equals("attack"));
+        if (lastAttack != null || nextState != null) return true;
+        return genes.stream().anyMatch(gene -> verb(gene).equals("attack"));
     }
 
     private void enter() {
@@ -102,6 +103,6 @@ final class Plan {
 
     private UnitType type(JsonObject item) {
         String name = item.get("name").asString().replace("annex", "barracks");
-        return table.getUnitTypes().stream().filter(type -> type.name.equalsIgnoreCase(name)).findAny().orElseThrow();
+        return table.getUnitType(Character.toUpperCase(name.charAt(0)) + name.substring(1));
     }
 }
