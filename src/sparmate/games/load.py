@@ -127,6 +127,10 @@ class PythonGame:
         spec = importlib.util.spec_from_file_location(name, self.path)
         assert spec and spec.loader
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        if (
+            str(self.path.parent) not in sys.path
+        ):  # as `python FILE` does, so that it can import its neighbours
+            sys.path.append(str(self.path.parent))
         spec.loader.exec_module(module)
         own = [kind for kind in vars(module).values() if isinstance(kind, type) and kind.__module__ == name]
         found = [kind for kind in own if hasattr(kind, "play")]

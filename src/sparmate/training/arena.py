@@ -82,7 +82,7 @@ class Arena:
         fresh = list(
             {key: match for key, match in zip(keys, matches, strict=True) if key not in stored}.items()
         )
-        self.reused += len(matches) - len(fresh)
+        self.reused += sum(key in stored for key in keys)
         self.matches += len(matches) - len(fresh)
         parts = self._executor.workers * self._executor.split
         size = max(1, min(self.game.info.batch * _scale(self._executor), -(-len(fresh) // parts)))

@@ -14,6 +14,7 @@ def solve(table: Floats) -> tuple[Floats, Floats]:
     merged, column_of, column_copies = np.unique(rows, axis=1, return_inverse=True, return_counts=True)
     # With every entry positive, the mix is the least total that earns 1 against each column, scaled to sum to 1.
     solution = linprog(np.ones(len(merged)), -(merged - merged.min() + 1).T, -np.ones(merged.shape[1]))
+    assert solution.x is not None  # such a program always has a solution
     row_mix, column_mix = solution.x / row_copies, -solution.ineqlin.marginals / column_copies
     return _shares(row_mix[row_of.ravel()]), _shares(column_mix[column_of.ravel()])
 
