@@ -1,4 +1,4 @@
-"""Bit strings with two-point crossover and point mutation. A batch is a table of 0s and 1s, a row a member."""
+"""Bit strings with two-point crossover and point mutation. A batch has a row of 0s and 1s per member."""
 
 import math
 from collections.abc import Sequence

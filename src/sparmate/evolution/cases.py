@@ -1,4 +1,4 @@
-"""The case base: good members of past problems, stored by what they mean and encoded anew for each problem."""
+"""The case base: good members of past problems, stored by meaning and encoded anew for each problem."""
 
 import json
 from collections.abc import Callable, Iterator

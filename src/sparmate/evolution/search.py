@@ -1,7 +1,7 @@
 """The ask/tell search. The caller owns evaluation."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, NamedTuple
 
 import numpy as np
@@ -24,8 +24,8 @@ class Settings:
     """How a search runs, and when it stops: at the first of `evaluations`, `generations` and `target`."""
 
     population: int = 50
-    selection: Selection = Tournament()
-    survival: Survival = Elitist()
+    selection: Selection = field(default_factory=Tournament)
+    survival: Survival = field(default_factory=Elitist)
     children: int | None = None  # members a step: 1 is steady state, and None a whole generation
     evaluations: int | None = None
     generations: int | None = None  # after the first population
