@@ -84,6 +84,15 @@ def seated(match: Match) -> list[tuple[SideName, Side]]:
     return sides[::-1] if match.seat else sides
 
 
+def check_side(info: GameInfo, side: Side) -> None:
+    """Refuses a side that the game cannot play, before any engine is blamed for it."""
+    if isinstance(side, Bot):
+        if side.name not in info.bots:
+            raise InputError(f"{info.name} has no bot {quote(side.name)}; {suggest(side.name, info.bots)}")
+    elif not isinstance(side, tuple) and not info.interactive:
+        raise InputError(f"{info.name} is not interactive: give it a script, not a policy")
+
+
 class Codec:
     """Writes and reads the messages of one game."""
 
@@ -125,14 +134,8 @@ class Codec:
     def _player(self, name: SideName, side: Side) -> str:
         if isinstance(side, tuple):
             return self._script(name, side)
-        if not isinstance(side, Bot):
-            if not self._info.interactive:
-                raise InputError(f"{self._info.name} is not interactive: give it a script, not a policy")
-            return to_json({"side": name, "policy": True})
-        if side.name not in self._info.bots:
-            cure = suggest(side.name, self._info.bots)
-            raise InputError(f"{self._info.name} has no bot {quote(side.name)}; {cure}")
-        return to_json({"side": name, "bot": side.name})
+        check_side(self._info, side)
+        return to_json({"side": name, **({"bot": side.name} if isinstance(side, Bot) else {"policy": True})})
 
     def _write_script(self, name: SideName, script: Script) -> str:
         rules = self._rules[name]

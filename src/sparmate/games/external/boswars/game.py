@@ -1,0 +1,103 @@
+"""Bos Wars as a `Game`. Its Lua can read no input, so each match is a generated file and a new process."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from sparmate.games.external import lua
+from sparmate.games.external.boswars.install import find_engine, find_map
+from sparmate.games.external.boswars.rules import INFO, RULES
+from sparmate.games.external.messages import Codec, check_side, seated
+from sparmate.games.external.process import Supervisor
+from sparmate.games.protocol import Bot, Match, Result, Side
+
+_TIME_LIMIT = 120.0  # seconds; a long match on a large map takes about ten
+_SPEED = 30_000  # percent; a higher one can hang the engine
+_SEEDS = 9973  # a seed is a skip along the generator's one stream, and each step of it takes time
+_MATCH_ID = 1
+
+
+def player_source() -> str:
+    """Lua that defines `Runner` and `hands`. Training and exported files run this same text."""
+    return lua.runner(RULES) + lua.module("hands", lua.source(__package__, "hands.lua"))
+
+
+class BosWars:
+    """Raises `SparmateError` with the install command if the game is missing.
+
+    A match ends once one side is routed. With `play_out`, it goes on until that side has nothing left.
+    """
+
+    info = INFO
+
+    def __init__(self, *, play_out: bool = False) -> None:
+        self._program, self._data = find_engine()
+        self._play_out = play_out
+        self._maps: dict[str, Path] = {}
+        self._codec = Codec(INFO)
+        self._supervisor = Supervisor(INFO.name)
+        self._referee = player_source() + lua.source(__package__, "referee.lua")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(BosWars, play_out=self._play_out), ()
+
+    def add_map(self, map: str) -> str:
+        """One of the game's two-player maps by name, or a `.map` folder or `.smp` file."""
+        name, file = find_map(map, self._data)
+        self._maps[name] = file
+        return name
+
+    def play(self, matches: Sequence[Match]) -> list[Result]:
+        return [self._supervisor.persist(partial(self._try, match)) for match in matches]
+
+    def close(self) -> None:
+        """Ends the matches under way, for good."""
+        self._supervisor.close()
+
+    def _try(self, match: Match) -> Result:
+        menus = f"local MATCH = {lua.to_lua(self._describe(match))}\n{self._referee}"
+        with TemporaryDirectory(prefix="sparmate-", ignore_cleanup_errors=True) as home:
+            process = self._supervisor.start(self._command(), home, prepare_home(Path(home), menus))
+            deadline = time.monotonic() + _TIME_LIMIT
+            result = self._supervisor.watch(
+                process, lambda: self._codec.result(process.receive(deadline), _MATCH_ID, match)
+            )
+            self._supervisor.stop(process)
+        return result
+
+    def _command(self) -> list[str]:
+        boot = Path(__file__).with_name("boot.lua")
+        options = {"-d": self._data, "-c": boot, "-S": _SPEED, "-f": 2 * INFO.end_cycle}
+        return [self._program, "-l", *(str(word) for option in options.items() for word in option)]
+
+    def _describe(self, match: Match) -> dict[str, Any]:
+        name = match.map or INFO.maps[0]
+        return {
+            "id": _MATCH_ID,
+            "map": self._maps[name if name in self._maps else self.add_map(name)].as_posix(),
+            "players": [_player(side) for _, side in seated(match)],
+            "skip": match.seed % _SEEDS,
+            "detail": match.detail,
+            "end_cycle": INFO.end_cycle,
+            "play_out": self._play_out,
+        }
+
+
+def prepare_home(home: Path, menus: str) -> dict[str, str]:
+    """Makes a home folder in which `menus` runs in place of the game's own. Gives the engine's environment."""
+    user = home / ".boswars"
+    (user / "scripts").mkdir(parents=True, exist_ok=True)
+    (user / "scripts" / "guichan.lua").write_text(menus, encoding="utf-8")
+    (user / "preferences.lua").touch()
+    return {"HOME": str(home), "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "none"}
+
+
+def _player(side: Side) -> dict[str, Any]:
+    check_side(INFO, side)
+    if isinstance(side, Bot):
+        return {"bot": side.name}
+    assert isinstance(side, tuple)
+    return {"tactics": lua.tactic_texts(RULES, side)}

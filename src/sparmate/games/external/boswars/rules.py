@@ -1,0 +1,41 @@
+"""What a script may do in Bos Wars, and whom it plays."""
+
+from sparmate.games.protocol import GameInfo
+from sparmate.scripts.declare import tech_tree
+
+_PRODUCERS = {
+    "camp": ("assault", "grenadier", "bazoo"),
+    "vfac": ("buggy", "rtank", "artil", "tank"),
+    "aircraftfactory": ("heli", "bomber", "jet", "chopper"),
+}
+_OTHER_BUILDINGS = ("magmapump", "nukepowerplant", "gturret", "biggunturret", "cannon")
+
+# The game has no research and no prerequisites, so a state is the set of producers that have been started.
+RULES = tech_tree(
+    units={unit: [producer] for producer, units in _PRODUCERS.items() for unit in units},
+    buildings={name: [] for name in (*_PRODUCERS, *_OTHER_BUILDINGS)},
+    repeatable=tuple(_PRODUCERS),
+    usual_workers=(3, 8),
+    usual_force=(1, 12),
+    most=100,
+)
+
+# Every other bot in alphabetical order: training never meets the rest, so they can test it.
+TRAINING_BOTS = ("ai-air_attack", "ai-blitz", "ai-just_attack", "ai-spacious")
+TEST_BOTS = ("ai-attackdefense", "ai-default", "ai-rush", "ai-tankrush")
+
+DUEL = "duel64"
+
+INFO = GameInfo(
+    name="boswars",
+    rules=RULES,
+    maps=(DUEL,),
+    bots=tuple(sorted(TRAINING_BOTS + TEST_BOTS)),
+    scripts={
+        "infantry": "workers 4\nbuild camp\nbuild camp\nbuild camp\nattack assault 6, bazoo 4",
+        "armor": "workers 4\nbuild vfac\nbuild vfac\nbuild gturret\nattack tank 3",
+    },
+    rivals=TRAINING_BOTS,
+    budget=3000,
+    end_cycle=54_000,  # half an hour of play
+)
