@@ -163,7 +163,8 @@ class Process:
                     if self._inbox.qsize() < _MOST_UNREAD:
                         self._inbox.put(line)
                 elif line:
-                    self._said.append(line[:_LAST_WIDTH])
+                    if line[:_LAST_WIDTH] not in list(self._said)[-1:]:  # repeats would drown the cause
+                        self._said.append(line[:_LAST_WIDTH])
                     log.debug("engine %d: %s", self.pid, line)
         if has_messages:
             self._inbox.put(None)

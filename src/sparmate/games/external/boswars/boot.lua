@@ -1,6 +1,9 @@
 -- The engine's start file for a match with no screen: the stock configuration, less its title screen.
 function SetTitleScreens() end
 
+-- Decoding pictures that nobody sees would take a quarter of a match's time. Sizes in tiles are not touched.
+local BLANK = GetCurrentLuaPath() .. "/blank.png"
+
 -- The engine does not tell Lua these, so they are noted as the units are defined.
 UnitFacts = {}
 local define = DefineUnitType
@@ -13,6 +16,7 @@ function DefineUnitType(ident, spec)
       able = spec.CanAttack or spec.MaxEnergyUtilizationRate ~= nil, -- it fights, builds or trains
     }
   end
+  spec.Image, spec.Shadow, spec.Flip = spec.Image and {"file", BLANK, "size", {1, 1}}, nil, false
   return define(ident, spec)
 end
 

@@ -45,7 +45,9 @@ def find_map(text: str, data: Path) -> tuple[str, Path]:
         duels = sorted(name for name, file in known.items() if _seats(file) == [0, 1])
         raise InputError(f"no map {quote(text)} in Bos Wars; {suggest(name, duels)}")
     if (seats := _seats(file)) != [0, 1]:
-        raise InputError(f"a match needs a map for the first two players only; this one has {len(seats)}", text)
+        raise InputError(
+            f"a match needs a map for the first two players only; this one has {len(seats)}", text
+        )
     return name, file
 
 
