@@ -57,7 +57,7 @@ INFO = GameInfo(
         "combined": "workers 3\nbuild barracks\nattack heavy 1, ranged 2",
     },
     rivals=tuple(RIVALS),
-    budget=6000,
+    budget=5000,
     end_cycle=12000,  # on the largest maps
     repeatable=False,  # coac and the search bots cannot be seeded
     interactive=True,
