@@ -1,0 +1,1 @@
+"""Strike, the route-planning game: missions, router, scorer, planners and styles."""

@@ -1,0 +1,1 @@
+"""The compiled code of Strike. It checks no bounds, so callers pass only validated data."""

@@ -1,0 +1,128 @@
+"""A routing style: what a player prefers beyond the score, its file, and what it means on a board."""
+
+import json
+import math
+from typing import Annotated, Any
+
+import numpy as np
+from pydantic import Field
+
+from sparmate.base.errors import InputError
+from sparmate.base.files import StrPath, check_stamp, parse_json, read_text, stamp, write_file
+from sparmate.base.models import Model, validate
+from sparmate.evolution import CaseBase
+from sparmate.strike.board import Board
+from sparmate.strike.cases import DOMAIN, PlanCase
+from sparmate.strike.gaps import find_gaps
+from sparmate.strike.mission import Chance, Number, Side, Word
+from sparmate.strike.router import NO_GATES, RC_MOST, Lane
+
+KIND, VERSION = "strike-style", 1
+_DETOUR = 2.0  # map diagonals that the planner flies rather than pass one narrow gap
+
+Width = Annotated[Number, Field(ge=1, le=RC_MOST)]
+
+
+class Confined(Model):
+    """Gaps between threats up to the width `avoided` are shunned. The dislike fades out at `accepted`."""
+
+    avoided: Width
+    accepted: Width
+
+
+class Match(Model):
+    """How close a learned case comes to the plan that it was learned from."""
+
+    recorded_fitness: Number
+    learned_fitness: Number
+    route_gap: Number  # the mean distance between the routes, in voxels
+
+    @property
+    def fitness_gap(self) -> float:
+        """As a share of the larger fitness."""
+        scale = max(abs(self.recorded_fitness), abs(self.learned_fitness))
+        return abs(self.recorded_fitness - self.learned_fitness) / scale if scale else 0.0
+
+
+class Style(Model):
+    """`confined` and `skips` always hold. `room` and `sides` hold as far as `allowance`, a share of fitness, pays.
+
+    The platforms take turns among the `sides`. `cases` and `matches` have an entry for each recorded plan.
+    """
+
+    confined: Confined | None = None
+    room: Width = 1.0
+    sides: Annotated[tuple[Side, ...], Field(max_length=8)] = ()
+    pull: Chance = 1.0
+    allowance: Chance = 0.0
+    skips: tuple[Word, ...] = ()
+    matches: tuple[Match, ...] = ()
+    cases: tuple[PlanCase, ...] = ()
+
+    @property
+    def words(self) -> list[str]:
+        """The style in sentences."""
+        price = f"where that costs at most {self.allowance:.1%} of the score"
+        words = []
+        if self.confined:
+            width = f"{self.confined.avoided:.2f} times their radii apart"
+            words.append(f"Avoids confined places: goes round, not between, threats that are up to {width}.")
+        if self.room > 1:
+            words.append(f"Keeps room from threats, {self.room:.2f} times their radius, {price}.")
+        if self.sides:
+            words.append(f"Approaches from the {' and the '.join(self.sides)}, {price}.")
+        words += [f"Skips targets of the kind {kind}." for kind in self.skips]
+        return words or ["Flies for the score: takes the short way, through confined places too."]
+
+    @property
+    def rc(self) -> float:
+        """The factor on threats' radii that comes closest to the style."""
+        return max(self.room, (self.confined.avoided + self.confined.accepted) / 2 if self.confined else 1.0)
+
+    def gates(self, board: Board) -> np.ndarray:
+        """The gaps that the router pays to cross."""
+        if self.confined is None:
+            return NO_GATES
+        avoided, accepted = self.confined.avoided, max(self.confined.accepted, self.confined.avoided + 1e-6)
+        gates, widths = find_gaps(board, accepted)
+        dislike = np.minimum((accepted - widths) / (accepted - avoided), 1.0) ** 2
+        gates["price"] = dislike * _DETOUR * math.hypot(*board.mission.size[:2])
+        return gates
+
+    def manners(self) -> list[list[Lane]]:
+        """Ways to keep room and side, from the fullest to the least. Each has a lane per side."""
+        rooms = [self.room, (1 + self.room) / 2, (3 + self.room) / 4, 1.0]
+        pulls = [self.pull, self.pull / 3, 0.0]
+        steps = [(0, 0), (1, 1), (3, 1), (0, 2), (1, 2), (2, 2)] if self.sides else [(0, 2), (1, 2), (2, 2)]
+        ways = dict.fromkeys((rooms[room], pulls[pull]) for room, pull in steps)
+        return [manner(room, self.sides if pull else (), pull) for room, pull in ways if room > 1 or pull]
+
+    def case_base(self) -> CaseBase:
+        cases = CaseBase(DOMAIN)
+        for case in self.cases:
+            cases.add(case.model_dump(mode="json"), source="recorded plan")
+        return cases
+
+    def to_json(self) -> dict[str, Any]:
+        return {**stamp(KIND, VERSION), "words": self.words, **self.model_dump(mode="json")}
+
+    def save(self, path: StrPath) -> None:
+        lines = [f" {json.dumps(key)}: {json.dumps(value)}" for key, value in self.to_json().items()]
+        write_file(path, "{\n" + ",\n".join(lines) + "\n}\n")
+
+
+def manner(room: float = 1.0, sides: tuple[str, ...] = (), pull: float = 1.0) -> list[Lane]:
+    return [Lane(room=room, side=side, pull=pull, tight=True) for side in sides or (None,)]
+
+
+def load_style(source: Style | StrPath) -> Style:
+    """A style from its file. The `words` in it are for people, and are not read."""
+    if isinstance(source, Style):
+        return source
+    data = check_stamp(parse_json(read_text(source), source), KIND, VERSION, source)
+    style = validate(
+        Style, {k: v for k, v in data.items() if k not in ("format", "version", "words")}, source
+    )
+    if style.confined and style.confined.accepted < style.confined.avoided:
+        raise InputError("confined.accepted: this may not be below confined.avoided", source)
+    return style
