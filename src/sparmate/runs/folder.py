@@ -23,7 +23,7 @@ OUTPUTS = ("opponent.json", "report.html", "matches.csv")
 log = logging.getLogger("sparmate")
 
 
-class _Record(Model):
+class Record(Model):
     format: str
     version: int
     settings: dict[str, Any]
@@ -32,7 +32,7 @@ class _Record(Model):
 
 
 class RunFolder:
-    def __init__(self, path: Path, journal: Journal, record: _Record) -> None:
+    def __init__(self, path: Path, journal: Journal, record: Record) -> None:
         self.path = path
         self.journal = journal
         self._record = record
@@ -80,6 +80,10 @@ def open_run(out: StrPath | None, name: str, settings: Mapping[str, Any]) -> Ite
         yield folder
 
 
+def read_record(file: Path) -> Record:
+    return validate(Record, check_stamp(parse_json(read_text(file), file), "run", VERSION, file), file)
+
+
 def _fitting(name: str, settings: Mapping[str, Any]) -> Path:
     stem = re.sub(r"[^\w-]+", "-", name)[:60]
     for number in count(1):
@@ -92,7 +96,7 @@ def _fitting(name: str, settings: Mapping[str, Any]) -> Path:
     return path
 
 
-def _read(path: Path, settings: Mapping[str, Any]) -> _Record:
+def _read(path: Path, settings: Mapping[str, Any]) -> Record:
     file = path / RUN_FILE
     if path.is_file():
         raise InputError("this is a file; give a folder", path)
@@ -101,8 +105,8 @@ def _read(path: Path, settings: Mapping[str, Any]) -> _Record:
             raise InputError(
                 f"this folder holds no run, and its {taken[0]} would be lost; give another", path
             )
-        return _Record(**stamp("run", VERSION), settings=dict(settings))
-    record = validate(_Record, check_stamp(parse_json(read_text(file), file), "run", VERSION, file), file)
+        return Record(**stamp("run", VERSION), settings=dict(settings))
+    record = read_record(file)
     for key in {**settings, **record.settings}:
         if (was := record.settings.get(key)) != (now := settings.get(key)):
             shown = f" ({json.dumps(was)}, not {json.dumps(now)})" if len(f"{was}{now}") < 120 else ""

@@ -1,0 +1,168 @@
+"""Validating any of Sparmate's files."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sparmate.base.errors import InputError, InputErrors, quote
+from sparmate.base.files import MEGABYTE, StrPath, parse_json, read_text
+from sparmate.base.models import parse_toml
+from sparmate.base.progress import Progress, silent
+from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_map
+
+_MISSION_KEYS = {"size", "platforms", "targets", "threats", "effectiveness", "distance_cost"}
+_RULES_KEYS = {"engine", "units", "buildings"}
+_MAP_SUFFIXES = (".map", ".xml", ".smp")
+
+
+@dataclass(frozen=True)
+class Checked:
+    """A sound file. A bad one raises `InputError`."""
+
+    kind: str
+    summary: str
+    warnings: tuple[str, ...] = ()
+
+
+class _Request(NamedTuple):
+    path: Path
+    game: GameRef | None
+    mission: StrPath | None
+    seed: int
+    progress: Progress
+
+
+def check(
+    file: StrPath,
+    *,
+    game: GameRef | None = None,
+    mission: StrPath | None = None,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Checked:
+    """Tells a file's kind and validates it. A game file, or a game in Python, takes the conformance test.
+
+    A script or map is checked against `game`, and a plan against `mission`.
+    """
+    path = Path(file)
+    if (path / "opponent.json").is_file():
+        path /= "opponent.json"
+    return _checker(path)(_Request(path, game, mission, seed, progress))
+
+
+def _checker(path: Path) -> Callable[[_Request], Checked]:
+    suffix, text = path.suffix.lower(), read_text(path, 64 * MEGABYTE)
+    lines = [line for full in text[:MEGABYTE].splitlines() if (line := full.partition("#")[0].strip())]
+    if suffix == ".py":
+        return _game
+    if suffix == ".json" or text.lstrip().startswith("{"):
+        return _stored_checker(parse_json(text, path), path)
+    if suffix == ".toml" or (suffix != ".txt" and lines and ("=" in lines[0] or lines[0].startswith("["))):
+        keys = {key.lower() for key in parse_toml(text, path)}
+        return _mission if keys & _MISSION_KEYS else _rules if keys & _RULES_KEYS else _game
+    grid = len(lines) > 8 and sum(len(line.split()) == 1 for line in lines) > len(lines) / 2
+    return _map if suffix in _MAP_SUFFIXES or grid else _script
+
+
+def _stored_checker(data: Any, path: Path) -> Callable[[_Request], Checked]:
+    keys = {key.lower() for key in data} if isinstance(data, dict) else set()
+    if "format" not in keys:
+        return _opponent if "states" in keys else _plan
+    kind = str(data.get("format")).removeprefix("sparmate-")
+    if kind not in _STORED:
+        raise InputError(f"{quote(data.get('format'))} is none of Sparmate's formats", path)
+    return _STORED[kind]
+
+
+def _script(request: _Request) -> Checked:
+    from sparmate.scripts.rules import ATTACK
+    from sparmate.scripts.text import read_script
+
+    with open_game(request.game or DEFAULT_GAME) as game:
+        rules = game.info.rules
+    script = read_script(request.path, rules)
+    states = " -> ".join(state for state, _ in rules.tactics(script))
+    idle = ATTACK in rules.verbs and not any(gene.verb == ATTACK for gene in script)
+    warnings = ("it has no attack gene, so it only holds its ground",) * idle
+    return Checked("script", f"{game.info.name} script: {len(script)} genes, in states {states}", warnings)
+
+
+def _map(request: _Request) -> Checked:
+    if request.game in (None, DEFAULT_GAME):
+        from sparmate.games.skirmish.game import check_map
+
+        return Checked("map", check_map(request.path))
+    with open_game(request.game or DEFAULT_GAME) as game:
+        return Checked("map", f"{game.info.name} map: {use_map(game, request.path.absolute())}")
+
+
+def _rules(request: _Request) -> Checked:
+    from sparmate.games.skirmish.game import check_rules
+
+    return Checked("rules", check_rules(request.path))
+
+
+def _game(request: _Request) -> Checked:
+    from sparmate.games.conformance import check_game
+
+    with open_game(request.path) as game:
+        found = check_game(game, seed=request.seed, progress=request.progress)
+    if found.faults:
+        raise InputErrors([InputError(f"{one.check}: {one.message}", request.path) for one in found.faults])
+    passed = ", ".join(one.check for one in found.findings if one.status == "ok")
+    pace = f"{found.matches} matches, {found.seconds_per_match * 1000:,.1f} ms each"
+    warnings = tuple(f"{one.check}: {one.message}" for one in found.findings if one.status == "warning")
+    return Checked("game", f"the game {found.game} conforms ({pace}). Passed: {passed}", warnings)
+
+
+def _opponent(request: _Request) -> Checked:
+    from sparmate.runtime import read_opponent
+    from sparmate.training.opponents import open_opponent
+
+    opponent = read_opponent(request.path)
+    warnings: tuple[str, ...] = ()
+    if request.game or opponent.game.keys() & {"engine", "file"}:
+        with open_opponent(request.path, request.game) as (opponent, _):
+            pass
+    else:
+        warnings = ("it names no game that can be loaded, so give --game to check its genes against rules",)
+    states = sum(map(bool, opponent.states.values()))
+    return Checked("opponent", f"opponent: {len(opponent.tactics)} tactics in {states} states", warnings)
+
+
+def _profile(request: _Request) -> Checked:
+    from sparmate.adapt.profile import parse_profile
+
+    return Checked("profile", f"profile: {parse_profile(read_text(request.path), request.path).games} games")
+
+
+def _cases(request: _Request) -> Checked:
+    from sparmate.evolution import CaseBase
+
+    base = CaseBase.load(request.path)
+    return Checked("cases", f"case base: {len(base)} cases for {base.domain}")
+
+
+def _run(request: _Request) -> Checked:
+    from sparmate.runs.folder import read_record
+
+    record = read_record(request.path)
+    state = "finished" if record.summary else "unfinished"
+    return Checked("run", f"run: {state}, with a budget of {record.budget:,} matches")
+
+
+def _mission(request: _Request) -> Checked:
+    raise NotImplementedError
+
+
+def _plan(request: _Request) -> Checked:
+    raise NotImplementedError
+
+
+_STORED: dict[str, Callable[[_Request], Checked]] = {
+    "opponent": _opponent,
+    "profile": _profile,
+    "cases": _cases,
+    "run": _run,
+}
