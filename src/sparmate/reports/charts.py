@@ -11,6 +11,7 @@ import numpy as np
 from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
@@ -31,7 +32,7 @@ def new_figure(
 ) -> tuple[Figure, list[Axes]]:
     """A figure and its panels, row by row. `height` is a row's, and `share` gives all the same y axis."""
     rows = -(-panels // columns)
-    figure = Figure(figsize=(width, height * rows), layout="constrained", facecolor="white")
+    figure = Figure(figsize=(width, height * rows), layout=ConstrainedLayoutEngine(wspace=0.05, hspace=0.06))
     grid: list[Axes] = []
     for number in range(panels):
         axes = figure.add_subplot(rows, columns, number + 1, sharey=grid[0] if share and grid else None)
@@ -78,7 +79,7 @@ def curve(
 ) -> None:
     """A line, in a band from `interval[0]` to `interval[1]`."""
     style = ("o" if dots else "") + ("--" if dashed else "-")
-    (line,) = axes.plot(x, y, style, label=plain(name), color=colour, linewidth=1.8, markersize=4)
+    (line,) = axes.plot(x, y, style, label=plain(name), color=colour, linewidth=1.8, markersize=3.5)
     if interval is not None:
         axes.fill_between(x, *interval, color=line.get_color(), alpha=0.16, linewidth=0)
 

@@ -73,9 +73,12 @@ def warning(words: str, *blocks: str) -> Html:
     return Markup('<div class="warning" role="note">{}{}</div>').format(text(words), Markup().join(blocks))
 
 
-def details(summary: str, *blocks: str) -> Html:
-    """Blocks that are folded away until the reader opens them."""
-    return Markup("<details><summary>{}</summary>{}</details>").format(summary, Markup().join(blocks))
+def details(summary: str, *blocks: str, anchor: str = "") -> Html:
+    """Blocks that are folded away until the reader opens them, or follows a link to `#anchor`."""
+    inside = Markup('<div id="{}">' if anchor else "<div>").format(anchor)
+    return Markup("<details><summary>{}</summary>{}{}</div></details>").format(
+        summary, inside, Markup().join(blocks)
+    )
 
 
 def columns(*blocks: str) -> Html:
@@ -83,9 +86,9 @@ def columns(*blocks: str) -> Html:
     return Markup('<div class="columns">{}</div>').format(Markup().join(blocks))
 
 
-def meter(share: float, label: str = "") -> Html:
+def meter(value: float, label: str = "") -> Html:
     """A small bar from 0 to 1 for a table's cell, beside a label, which is by default the percentage."""
-    return render("meter.html", width=100 * min(max(share, 0), 1), label=label or f"{share:.0%}")
+    return render("meter.html", width=100 * min(max(value, 0), 1), label=label or share(value))
 
 
 def with_interval(value: float, low: float, high: float, form: str = ".0%") -> Html:
@@ -109,6 +112,20 @@ def figure(chart: "Figure | Html", caption: str = "") -> Html:
 
         chart = to_svg(chart)
     return Markup("<figure>{}<figcaption>{}</figcaption></figure>").format(chart, caption)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + "s" * (number != 1)
+
+
+def share(value: float) -> str:
+    """A percentage that never calls something rare 0%."""
+    return "<1%" if 0 < value < 0.005 else f"{value:.0%}"
+
+
+def shorten(words: str, most: int) -> str:
+    """At most so many characters. The middle goes, since names that are alike differ at either end."""
+    return words if len(words) <= most else f"{words[: most // 2]}…{words[most // 2 + 1 - most :]}"
 
 
 def render(template: str, **values: Any) -> Html:

@@ -1,0 +1,118 @@
+"""The training report says what the findings hold."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from toys import TREE, Hands
+
+from sparmate.api.training import train
+from sparmate.games.protocol import GameInfo
+from sparmate.reports.graph import Edge, Node, draw_graph
+from sparmate.reports.training import training_report
+from sparmate.runtime import load
+from sparmate.scripts.text import parse_script
+from sparmate.training.balance import judge_balance
+from sparmate.training.findings import Curve, Findings
+from sparmate.training.mining import paper_opponent
+from sparmate.training.rivals import Rival
+from sparmate.training.sparring import Series
+from sparmate.training.standings import Habits, Standings
+
+SCRIPTS = {"rush": "attack soldier 3", "<i>bows</i>": "build mill\nattack archer 5"}
+
+
+class Tree:
+    info = GameInfo(name="<i>tree</i>", rules=TREE)
+
+
+@pytest.fixture(scope="module")
+def findings():
+    scripts = tuple(parse_script(text, TREE) for text in SCRIPTS.values())
+    opponent = paper_opponent(Tree(), [""], scripts)
+
+    def series(wins):
+        won = [False] * (10 - wins) + [True] * wins
+        return Series(load(opponent).profile(), won, list(map(float, won)), [("1",)] * 6 + [("1", "2")] * 4)
+
+    habits = (Habits({"soldier": 9}, 900, 1, "soldier"), Habits({"archer": 7}, 4000, 1, "archer"))
+    standings = Standings(
+        scripts=scripts,
+        names=tuple(SCRIPTS),
+        habits=habits,
+        rivals=tuple(Rival(name=name, side=side) for name, side in zip(SCRIPTS, scripts, strict=True)),
+        rival_habits=habits,
+        given=0,
+        games=np.array([[0, 20], [20, 0]]),
+        wins=np.array([[0, 17], [1, 0]]),
+        draws=np.array([[0, 2], [2, 0]]),
+        fitness=np.full((2, 2), 0.5),
+        mix=np.array([1.0, 0]),
+        rival_mix=np.array([1.0, 0]),
+    )
+    return Findings(
+        info=Tree.info,
+        seed=7,
+        matches=1234,
+        opponent=opponent,
+        curves=[Curve("<i>$boss", False, [series(9), series(7)], [series(2), series(4)])],
+        standings=standings,
+        balance=judge_balance(standings, TREE),
+    )
+
+
+@pytest.fixture(scope="module")
+def report(findings):
+    return training_report(findings)
+
+
+def words(text):
+    return " ".join(re.sub(r"<[^>]*>", " ", text).split())
+
+
+def test_headline_figures(report):
+    assert "80% of games won against 1 rival new to it 30% won when frozen" in words(report)
+    assert re.search(r"\$boss no 80% \(.*?\) 100% \(.*?\) 30% \(", words(report))
+
+
+def test_a_dominant_strategy_is_named_with_its_script(report):
+    assert re.search(r"One strategy dominates: an army of mostly soldier.*? attack soldier 3", words(report))
+    assert "No winning script uses archer, catapult" in words(report)
+
+
+def test_the_heat_map_is_from_the_rows_side(report):
+    cells = re.findall(r'<td title="(.*?) against .*?: (.*?)".*?>(\d+)<', report)
+    assert cells[0] == ("rush", "won 17, drew 2, lost 1", "90")
+    assert [cell[2] for cell in cells] == ["90", "10"]
+
+
+def test_states_show_their_tactics_and_how_often_games_reach_them(report):
+    assert "State 2 1 tactic 40% mill" in words(report)
+    assert "build mill 2 100" in words(report)
+    assert set(re.findall(r'href="#(state-\d+)"', report)) == set(re.findall(r'id="(state-\d+)"', report))
+
+
+def test_names_stay_text(report):
+    assert "<i>tree" not in report and "<i>bows" not in report and "<i>$boss" not in report
+    assert "&lt;i&gt;bows&lt;/i&gt;" in report
+
+
+def test_a_run_with_no_curves_and_no_league_says_why(findings):
+    text = words(training_report(replace(findings, curves=[], standings=None, balance=None)))
+    assert "No matches were left" in text
+    assert "the paper&#39;s method holds none" in text
+
+
+def test_a_graph_with_a_cycle_and_an_island_shows_every_node_in_its_own_place():
+    nodes = {name: Node(name, "", "", 0, "") for name in "abcde"}
+    svg = draw_graph(nodes, [Edge(*pair, "", 0) for pair in ("ab", "ac", "bc", "ca", "de")])
+    assert len(set(re.findall(r"translate\(.*?\)", svg))) == 5
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_train_writes_the_report_of_a_game_without_buildings(tmp_path, method):
+    trained = train(["rocky"], game=Hands(), out=tmp_path, method=method, workers=1)
+    text = words(trained.report.read_text(encoding="utf-8"))
+    assert f"{trained.tactics} tactics" in text
+    assert "hand paper" in text
