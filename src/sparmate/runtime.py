@@ -114,6 +114,8 @@ class Runtime:
         aim = LEVELS[level].win_rate if win_rate is None else _number("win_rate", win_rate, 1)
         if aim is not None and isinstance(self.learner, PaperLearner):
             raise InputError("the paper's learner only plays at full strength; use the default method")
+        if known.games == 0:
+            known.owed = LEVELS[level].owed
         known.game = GameState(map, aim, LEVELS[level].calm, frozen)
         return Session(self, known)
 
@@ -128,6 +130,16 @@ class Runtime:
             raise InputError(f"profile: give the text that save() returned, not {type(saved).__name__}")
         known = parse_profile(saved) if isinstance(saved, str) else saved
         return known.carried_over(learner.name, learner.ids, learner.initial())
+
+    def weights(self, profile: str | Profile | None = None, map: str = "") -> dict[str, float]:
+        """Each tactic's weight by its id, for showing what has been learnt.
+
+        The default learner's is 100 times the chance of winning that it gives the best plan with that tactic.
+        """
+        memory, learner = self.profile(profile).memory, self.learner
+        if isinstance(learner, PlanLearner):
+            return learner.weights(memory, map)
+        return dict(zip(learner.ids, memory.get("weight", ()), strict=False))
 
     def options(self, state: str, seen: Seen) -> Sequence[Tactic]:
         """The tactics that bans, conditions and pins leave in a state."""

@@ -2,9 +2,11 @@
 
 import copy
 import json
+import re
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -281,3 +283,10 @@ def test_damage_is_reported_or_harmless(source, in_profile, method):
     game.choose("1")
     game.finish("lost")
     assert opponent.begin(game.save()).profile.games == profile["games"] + 1
+
+
+def test_the_boxing_example_follows_each_style():
+    example = Path(__file__).parents[2] / "examples" / "boxing" / "bout.py"
+    printed = subprocess.check_output([sys.executable, example], text=True)
+    landed = [int(count) for count in re.findall(r"(\d+) of 40 landed", printed)]
+    assert len(landed) == 3 and min(landed) >= 25

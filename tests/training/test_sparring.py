@@ -96,7 +96,7 @@ def test_it_learns_from_the_winner_alone(hands, method):
 def test_it_follows_a_player_who_changes(hands):
     outcome = spar(hands, [hand(name) for name in HANDS], game=Hands(), method="default", games=75, runs=4)
     assert [part[1:] for part in outcome.stretches()] == [(1, 25), (26, 50), (51, 75), (1, 75)]
-    assert all(record_of(outcome.runs, last - 9, last).won > 0.6 for last in (25, 50, 75))
+    assert all(record_of(outcome.runs, last - 9, last).won > 0.8 for last in (25, 50, 75))
 
 
 def test_results_follow_from_the_seed_alone(hands):

@@ -1,5 +1,6 @@
-"""Holding a chosen share of wins, by the choice of tactics alone."""
+"""Holding a chosen share of wins through close games, by the choice of plans alone."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
 from sparmate.adapt.profile import Profile
@@ -9,22 +10,43 @@ LevelName = Literal["easy", "normal", "hard"]
 
 class Level(NamedTuple):
     win_rate: float | None  # None is full strength
+    owed: float  # where a new player starts: below 0, the first games are gentler than the aim
     calm: bool  # whether rushes are ruled out
 
 
-LEVELS: dict[str, Level] = {"easy": Level(0.3, True), "normal": Level(0.5, False), "hard": Level(None, False)}
+LEVELS: dict[str, Level] = {
+    "easy": Level(0.3, -2.0, True),
+    "normal": Level(0.5, 0.0, False),
+    "hard": Level(None, 0.0, False),
+}
 
-MOST_OWED = 6.0  # a long streak is not paid back in full: the player has simply changed
-PULL = 0.15  # how far each win owed moves the target
-WOBBLE = 0.8  # the width of the random part, which keeps wins and losses from alternating
+MOST_OWED = 10.0  # a longer streak is not paid back: the player has simply changed
+PULL = 0.2  # how far each win owed moves the target
+WOBBLE = 1.2  # the width of the target's random part, which keeps wins and losses from alternating
+EVENNESS = 0.8  # the liking for plans whose result is open
+CLOSENESS = 5.0  # the dislike of plans whose games have been one-sided
+HOPED_MARGIN = (
+    0.12  # expected of an untried plan, so that the search goes on until games are about this close
+)
 
 
 def target_chance(profile: Profile, win_rate: float) -> float:
-    """The chance of winning to look for in the next game. Beyond 0 or 1, it outweighs closeness."""
+    """The chance of winning to look for in the next game. Far beyond 0 or 1, it outweighs closeness."""
     return win_rate + PULL * profile.owed + WOBBLE * (profile.draw() - 0.5)
+
+
+def fitting(
+    target: float,
+    prior: Sequence[float],
+    shift: Sequence[float],
+    margin: Sequence[float],
+    candidates: Sequence[int],
+) -> list[float]:
+    """How well each candidate suits a target: near it in its chance of winning, and close in its games."""
+    slope = 2 * target - 1 + EVENNESS
+    return [(c := prior[i] + shift[i]) * (slope - EVENNESS * c) - CLOSENESS * margin[i] for i in candidates]
 
 
 def settle(profile: Profile, win_rate: float, won: bool) -> None:
     """Books a finished game against the aim."""
-    owed = profile.owed + (win_rate - (1.0 if won else 0.0))
-    profile.owed = -MOST_OWED if owed < -MOST_OWED else MOST_OWED if owed > MOST_OWED else owed
+    profile.owed = min(max(profile.owed + (win_rate - (1.0 if won else 0.0)), -MOST_OWED), MOST_OWED)

@@ -11,7 +11,7 @@ Exits = Mapping[str, Mapping[str, str]]  # state -> gene that leaves it -> the n
 
 INITIAL_WEIGHT = 100.0
 MIN_WEIGHT, MAX_WEIGHT = 25.0, 4000.0
-USUAL_MARGIN = 0.25
+MIN_TRUST, USUAL_TRUST, MAX_TRUST = 0.3, 0.75, 20.0
 
 _ID_DIGITS = 12
 
@@ -46,7 +46,6 @@ class Plan:
     about: str = ""  # for people
     strength: float = 0.5  # its chance to win against a player of whom nothing is known
     on_map: Mapping[str, float] = field(default_factory=dict)  # that chance, where the map is known
-    margin: float = USUAL_MARGIN  # how far from 0.5 the fitness of its games tends to be
     rush: bool = False  # whether it attacks early, which the easy level avoids
     traits: tuple[float, ...] = ()  # plans whose traits point the same way beat the same rivals
 
@@ -60,6 +59,7 @@ class Opponent:
     exits: Exits = field(default_factory=dict)
     fallbacks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # state -> genes against stalling
     method: MethodName = "default"
+    trust: float = USUAL_TRUST  # the games that a plan's strength is worth; more where luck decides more
     game: Mapping[str, Any] = field(default_factory=dict)  # opaque here; empty if it was not trained
     maps: tuple[str, ...] = ()
 

@@ -6,7 +6,18 @@ from dataclasses import fields
 from typing import Any, cast, get_args
 
 from sparmate.adapt.fields import Field
-from sparmate.adapt.opponent import MAX_WEIGHT, MIN_WEIGHT, Exits, MethodName, Opponent, Plan, Tactic
+from sparmate.adapt.opponent import (
+    MAX_TRUST,
+    MAX_WEIGHT,
+    MIN_TRUST,
+    MIN_WEIGHT,
+    USUAL_TRUST,
+    Exits,
+    MethodName,
+    Opponent,
+    Plan,
+    Tactic,
+)
 from sparmate.base.errors import InputError, quote
 from sparmate.base.files import check_stamp, parse_json, stamp
 
@@ -18,7 +29,7 @@ MOST_COUNT = 1e15
 ReadGene = Callable[[str, str], str]
 """Given a state and a line, returns the gene in its usual spelling, or raises `InputError`."""
 
-_KEYS = ("format", "version", "method", "maps", "states", "plans", "fallbacks", "exits", "game")
+_KEYS = ("format", "version", "method", "maps", "trust", "states", "plans", "fallbacks", "exits", "game")
 _TACTIC_KEYS = ("name", "genes", "weight", "pin", "ban", "when", "plans")
 _PLAN_KEYS = tuple(field.name for field in fields(Plan))
 
@@ -51,7 +62,9 @@ def format_opponent(opponent: Opponent) -> str:
         "exits": opponent.exits,
         "game": opponent.game,
     }
-    rows = pairs(stamp("opponent", VERSION) | {"method": opponent.method, "maps": opponent.maps})
+    rows = pairs(
+        stamp("opponent", VERSION) | {key: getattr(opponent, key) for key in ("method", "maps", "trust")}
+    )
     rows.append(f'"states": {block(states, 1)}')
     rows += [f'"{name}": {block(pairs(table), 1)}' for name, table in tables.items() if table]
     return block(rows, 0) + "\n"
@@ -90,6 +103,7 @@ def parse_opponent(
         exits=exits,
         fallbacks={state: reader.genes(state, entry) for state, entry in table("fallbacks").items()},
         method=cast(MethodName, method),
+        trust=top["trust"].number(MIN_TRUST, MAX_TRUST) if "trust" in top else USUAL_TRUST,
         game={name: entry.value for name, entry in table("game").items()},
         maps=tuple(item.text() for item in top["maps"].items(MOST_ITEMS)) if "maps" in top else (),
     )
@@ -103,7 +117,6 @@ def _plan(entry: Field) -> Plan:
         "about": Field.text,
         "strength": lambda field: field.number(0, 1),
         "on_map": lambda field: {name: chance.number(0, 1) for name, chance in field.table().items()},
-        "margin": lambda field: field.number(0, 0.5),
         "rush": Field.flag,
         "traits": lambda field: tuple(field.numbers(-1, 1, MOST_TRAITS)),
     }

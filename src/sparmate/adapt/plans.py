@@ -1,20 +1,41 @@
-"""The default learner: it chooses among whole plans, and one game teaches it about all that are alike."""
+"""The default learner. It chooses among whole plans, since splicing breaks what was evolved together.
+
+A plan's chance of beating this player starts at training's estimate. A game moves it toward the result, and moves
+the plans that beat the same rivals a part of the way too. A surprise makes it forget how sure it was.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
-from sparmate.adapt.difficulty import target_chance
+from sparmate.adapt.difficulty import HOPED_MARGIN, fitting, target_chance
+from sparmate.adapt.fitness import BREAK_EVEN
 from sparmate.adapt.learner import Feedback, Seen
 from sparmate.adapt.opponent import INITIAL_WEIGHT, Opponent, Plan, Tactic, content_id
 from sparmate.adapt.profile import GameState, Memory, Profile
 
-TRUST = 2.0  # the games that training's opinion of a plan is worth
-MOST_GAMES = 2.0
-BAND = 0.05
-CLOSENESS = 1.0
+CURIOSITY = 0.12  # added to the chance of an untried plan
+BAND = 0.05  # plans this near the best take turns, for variety
+SURPRISE = 1.5  # how much of a plan's experience an unexpected result wipes out
+MOST_GAMES = 6.0  # experience counts up to here, so that recent games keep their say
+SPREAD = 0.3  # the part of a lesson that plans alike take
+OWN_VARIANCE = 0.03  # the part of a plan's results that its traits don't explain
+KEEP = 0.995  # of what was learnt about the other plans, with each game
+
+
+class Menu(NamedTuple):
+    """The plans that hold one of a state's options."""
+
+    options: Sequence[Tactic]
+    plans: list[int]
+    lone: list[int]  # those of them that have no other tactic
 
 
 class PlanLearner:
-    """A tactic outside all plans counts as a plan of its own."""
+    """A tactic outside all plans counts as a plan of its own, so hand-written knowledge bases work too.
+
+    For each plan, the memory holds the `shift` of its chance from training's, the `games` of experience behind
+    that, and the `margin`: how far from 0.5 the fitness of its games has been.
+    """
 
     name = "default"
 
@@ -25,39 +46,89 @@ class PlanLearner:
         self.ids: Sequence[str] = tuple(distinct)
         self.plans = [plan for plan, _ in distinct.values()]
         self.chains = [{tactic.state: tactic for tactic in chain} for _, chain in distinct.values()]
+        self.trust = opponent.trust
+        maps = dict.fromkeys(["", *(name for plan in self.plans for name in plan.on_map)])
+        self.priors = {name: self._priors(name) for name in maps}  # "" serves every other map
         self._index = {key: index for index, key in enumerate(self.ids)}
-        self._priors = {name: self._prior(name) for name in ("", *opponent.maps)}
+        self._menus: dict[str, Menu] = {}
+        self._likeness: dict[int, list[float]] = {}
 
     def initial(self) -> Memory:
-        return {name: [0.0] * len(self.ids) for name in ("shift", "games")}
+        count = len(self.ids)
+        return {"shift": [0.0] * count, "games": [0.0] * count, "margin": [HOPED_MARGIN] * count}
 
     def choose(self, profile: Profile, game: GameState, options: Sequence[Tactic], seen: Seen) -> Tactic:
-        state, allowed = options[0].state, {tactic.id for tactic in options}
-        open_ = [i for i, chain in enumerate(self.chains) if state in chain and chain[state].id in allowed]
-        current = self._index.get(game.plan)
-        if current in open_ and len(self.chains[current]) > 1:
-            return self.chains[current][state]
+        """Follows the game's plan. Only a lone tactic competes with it, unless it has no option in this state."""
+        state, menu = options[0].state, self._menu(options)
+        current, candidates = self._index.get(game.plan, -1), menu.plans
+        if current >= 0 and len(self.chains[current]) > 1 and current in candidates:
+            candidates = [current, *menu.lone]
         if game.calm:
-            open_ = [i for i in open_ if not self.plans[i].rush] or open_
-        prior, shift = self._priors.get(game.map, self._priors[""]), profile.memory["shift"]
-        merits = [prior[i] + shift[i] for i in open_]
-        if game.win_rate is not None:
-            target = target_chance(profile, game.win_rate)
-            merits = [-(merit - target) * (merit - target) for merit in merits]
-        floor = max(merits) - BAND
-        index = open_[profile.spin([merit - floor if merit > floor else 0.0 for merit in merits])]
+            candidates = [index for index in candidates if not self.plans[index].rush] or candidates
+        index = candidates[0] if len(candidates) == 1 else self._pick(profile, game, candidates)
         game.plan = self.ids[index]
         return self.chains[index][state]
 
     def learn(self, profile: Profile, game: GameState, feedback: Feedback) -> None:
-        prior = self._priors.get(game.map, self._priors[""])
-        shift, games = profile.memory["shift"], profile.memory["games"]
-        for key in dict.fromkeys(pick.plan for pick in feedback.picks):
-            if (index := self._index.get(key)) is not None:
-                games[index] = min(games[index] + 1, MOST_GAMES)
-                shift[index] += (feedback.success - prior[index] - shift[index]) / (TRUST + games[index])
+        memory, prior = profile.memory, self.priors.get(game.map) or self.priors[""]
+        games, margin = memory["games"], memory["margin"]
+        for key in dict.fromkeys([pick.plan for pick in feedback.picks]):
+            if (index := self._index.get(key)) is None:  # the opponent was retrained in mid-game
+                continue
+            shift = memory["shift"][index]
+            error = feedback.success - (prior[index] + shift)
+            kept = games[index] * (1 - SURPRISE * error * error / (1 + self.trust))
+            games[index] = min(max(kept, 0.0) + 1, MOST_GAMES)
+            step = error / (self.trust + games[index])
+            others = zip(memory["shift"], self._likeness_to(index), strict=True)
+            memory["shift"] = [old * KEEP + step * like for old, like in others]
+            memory["shift"][index] = shift + step
+            if feedback.scores is not None:
+                margin[index] += (abs(feedback.fitness - BREAK_EVEN) - margin[index]) / games[index]
 
-    def _prior(self, map_name: str) -> list[float]:
+    def weights(self, memory: Memory, map_name: str) -> dict[str, float]:
+        """For each tactic's id, the chance of its best plan, in percent."""
+        weights: dict[str, float] = {}
+        priors = self.priors.get(map_name) or self.priors[""]
+        for chain, prior, shift in zip(self.chains, priors, memory["shift"], strict=True):
+            for tactic in chain.values():
+                weights[tactic.id] = max(weights.get(tactic.id, 0.0), 100 * min(prior + shift, 1.0))
+        return weights
+
+    def _pick(self, profile: Profile, game: GameState, candidates: list[int]) -> int:
+        prior = self.priors.get(game.map) or self.priors[""]
+        shift, games, trust = profile.memory["shift"], profile.memory["games"], self.trust
+        if game.win_rate is None:
+            bonus = CURIOSITY * trust
+            merits = [prior[i] + shift[i] + bonus / (trust + games[i]) for i in candidates]
+        else:
+            target = target_chance(profile, game.win_rate)
+            merits = fitting(target, prior, shift, profile.memory["margin"], candidates)
+        best = max(merits)
+        floor = best - BAND
+        near = [place for place, merit in enumerate(merits) if merit >= floor]
+        return candidates[near[profile.spin([merits[place] - floor for place in near])]]
+
+    def _menu(self, options: Sequence[Tactic]) -> Menu:
+        state = options[0].state
+        menu = self._menus.get(state)
+        if menu is None or menu.options is not options:
+            allowed = {tactic.id for tactic in options}
+            plans = [
+                i for i, chain in enumerate(self.chains) if state in chain and chain[state].id in allowed
+            ]
+            menu = self._menus[state] = Menu(options, plans, [i for i in plans if len(self.chains[i]) == 1])
+        return menu
+
+    def _likeness_to(self, index: int) -> list[float]:
+        """The part of a lesson about one plan that each plan takes: the regression of its results on that one's."""
+        if index not in self._likeness:
+            traits = self.plans[index].traits
+            scale = SPREAD / (_dot(traits, traits) + OWN_VARIANCE)
+            self._likeness[index] = [_dot(traits, plan.traits) * scale for plan in self.plans]
+        return self._likeness[index]
+
+    def _priors(self, map_name: str) -> list[float]:
         chances = []
         for plan, chain in zip(self.plans, self.chains, strict=True):
             chance = plan.on_map.get(map_name, plan.strength)
@@ -65,3 +136,10 @@ class PlanLearner:
                 chance = chance * tactic.weight / (chance * tactic.weight + (1 - chance) * INITIAL_WEIGHT)
             chances.append(chance)
         return chances
+
+
+def _dot(one: Sequence[float], other: Sequence[float]) -> float:
+    total = 0.0
+    for x, y in zip(one, other, strict=False):  # a hand-written plan has no traits
+        total += x * y
+    return total

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from sparmate.adapt.fields import Field
+from sparmate.adapt.opponent import MAX_WEIGHT, MIN_WEIGHT
 from sparmate.base.errors import InputError
 from sparmate.base.files import MEGABYTE, check_stamp, parse_json, stamp
 
@@ -17,6 +18,11 @@ MOST_SCORE = 1e15
 _MOST_TEXT = 16 * MEGABYTE
 _MOST_IDS = 1_000_000
 _HALF_WORD = 65536
+_LIMITS = {  # of our learners' columns; a number beyond them is damage
+    ("paper", "weight"): (MIN_WEIGHT, MAX_WEIGHT),
+    ("default", "games"): (0.0, MOST_SCORE),
+    ("default", "margin"): (0.0, 1.0),
+}
 
 Scores = tuple[float, float]
 """The opponent's score and the player's (Eq. 3)."""
@@ -133,14 +139,14 @@ def parse_profile(text: str, place: object = "profile") -> Profile:
     ids = found["ids"].value
     if not isinstance(ids, list) or set(map(type, ids)) - {str}:
         ids = [item.text() for item in found["ids"].items(_MOST_IDS)]
-    memory = {}
+    learner, memory = found["learner"].text(), {}
     for name, column in found["memory"].table().items():
-        memory[name] = column.numbers(-MOST_SCORE, MOST_SCORE, _MOST_IDS)
+        memory[name] = column.numbers(*_LIMITS.get((learner, name), (-MOST_SCORE, MOST_SCORE)), _MOST_IDS)
         if len(memory[name]) != len(ids):
             raise column.fault(f"has {len(memory[name]):,} numbers for {len(ids):,} ids")
     game = found["game"].value
     return Profile(
-        found["learner"].text(),
+        learner,
         tuple(ids),
         memory,
         found["random"].whole(1, MODULUS - 1),

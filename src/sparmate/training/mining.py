@@ -9,7 +9,7 @@ from sparmate.games.load import describe_game
 from sparmate.games.protocol import Game
 from sparmate.scripts.genes import Gene, Item, Script
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.appraisal import appraise
+from sparmate.training.appraisal import appraise, trust_of
 from sparmate.training.standings import Standings
 
 
@@ -29,7 +29,10 @@ def league_opponent(game: Game, maps: Sequence[str], standings: Standings) -> Op
     rules = game.info.rules
     appraised = appraise(standings, maps)
     scripts = {standings.names[row]: _closed(standings.scripts[row], rules) for row in appraised}
-    return assemble(game, maps, "default", scripts, {standings.names[row]: p for row, p in appraised.items()})
+    plans = {standings.names[row]: plan for row, plan in appraised.items()}
+    if not any(habits.attacks for habits in standings.habits):  # the game doesn't say when attacks leave
+        plans = {name: replace(p, rush=_attacks_at_once(scripts[name], rules)) for name, p in plans.items()}
+    return replace(assemble(game, maps, "default", scripts, plans), trust=trust_of(standings))
 
 
 def assemble(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sparmate.adapt.difficulty import LevelName
-from sparmate.adapt.fitness import Outcome, score, turning_point
+from sparmate.adapt.fitness import score, turning_point
 from sparmate.adapt.profile import Profile, Scores
 from sparmate.base.errors import InputError
 from sparmate.games.protocol import Match, Points, Result, Tally
@@ -14,9 +14,8 @@ from sparmate.runtime import Session
 from sparmate.scripts.genes import MOST_GENES
 from sparmate.training.arena import Arena
 from sparmate.training.opponents import Player, draw
+from sparmate.training.outcomes import outcome_of
 from sparmate.training.rivals import Rival
-
-_OUTCOMES: dict[str | None, Outcome] = {"a": "won", "b": "lost", None: "draw"}
 
 
 class Bout(NamedTuple):
@@ -99,7 +98,7 @@ def _finish(run: _Run, session: Session, result: Result) -> None:
         step = steps.get(state)
         entry = _scores(step.own, step.other) if step and scores else None
         session.choose(state, step.seen if step and live else None, entry)
-    fitness = session.finish(_OUTCOMES[result.winner], scores)
+    fitness = session.finish(outcome_of(result), scores)
     assert fitness is not None
     run.series.won.append(result.winner == "a")
     run.series.fitness.append(fitness)

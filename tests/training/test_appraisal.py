@@ -1,0 +1,74 @@
+"""From a league's table to plans."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from toys import TREE, Hands
+
+from sparmate import runtime
+from sparmate.games.protocol import GameInfo
+from sparmate.scripts.text import parse_script
+from sparmate.training.appraisal import appraise, trust_of
+from sparmate.training.mining import league_opponent
+from sparmate.training.rivals import Rival
+from sparmate.training.standings import Habits, Standings
+
+
+def standings(wins, first_attacks=None, games=4, maps=None):
+    wins = np.array(wins)
+    rows, columns = wins.shape
+    cycles = first_attacks or [1000 * 2**row for row in range(rows)]
+    return Standings(
+        scripts=tuple(parse_script(f"attack soldier {row + 1}\nbuild mill", TREE) for row in range(rows)),
+        names=tuple(f"s{row}" for row in range(rows)),
+        habits=tuple(Habits({}, cycle, float(cycle is not None), "soldier") for cycle in cycles),
+        rivals=tuple(Rival(f"r{n}", (), map) for n, map in enumerate(maps or [None] * columns)),
+        rival_habits=(),
+        given=0,
+        games=np.full(wins.shape, games),
+        wins=wins,
+        draws=np.zeros_like(wins),
+        fitness=0.25 + wins / max(games, 1) / 2,
+        mix=np.eye(rows)[0],
+        rival_mix=np.full(columns, 1 / columns),
+    )
+
+
+TABLE = [[4, 4, 4, 0], [4, 4, 0, 0], [0, 0, 4, 4], [0, 0, 0, 0]]
+
+
+def test_strength_traits_and_rushes():
+    plans = appraise(standings(TABLE), ["small"])
+    assert next(iter(plans)) == 0 and plans[3].strength < 0.05
+    assert np.dot(plans[0].traits, plans[1].traits) > 0 > np.dot(plans[1].traits, plans[2].traits)
+    assert [row for row, plan in plans.items() if plan.rush] == [0]
+
+
+def test_scripts_alike_merge_and_idle_ones_go():
+    table = [TABLE[0], TABLE[0], TABLE[0], TABLE[1], TABLE[3]]
+    assert set(appraise(standings(table, [1000, 1050, 3000, 1000, None]), [""])) == {0, 2, 3}
+
+
+def test_a_rival_on_its_own_map_counts_there():
+    plans = appraise(standings([[4, 0], [0, 4]], maps=["small", "large"]), ["small"])
+    assert plans[0].on_map["small"] > 0.8 > 0.2 > plans[0].on_map["large"]
+
+
+def test_trust_grows_with_luck():
+    assert trust_of(standings(TABLE)) == 0.3
+    assert trust_of(standings([[2, 1, 3], [2, 2, 1]])) == 20
+
+
+@pytest.mark.parametrize("games", [0, 4])
+def test_the_opponent_plays_each_script_whole_and_its_file_opens(games, tmp_path):
+    game = Hands()
+    game.info = GameInfo(name="tree", rules=TREE)
+    table = standings(TABLE)
+    opponent = league_opponent(
+        game, [""], replace(table, games=table.games * 0 + games, wins=table.wins * games // 4)
+    )
+    chain = [gene for tactic in opponent.chains["s1"] for gene in tactic.genes]
+    assert chain == ["attack soldier 2", "build mill", "attack soldier 2"]
+    runtime.write_opponent(opponent, tmp_path / "opponent.json")
+    assert runtime.read_opponent(tmp_path) == opponent
