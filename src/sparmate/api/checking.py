@@ -141,6 +141,10 @@ def _cases(request: _Request) -> Checked:
     from sparmate.evolution import CaseBase
 
     base = CaseBase.load(request.path)
+    if base.domain == "strike":
+        from sparmate.api.strike_score import check_strike_cases
+
+        return Checked("cases", check_strike_cases(request.path))
     return Checked("cases", f"case base: {len(base)} cases for {base.domain}")
 
 
@@ -153,11 +157,24 @@ def _run(request: _Request) -> Checked:
 
 
 def _mission(request: _Request) -> Checked:
-    raise NotImplementedError
+    from sparmate.api.strike_score import check_mission
+
+    return Checked("mission", check_mission(request.path))
 
 
 def _plan(request: _Request) -> Checked:
-    raise NotImplementedError
+    from sparmate.api.strike_score import check_plan, score_plan
+
+    summary = check_plan(request.path)
+    if request.mission is None:
+        return Checked("plan", summary, ("only its form is checked; give --mission to check it in full",))
+    return Checked("plan", f"{summary}, with fitness {score_plan(request.mission, request.path).fitness:.1f}")
+
+
+def _strike_style(request: _Request) -> Checked:
+    from sparmate.api.strike_score import check_strike_style
+
+    return Checked("strike-style", check_strike_style(request.path))
 
 
 _STORED: dict[str, Callable[[_Request], Checked]] = {
@@ -165,4 +182,5 @@ _STORED: dict[str, Callable[[_Request], Checked]] = {
     "profile": _profile,
     "cases": _cases,
     "run": _run,
+    "strike-style": _strike_style,
 }

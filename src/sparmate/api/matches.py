@@ -56,12 +56,16 @@ def match(
     game: GameRef = DEFAULT_GAME,
     rival_game: StrPath | None = None,
     map: Sequence[StrPath] | StrPath | None = None,
+    replay: StrPath | None = None,
     seed: int = 0,
     workers: int | None = None,
     cluster: str | None = None,
     progress: Progress = silent,
 ) -> Matches:
-    """Plays script or bot `a` against `b`. Seats alternate, starting with `a` on seat 0."""
+    """Plays script or bot `a` against `b`. Seats alternate, starting with `a` on seat 0.
+
+    `replay` is a file for the first game, as a web page that plays it.
+    """
     in_range("games", games, 1, MOST_GAMES)
     with open_game(game, rival_game) as played:
         maps = use_maps(played, map)
@@ -71,6 +75,10 @@ def match(
         rival = Rival(theirs.name, theirs.side, theirs.map or ours.map)
         seeds = seeds_at(seed, "match", count=games)
         matches = [rival.match(ours.side, maps, number, one) for number, one in enumerate(seeds)]
+        if replay is not None:
+            from sparmate.reports.replay import record_replay, write_replay
+
+            write_replay(record_replay(played, matches[0], names=(ours.name, theirs.name)), replay)
         _warm_up(played, matches[0], cluster)
         job = ["match", side_id(ours.side), side_id(theirs.side), seed]
         with open_arena(played, job, workers, cluster, progress) as arena:

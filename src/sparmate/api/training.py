@@ -205,9 +205,11 @@ def _file_stem(name: str) -> str:
 
 
 def _write_report(findings: Findings, path: Path) -> None:
-    from sparmate.base.files import write_file
+    from sparmate.reports.training import (
+        write_report,
+    )  # matplotlib is slow to load, and a finished run needs none
 
-    write_file(path, "<p>TEMP</p>")
+    write_report(findings, path)
 
 
 def _summary(findings: Findings) -> dict[str, Any]:

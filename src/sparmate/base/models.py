@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
@@ -10,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
 
 _MOST_FAULTS = 20
+_KEY_LINE = re.compile(r"""\s*+(?P<open>\[{0,2})(?P<key>[\w\s."'-]++)(?P<end>=|\]+\s*+(#|$))""")
 
 M = TypeVar("M", bound=BaseModel)
 Key = Sequence[str | int]
@@ -91,18 +93,30 @@ def _keys_at(kind: Any, key: Key) -> list[str]:
 
 def _line_of(key: Key, text: str) -> int | None:
     """The line of the longest start of `key` that the text spells out; tomllib keeps no positions."""
-    lines = text.lower().split("\n")
-    at = None
-    for depth, part in enumerate(key):
-        if isinstance(part, int):
-            header = re.compile(rf"\s*\[\[(.*\.)?\s*{re.escape(str(key[depth - 1]).lower())}\s*\]\]")
-            rows = [n for n in range(at or 0, len(lines)) if header.match(lines[n])][part:]
-        else:
-            word = re.compile(rf"(^|[\[.{{,])\s*\"?{re.escape(part.lower())}\"?\s*[\].=]")
-            rows = [n for n in range(at or 0, len(lines)) if word.search(lines[n].partition("#")[0])]
-            if at is not None and depth == len(key) - 1:  # a missing key is not the next table's
-                later = (n for n in range(at + 1, len(lines)) if lines[n].lstrip().startswith("["))
-                end = next(later, len(lines))
-                rows = [n for n in rows if n < end or lines[n].lstrip().startswith("[")]
-        at = rows[0] if rows else at
-    return None if at is None else at + 1
+    wanted = tuple(part if isinstance(part, int) else part.lower() for part in key)
+    best, longest = None, 0
+    for number, spelt in _spelt_keys(text.lower()):
+        length = len(list(takewhile(lambda pair: pair[0] == pair[1], zip(spelt, wanted, strict=False))))
+        if length > longest:
+            best, longest = number, length
+    return best
+
+
+def _spelt_keys(text: str) -> Iterator[tuple[int, Key]]:
+    """Each line that is a header or sets a key, with the whole key."""
+    table: tuple[str | int, ...] = ()
+    rows: dict[Key, int] = {}  # the last row of each array of tables
+    for number, line in enumerate(text.split("\n"), 1):
+        if not (found := _KEY_LINE.match(line)):
+            continue
+        parts = [part.strip(" \t\"'") for part in found["key"].split(".")]
+        if found["end"] == "=":
+            yield number, (*table, *parts)
+        elif found["open"]:
+            table = ()
+            for depth, part in enumerate(parts, 1):
+                table += (part,)
+                if found["open"] == "[[" and depth == len(parts):
+                    rows[table] = rows.get(table, -1) + 1
+                table += (rows[table],) if table in rows else ()
+            yield number, table

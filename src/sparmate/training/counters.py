@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sparmate.adapt.opponent import Opponent, content_id
 from sparmate.adapt.opponent_file import format_opponent
-from sparmate.games.protocol import Bot, Game, Match, Result, Side
+from sparmate.games.protocol import Bot, Game, GameInfo, Match, Result, Side
 from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.genes import Script
 from sparmate.training.arena import Arena
@@ -18,7 +18,7 @@ from sparmate.training.rivals import Rival
 _SEARCHES = 4
 _SURE = 0.97  # the confirmed share of wins at which the search ends early
 _ENOUGH_GAMES = 24  # for that to count
-_CLEAR = 0.75  # the mean reward of wins in the wanted style
+_CLEAR = 0.7  # the mean reward of wins in the wanted style
 _FIRST_PANEL, _LAST_PANEL = 2, 16
 _MATCHES_PER_GAME = 24  # a search's matches for each game of its panel
 
@@ -99,7 +99,9 @@ def find_counter(
         seeds = seeds_at(seed, "confirm", number, count=games)
         finalists = dict.fromkeys([ranking[0] for ranking in rankings] + ([best] if best else []))
         trials = {script: try_out(arena, script, rivals, maps, seeds, faction) for script in finalists}
-        worth = {script: _worth(script, results, breeding) for script, results in trials.items()}
+        worth = {
+            script: _worth(script, results, breeding, arena.game.info) for script, results in trials.items()
+        }
         best = max(worth, key=worth.__getitem__)
         wins = sum(result.winner == "a" for result in trials[best])
         if games >= _ENOUGH_GAMES and wins >= _SURE * games and worth[best] >= _CLEAR:
@@ -110,5 +112,7 @@ def find_counter(
     return best
 
 
-def _worth(script: Script, results: Sequence[Result], breeding: Breeding) -> float:
-    return sum(tasted_reward(script, result, breeding.tastes) for result in results) / max(1, len(results))
+def _worth(script: Script, results: Sequence[Result], breeding: Breeding, info: GameInfo) -> float:
+    return sum(tasted_reward(script, result, breeding.tastes, info) for result in results) / max(
+        1, len(results)
+    )

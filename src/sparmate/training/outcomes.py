@@ -33,10 +33,13 @@ def paper_fitness(result: Result, end_cycle: int) -> float:
     return min(military * (result.cycles / end_cycle if end_cycle else 1), BREAK_EVEN)
 
 
-def reward_of(result: Result) -> float:
-    """The default method's fitness, from 0 to 1. Winning comes first, then the score; a win on time is worth less."""
-    on_time = result.timed_out and result.winner == "a"
-    return 0.6 * SUCCESS[outcome_of(result)] + 0.4 * fitness_of(result) - 0.1 * on_time
+def reward_of(result: Result, end_cycle: int) -> float:
+    """The default method's fitness, from 0 to 1. Winning comes first, then the score.
+
+    A slow win is worth less, since nobody enjoys an opponent that sits out the game.
+    """
+    slow = min(result.cycles / end_cycle, 1) ** 2 if end_cycle and result.winner == "a" else 0
+    return 0.6 * SUCCESS[outcome_of(result)] + 0.4 * fitness_of(result) - 0.2 * slow
 
 
 def rules_of(info: GameInfo, faction: Faction) -> Rules:

@@ -66,7 +66,7 @@ class Race:
         self.goal = goal
         self.rules = rules_of(info, goal.faction)
         self.weakest: Runner | None = None  # of those that attacked; a league needs weak scripts too
-        self._maps = maps
+        self._info, self._maps = info, maps
         self._seeds = Random(rng.random())
         self._panel = _panel(goal, len(maps), rng)
         self._known: dict[Script, tuple[float, int]] = {}
@@ -102,7 +102,7 @@ class Race:
 
     def record(self, runner: Runner, result: Result) -> None:
         result = seen_by(result, self.goal.faction)
-        runner.rewards.append(tasted_reward(runner.script, result, self.goal.tastes))
+        runner.rewards.append(tasted_reward(runner.script, result, self.goal.tastes, self._info))
         runner.activated = max(runner.activated, result.a.activated or len(runner.script))
         runner.attacked |= result.a.first_attack is not None
 
@@ -147,8 +147,8 @@ def run_races(arena: Arena, races: Sequence[Race]) -> None:
         run_together([race.search for race in races], evaluate)
 
 
-def tasted_reward(script: Script, result: Result, tastes: Sequence[Taste]) -> float:
-    return reward_of(result) * math.prod(taste(script, result.a) for taste in tastes)
+def tasted_reward(script: Script, result: Result, tastes: Sequence[Taste], info: GameInfo) -> float:
+    return reward_of(result, info.end_cycle) * math.prod(taste(script, result.a) for taste in tastes)
 
 
 def armed(rules: Rules, script: Script) -> Script:

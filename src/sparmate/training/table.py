@@ -31,6 +31,7 @@ class Player:
         self._rules = rules
         self._games = self._attacks = 0
         self._made: Counter[str] = Counter()
+        self._army: Counter[str] = Counter()  # shares, so that a long game counts no more than a short one
         self._first_attacks: list[int] = []
 
     @property
@@ -45,6 +46,8 @@ class Player:
     def note(self, tally: Tally) -> None:
         self._games += 1
         self._made.update(tally.made)
+        army = army_of(tally.made, self._rules)
+        self._army.update({name: count / sum(army.values()) for name, count in army.items()})
         if tally.first_attack is not None:
             self._attacks += 1
             self._first_attacks = [*self._first_attacks[-_REMEMBERED:], tally.first_attack]
@@ -52,7 +55,7 @@ class Player:
     def habits(self) -> Habits:
         games = max(1, self._games)
         made = {name: count / games for name, count in sorted(self._made.items())}
-        army = army_of(made, self._rules)
+        army = self._army
         first_attack = float(median(self._first_attacks)) if 4 * self._attacks >= games else None
         return Habits(made, first_attack, self._attacks / games, max(army, key=army.__getitem__, default=""))
 

@@ -1,5 +1,7 @@
 """`sparmate match`."""
 
+from pathlib import Path
+
 from sparmate.cli import options
 from sparmate.cli.output import print_json, print_table, progress_bar
 
@@ -12,6 +14,7 @@ def command(
     /,
     *,
     games: int = 1,
+    replay: Path | None = None,
     game: options.GameName = "skirmish",
     rival_game: options.RivalGame = None,
     map: options.Maps = None,
@@ -30,6 +33,8 @@ def command(
         Its rival, perhaps with @MAP.
     games
         How many games to play. Seats alternate.
+    replay
+        An HTML file to write the first game to, with its viewer.
     """
     from sparmate.api.matches import match
 
@@ -38,6 +43,7 @@ def command(
             a,
             b,
             games=games,
+            replay=replay,
             game=game,
             rival_game=rival_game,
             map=map,
