@@ -1,0 +1,90 @@
+"""Writing an opponent or a script for another engine."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, get_args
+
+from sparmate.adapt.opponent import Opponent, Plan
+from sparmate.base.errors import InputError, quote, suggest
+from sparmate.base.files import StrPath, read_text, write_file
+from sparmate.export.bundle import Bundle
+from sparmate.runtime import opponent_file, read_opponent
+
+if TYPE_CHECKING:
+    from sparmate.games.load import GameRef
+
+Target = Literal["lua", "csharp", "boswars", "wargus"]
+
+_RUNTIMES = ("lua", "csharp")
+
+
+@dataclass(frozen=True)
+class Exported:
+    """The outcome of `export`."""
+
+    files: list[Path]
+    note: str  # how to install the files, and whether learning lasts between games
+
+    def to_json(self) -> dict[str, Any]:
+        return {"files": [str(file) for file in self.files], "note": self.note}
+
+
+def export(
+    source: StrPath | Opponent, to: Target, out: StrPath, *, game: "GameRef | None" = None
+) -> Exported:
+    """Writes an opponent or a script into the folder `out`, in place of any earlier export.
+
+    `lua` and `csharp` give a run-time and its data. There a script becomes an opponent with that one plan, by
+    the rules of `game`. `boswars` and `wargus` give an AI file for that game.
+    """
+    if to not in get_args(Target):
+        raise InputError(f"cannot export to {quote(to)}; {suggest(str(to), get_args(Target))}")
+    place = Path("opponent" if isinstance(source, Opponent) else opponent_file(source))
+    known = source if isinstance(source, Opponent) else place
+    make: Callable[..., Bundle] = import_module(f"sparmate.export.{to}").bundle
+    if _is_opponent(known):
+        opponent = shippable(known, game)
+        bundle = make(opponent) if to in _RUNTIMES else make(opponent, place)
+    else:
+        bundle = make(_script_opponent(place, game)) if to in _RUNTIMES else make(place, place)
+    files = {Path(out) / name: text for name, text in bundle.files.items()}
+    if any(file.resolve() == place.resolve() for file in files):
+        raise InputError("the export would overwrite this file; give another --out", place)
+    for file, text in files.items():
+        write_file(file, text)
+    return Exported(list(files), bundle.note)
+
+
+def shippable(opponent: StrPath | Opponent, game: "GameRef | None" = None) -> Opponent:
+    """The opponent, with its genes checked against `game`, or against the Skirmish rules that it holds.
+
+    An outside game is not started unasked, since the machine that ships or serves may not have it.
+    """
+    known = opponent if isinstance(opponent, Opponent) else read_opponent(opponent)
+    if game is None and known.game.get("engine") != "skirmish":
+        return known
+    from sparmate.training.opponents import open_opponent
+
+    with open_opponent(opponent, game) as (fitted, _):
+        return fitted
+
+
+def _is_opponent(source: Path | Opponent) -> bool:
+    if isinstance(source, Opponent) or source.suffix.lower() == ".json":
+        return True
+    return source.is_file() and read_text(source).lstrip().startswith("{")
+
+
+def _script_opponent(path: Path, game: "GameRef | None") -> Opponent:
+    """An opponent that always plays this script, and nothing more."""
+    from sparmate.games.load import DEFAULT_GAME, open_game
+    from sparmate.training.mining import assemble
+    from sparmate.training.rivals import load_rival
+
+    with open_game(DEFAULT_GAME if game is None else game) as played:
+        script = load_rival(played, path, played.info.rules).side
+        if not isinstance(script, tuple):
+            raise InputError("this is one of the game's own bots, which has no genes to export", path)
+        return replace(assemble(played, (), "default", {"script": script}, {"script": Plan()}), fallbacks={})

@@ -1,0 +1,100 @@
+"""An opponent as the Lua and C# run-times read it.
+
+Whatever does not depend on the player is worked out here, by the Python run-time, and so are the settings.
+The ports then repeat as little as they can.
+"""
+
+import json
+from typing import Any
+
+from sparmate.adapt import difficulty, paper, plans
+from sparmate.adapt.opponent import MAX_WEIGHT, MIN_WEIGHT, Opponent, Tactic
+from sparmate.base.files import stamp
+from sparmate.runtime import Runtime, load
+from sparmate.scripts.genes import Gene
+
+VERSION = 1
+
+Data = dict[str, Any]
+
+
+def format_data(opponent: Opponent) -> str:
+    """One line of JSON in ASCII. It holds no null, and its indexes count from 0."""
+    runtime = load(opponent)
+    learner = runtime.learner
+    states = {
+        state: {
+            "tactics": [_tactic(runtime, tactic) for tactic in known if not tactic.ban],
+            "fallback": [_gene(gene) for gene in runtime.fallbacks.get(state, ())],
+        }
+        for state, known in opponent.states.items()
+    }
+    data = stamp("export", VERSION) | {
+        "start": opponent.start,
+        "states": states,
+        "levels": {name: _present(level._asdict()) for name, level in difficulty.LEVELS.items()},
+        "learner": learner.name,
+        "ids": learner.ids,
+        "initial": learner.initial(),
+        "tables": _plan_tables(learner)
+        if isinstance(learner, plans.PlanLearner)
+        else _paper_tables(opponent),
+    }
+    return json.dumps(data, separators=(",", ":"), allow_nan=False)
+
+
+def gene_data(gene: Gene) -> Data:
+    return {"verb": gene.verb, "items": [item._asdict() for item in gene.items], "text": str(gene)}
+
+
+def _gene(gene: Gene) -> Data:
+    data = gene_data(gene)
+    return data | {"items": [_present(item) for item in data["items"]]}
+
+
+def _tactic(runtime: Runtime, tactic: Tactic) -> Data:
+    choice = runtime.choices[tactic.id]
+    return _present(
+        {
+            "id": tactic.id,
+            "genes": [_gene(gene) for gene in choice.genes],
+            "next": choice.next,
+            "attacks": tactic.id in runtime.attacking,
+            "pin": tactic.pin,
+            "when": dict(tactic.when),
+        }
+    )
+
+
+def _paper_tables(opponent: Opponent) -> Data:
+    return {
+        "min_weight": MIN_WEIGHT,
+        "max_weight": MAX_WEIGHT,
+        "max_reward": paper.MAX_REWARD,
+        "max_penalty": paper.MAX_PENALTY,
+        "states": [tactic.state for tactic in opponent.tactics],
+    }
+
+
+def _plan_tables(learner: plans.PlanLearner) -> Data:
+    return (
+        _settings(plans)
+        | _settings(difficulty)
+        | {
+            "plans": [
+                {"rush": plan.rush, "length": len(chain), "chain": {s: t.id for s, t in chain.items()}}
+                for plan, chain in zip(learner.plans, learner.chains, strict=True)
+            ],
+            "priors": learner._priors,
+        }
+    )
+
+
+def _settings(module: object) -> Data:
+    """A module's public constants that are numbers, with their names in lower case."""
+    found = vars(module).items()
+    return {n.lower(): x for n, x in found if n.isupper() and n[0] != "_" and isinstance(x, int | float)}
+
+
+def _present(table: Data) -> Data:
+    return {key: value for key, value in table.items() if value is not None}

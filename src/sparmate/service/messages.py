@@ -1,0 +1,105 @@
+"""The bodies of requests and answers. Their descriptions make the API's page."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from sparmate.adapt.difficulty import LevelName
+from sparmate.adapt.fitness import Outcome
+from sparmate.adapt.profile import MOST_SCORE
+
+LONGEST_NAME = 200
+PLAYER_PATTERN = r"^[^\x00-\x1f]+$"
+
+_MOST_SEEN = 1000
+_MOST_WHOLE = 2**53  # what JSON carries exactly in any language
+
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Count = Annotated[float, Field(ge=0, le=MOST_SCORE)]
+Whole = Annotated[int, Field(ge=0, le=_MOST_WHOLE)]
+Scores = Annotated[
+    Annotated[list[Count], Field(min_length=2, max_length=2)] | None,
+    Field(description="The opponent's score so far, then the player's."),
+]
+Step = Annotated[
+    Whole | None,
+    Field(description="Count a game's calls upwards, and one that is sent again counts once."),
+]
+
+
+class Request(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, strict=True)
+
+
+class Begin(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"player": "p1"}]})
+
+    player: Name = Field(min_length=1, pattern=PLAYER_PATTERN, description="Your own name for the player.")
+    map: Name = Field("", description="The map's name, if the opponent was trained on several.")
+    level: LevelName = Field("hard", description="How hard the opponent plays.")
+    win_rate: Share | None = Field(None, description="The share of wins to aim at, in place of the level's.")
+    frozen: bool = Field(False, description="A frozen game teaches nothing.")
+    seed: Whole | None = Field(None, description="Starts a new player's random numbers. Default: by name.")
+
+
+class Choose(Request):
+    state: str = Field(description="The state that the opponent has just entered.")
+    observation: Annotated[dict[Name, Count], Field(max_length=_MOST_SEEN)] | None = Field(
+        None, description="Named counts of what the opponent can see of the player."
+    )
+    scores: Scores = None
+    step: Step = None
+
+
+class Reward(Request):
+    value: Share = Field(description="How good the choices since the last reward were, from 0 to 1.")
+    step: Step = None
+
+
+class Result(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"outcome": "won"}]})
+
+    outcome: Outcome = Field(description="As the opponent sees it. An abandoned game teaches nothing.")
+    scores: Scores = None
+
+
+class Saved(Request):
+    profile: str = Field(min_length=1, description="The text that `save` gives in Python, Lua or C#.")
+
+
+class Begun(BaseModel):
+    id: str = Field(description="Names the game in later calls, also after the server has restarted.")
+    state: str = Field(description="The first state.")
+
+
+class Item(BaseModel):
+    name: str = Field(description="Empty where the gene takes a bare number.")
+    number: int | None
+
+
+class Gene(BaseModel):
+    verb: str
+    items: list[Item]
+    text: str = Field(description="The gene as a script line.")
+
+
+class Choice(BaseModel):
+    tactic: str = Field(description="Its id; empty where the state has no tactic.")
+    genes: list[Gene]
+    next: str | None = Field(description="The state that the last gene leads to, if any.")
+
+
+class Finished(BaseModel):
+    fitness: float | None = Field(description="From 0 to 1; null for an abandoned game.")
+    games: int = Field(description="The games that the player's profile has learnt from.")
+
+
+class Player(BaseModel):
+    games: int = Field(description="The games that the profile has learnt from.")
+    profile: str = Field(description="The text that `begin` takes in Python, Lua or C#.")
+
+
+class Fault(BaseModel):
+    detail: str = Field(description="The field, and what is wrong with it.")
+    field: str

@@ -1,0 +1,166 @@
+"""Test vectors: calls, with the Python run-time's answers to them."""
+
+import copy
+import json
+from random import Random
+
+from export.drivers import PythonDriver
+
+from sparmate import runtime
+from sparmate.scripts.genes import split_gene
+
+HOSTILE = "a\"'\\]]]=]]==] --\n\r\0%s${x}*/ é😀\u2028"
+NAN = float("nan")
+
+
+def sample_data(method, plans=7, seed=0):
+    """An opponent with one of everything. Its first plans are the same for any number of `plans`."""
+    rng = Random(seed)
+    states = {"1": [], "2": [], HOSTILE: [], "empty": [], "bare": []}
+    known = {}
+    for n in range(plans):
+        name = f"plan {n}" + HOSTILE * (n == 1)
+        traits = [rng.uniform(-0.5, 0.5) for _ in range(3)]
+        known[name] = {
+            "strength": rng.random(),
+            "margin": rng.random() / 2,
+            "rush": n % 3 == 0,
+            "traits": traits,
+        }
+        known[name]["on_map"] = {HOSTILE: rng.random()}
+        opening = [f"attack soldier {n + 1}"] if n == 3 else [f"workers {n}", "build mill"]
+        states["1"].append({"genes": opening, "plans": [name], "weight": rng.choice([100, 100, 25, 900])})
+        if n != 3:
+            last = "build keep" if n % 2 else f"attack archer {n + 1}, épée-2 1"
+            states["2"].append({"genes": [f"defend archer {n}", last], "plans": [name], "ban": n == 4})
+    states["1"].append({"genes": ["workers -3", "build smithy"]})
+    states["2"].append({"genes": ["attack flyer 9"], "pin": True, "when": {HOSTILE: 2, "knight": 1}})
+    states["2"].append({"genes": ["attack mage 2"], "when": {"knight": 3}})
+    states[HOSTILE] += [
+        {"genes": ["hold"], "plans": ["plan 5"], "name": HOSTILE},
+        {"genes": ["attack knight 4"], "plans": ["plan 1" + HOSTILE]},
+        {"genes": ["retreat"]},
+    ]
+    return {
+        "format": "sparmate-opponent",
+        "version": 1,
+        "method": method,
+        "maps": ["small", HOSTILE],
+        "states": states,
+        "plans": known,
+        "exits": {"1": {"build mill": "2", "build smithy": "empty"}, "2": {"build keep": HOSTILE}},
+        "fallbacks": {"empty": ["attack soldier 8"], HOSTILE: ["attack knight 2"]},
+    }
+
+
+def parsed(data):
+    return runtime.parse_opponent(json.dumps(data), lambda state, line: str(split_gene(line)))
+
+
+def sample(method, plans=7):
+    return parsed(sample_data(method, plans))
+
+
+class Vector:
+    """Plays against the Python run-time, and notes each call and its answer."""
+
+    def __init__(self, opponent, seed=0, profile=""):
+        self.calls, self.answers, self._python, self._rng = [], [], PythonDriver(), Random(seed)
+        self._taste = {}
+        self.load(opponent)
+        self.call("begin", profile, {"seed": seed})
+
+    def call(self, *call):
+        self.calls.append(list(call))
+        self.answers.append(self._python.answer(call))
+        return self.answers[-1]
+
+    def load(self, opponent):
+        self._opponent = opponent
+        self.call("load", opponent)
+
+    def play(self, games, saves=1):
+        """Games of every kind against a player who now and then changes. Every `saves`-th profile is noted."""
+        for number in range(1, games + 1):
+            if self._rng.random() < 0.02:
+                self._taste = {}
+            self._game()
+            if number % saves == 0 or number == games:
+                self.call("save")
+        return self
+
+    def _game(self):
+        rng, opponent = self._rng, self._opponent
+        options = {"map": rng.choice([*opponent.maps, "unknown"]), "frozen": rng.random() < 0.05}
+        if opponent.method != "paper":
+            options |= rng.choice(
+                [{}, {}, {}, {"level": "easy"}, {"level": "normal"}, {"win_rate": rng.random()}]
+            )
+        self.call("again", options)
+        state, scored, first = opponent.start, rng.random() < 0.6, None
+        while state is not None:
+            seen = rng.choice([None, {"knight": rng.randrange(5), HOSTILE.lower(): rng.randrange(3)}])
+            tactic, _, state = self.call("choose", state, seen, self._scores(scored))
+            first = first or tactic
+            if rng.random() < 0.03:
+                self.call("save")
+                self.call("again", {"resume": True})
+            if rng.random() < 0.03:
+                self.call("reward", rng.random())
+            if rng.random() < 0.05:
+                state = rng.choice([None, *opponent.states])
+        won = rng.random() < self._taste.setdefault(first, rng.random())
+        outcome = rng.choices(["won" if won else "lost", "draw", "abandoned", None], [85, 7, 4, 4])[0]
+        if outcome:
+            self.call("finish", outcome, self._scores(scored))
+
+    def _scores(self, scored):
+        return [self._rng.choice([0, 7, self._rng.uniform(0, 1e4)]) for _ in range(2)] if scored else None
+
+
+def bad_calls():
+    return [
+        ["choose", "9", None, None],
+        ["choose", "1", {"knight": -1}, None],
+        ["choose", "1", {"knight": NAN}, None],
+        *(["choose", "1", None, scores] for scores in ([NAN, 1], [1, -1], [1e16, 0])),
+        *(["finish", "won", scores] for scores in ([1, NAN], [-1, 1], [0, 1e300])),
+        ["finish", "win", None],
+        *(["reward", value] for value in (NAN, -0.1, 2)),
+        *(["again", options] for options in ({"win_rate": 1.5}, {"win_rate": NAN}, {"level": "brutal"})),
+    ]
+
+
+def damaged(profile):
+    """A profile's text, spoilt in many ways: cut off, with a character lost, or with any one value wrong."""
+    text = json.dumps(profile, separators=(",", ":"))
+    yield from (text[:end] for end in range(1, len(text), 17))
+    yield from (text[:at] + text[at + 1 :] for at, c in enumerate(text) if c in '{}[]":' and at % 3 == 0)
+    yield from (
+        text + "}",
+        " ",
+        "null",
+        "[]",
+        "7",
+        "[" * 5000,
+        text.replace('"games"', '"owed":0,"games"', 1),
+    )
+    yield from (text.replace('"owed":', f'"owed":{number},"x":') for number in ("NaN", "0"))
+    for path in _paths(profile):
+        for junk in (None, True, -1, 0.5, 2, 1e300, "x", [], [[]], {}, {"a": None}, ...):
+            spoilt = inner = copy.deepcopy(profile)
+            for key in path[:-1]:
+                inner = inner[key]
+            if junk is ...:
+                del inner[path[-1]]
+            else:
+                inner[path[-1]] = junk
+            yield json.dumps(spoilt)
+
+
+def _paths(data, path=()):
+    keys = data if isinstance(data, dict) else range(min(len(data), 4 if "picks" in path else 1))
+    for key in keys:
+        yield (*path, key)
+        if isinstance(data[key], dict | list):
+            yield from _paths(data[key], (*path, key))
