@@ -8,13 +8,13 @@ from typing import Any
 
 LIFE, DECK, LAST_TURN = 24, 20, 30
 COST = {"imp": 1, "wall": 2, "knight": 3, "dragon": 7, "bolt": 2, "storm": 3, "well": 2}
-CREATURES = {"imp": (3, 1), "wall": (1, 5), "knight": (3, 3), "dragon": (9, 9)}  # attack, health
-BOLT, STORM = 3, 3  # damage to one target, and to every enemy creature
+CREATURES = {"imp": (1, 1), "wall": (1, 5), "knight": (4, 4), "dragon": (9, 9)}  # attack, health
+STORM = 4  # damage to every enemy creature
 DEFAULTS = {"play": "costly", "aim": "player", "turns": 5}  # for what a script leaves unsaid
 BOTS: dict[str, dict[str, Any]] = {
-    "swarm": {"imp": 8, "knight": 6, "bolt": 6, "play": "cheap"},
-    "control": {"wall": 4, "knight": 6, "bolt": 4, "storm": 6, "aim": "creatures"},
-    "dragons": {"wall": 4, "dragon": 8, "well": 8},
+    "swarm": {"imp": 8, "wall": 4, "knight": 8},
+    "control": {"wall": 5, "knight": 7, "storm": 8, "aim": "creatures"},
+    "burn": {"wall": 4, "bolt": 8, "well": 4, "dragon": 4},
 }
 
 
@@ -27,7 +27,7 @@ class Player:
         self.id, self.seat, self.side = match["id"], seat, match["players"][seat]
         self.plan: dict[str, Any] = DEFAULTS | BOTS.get(self.side.get("bot"), {})
         self.next_phase = "deck"
-        self.life, self.mana = LIFE, 0
+        self.life, self.mana, self.bolts = LIFE, 0, 0
         self.deck: list[str] = []
         self.hand: list[str] = []
         self.board: list[list[Any]] = []  # [card, health]
@@ -58,8 +58,9 @@ class Player:
 
     def take_turn(self, other: "Player") -> None:
         self.draw(1)
+        pack = sum(card == "imp" for card, _ in self.board)  # imps hit as hard as they are many
         for creature in list(self.board):
-            self.strike(other, CREATURES[creature[0]][0], creature)
+            self.strike(other, pack if creature[0] == "imp" else CREATURES[creature[0]][0], creature)
         self.mana += 1
         left = self.mana
         for card in sorted(self.hand, key=COST.__getitem__, reverse=self.plan["play"] == "costly"):
@@ -71,8 +72,10 @@ class Player:
     def cast(self, card: str, other: "Player") -> None:
         if card in CREATURES:
             self.board.append([card, CREATURES[card][1]])
-        elif card == "bolt":
-            self.strike(other, BOLT)
+        elif card == "bolt":  # each one is stronger than the last
+            self.bolts += 1
+            self.strike(other, self.bolts)
+            self.draw(1)
         elif card == "storm":
             other.board = [[name, health - STORM] for name, health in other.board if health > STORM]
         else:  # a well
