@@ -78,9 +78,7 @@ def spar(
     Several rivals play one equal block of games each. The game, maps and method are the opponent's unless given.
     `method` may be a learner class of your own; the same `seed` gives every learner the same match seeds.
     """
-    in_range("games", games, 1, MOST_GAMES)
-    in_range("runs", runs, 1, MOST_RUNS)
-    in_range("games times runs", games * runs, 1, MOST_MATCHES)
+    check_series(games, runs)
     if win_rate is not None:
         in_range("the win rate", win_rate, 0, 1)
     if method is None and (win_rate is not None or level != "hard"):
@@ -99,3 +97,9 @@ def spar(
             arena.task, arena.total = "Sparring", games * runs
             (series,) = play_series(arena, [bout], runs, seed)
     return Sparring(name, tuple(rival.name for rival in rivals), series)
+
+
+def check_series(games: int, runs: int) -> None:
+    in_range("games", games, 1, MOST_GAMES)
+    in_range("runs", runs, 1, MOST_RUNS)
+    in_range("games times runs", games * runs, 1, MOST_MATCHES)

@@ -1,0 +1,192 @@
+"""Table 2 of Ponsen et al., "Automatically Acquiring Domain Knowledge for Adaptive Game AI", on Skirmish."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from pathlib import Path
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from sparmate.adapt.fitness import share
+from sparmate.adapt.learner import Feedback, Seen
+from sparmate.adapt.opponent import Opponent, Tactic
+from sparmate.adapt.paper import PaperLearner
+from sparmate.adapt.profile import GameState, Profile
+from sparmate.api.sparring import check_series
+from sparmate.base.files import StrPath, check_writable, read_text, write_file
+from sparmate.base.progress import Progress, silent
+from sparmate.games.load import DEFAULT_GAME, open_game, use_maps
+from sparmate.games.protocol import Game
+from sparmate.runs.seeds import seeds_at
+from sparmate.scripts.genes import split_gene
+from sparmate.training.arena import Arena, open_arena
+from sparmate.training.mining import fallbacks_of, paper_opponent
+from sparmate.training.opponents import Player
+from sparmate.training.paper import evolve_winners
+from sparmate.training.records import record_of
+from sparmate.training.rivals import Rival, load_rivals, static_rivals
+from sparmate.training.sparring import Bout, Series, play_series
+
+SINGLE, EVOLVED = "single actions", "evolved"
+PRINTED, OURS = "evolved, Eq. 2 as printed", "evolved, Sparmate's learner"
+UNSEEN = 4
+
+_DATA = Path(__file__).with_name("akads_data")
+_PAIR_GAMES = 10
+
+
+class Row(NamedTuple):
+    """A line of Table 2."""
+
+    tests: int
+    turning_point: float | None  # the mean, over the series that have one
+    without: int  # series with no turning point
+    won: float  # of 100 games
+
+
+# The paper's rows, in the order SBLA, LBLA, SR, KR, then its four unseen scripts from the best down.
+PUBLISHED = {
+    SINGLE: [Row(11, 19, 0, 72), Row(11, 24, 0, 66), Row(10, None, 10, 27), Row(10, None, 10, 10)],
+    EVOLVED: [
+        *(Row(11, 10, 0, 85), Row(11, 11, 0, 76), Row(21, 51, 0, 29), Row(10, None, 10, 13)),
+        *(Row(10, 83, 5, 27), Row(10, 19, 0, 61), Row(10, 12, 0, 84), Row(10, 20, 0, 73)),
+    ],
+}
+
+
+@dataclass(frozen=True)
+class Akads:
+    """The outcome of `paper_akads`."""
+
+    report: Path
+    seed: int
+    matches: int
+    rivals: list[str]  # the static four, then the unseen four
+    tournament: dict[str, float]  # each script of the field and its share of wins, best first
+    tactics: dict[str, int]  # the size of each knowledge base
+    series: dict[str, list[list[Series]]]  # for each variant and rival
+
+    def rows(self, variant: str) -> list[Row]:
+        return [_row(runs) for runs in self.series[variant]]
+
+    def published(self, variant: str) -> list[Row | None]:
+        rows = PUBLISHED.get(variant, [])
+        return [*rows, *[None] * (len(self.rivals) - len(rows))]
+
+    def to_json(self) -> dict[str, Any]:
+        table = [
+            {"variant": variant, "rival": rival, **row._asdict(), "paper": paper and paper._asdict()}
+            for variant in self.series
+            for rival, row, paper in zip(
+                self.rivals, self.rows(variant), self.published(variant), strict=True
+            )
+        ]
+        shown = {name: getattr(self, name) for name in ("matches", "tournament", "tactics")}
+        return {"report": str(self.report), **shown, "table": table}
+
+
+def paper_akads(
+    *,
+    out: StrPath = "runs/paper-akads",
+    games: int = 100,
+    runs: int = 10,
+    seed: int = 0,
+    workers: int | None = None,
+    cluster: str | None = None,
+    progress: Progress = silent,
+) -> Akads:
+    """Runs the paper's experiment, and writes `report.html` into the folder `out`. If stopped, it resumes."""
+    from sparmate.papers.akads_report import akads_page
+
+    check_series(games, runs)
+    check_writable(report := Path(out) / "report.html")
+    with open_game(DEFAULT_GAME) as game:
+        maps, static = use_maps(game, None), static_rivals(game)
+        with open_arena(game, ["paper akads", games, runs, seed], workers, cluster, progress) as arena:
+            arena.task = "Holding the tournament"
+            ranking = tournament(arena, written_field(game), maps, seed)
+            rivals = [*static, *list(ranking)[:UNSEEN]]
+            arena.task = "Evolving"
+            evolved = paper_opponent(game, maps, evolve_winners(arena, static, maps, seed))
+            single = single_actions(game)
+            players = {
+                SINGLE: Player(single, game, ActionLearner, observations=False),
+                EVOLVED: Player(evolved, game),
+                PRINTED: Player(evolved, game, PrintedLearner, observations=False),
+                OURS: Player(evolved, game, "default"),
+            }
+            bouts = [Bout(player, [rival], maps, games) for player in players.values() for rival in rivals]
+            arena.task, arena.total = "Sparring", arena.matches + len(bouts) * runs * games
+            played = iter(play_series(arena, bouts, runs, seed))
+    outcome = Akads(
+        report=report,
+        seed=seed,
+        matches=arena.matches,
+        rivals=[rival.name for rival in rivals],
+        tournament={rival.name: won for rival, won in ranking.items()},
+        tactics={SINGLE: len(single.tactics), EVOLVED: len(evolved.tactics)},
+        series={variant: [next(played) for _ in rivals] for variant in players},
+    )
+    write_file(report, akads_page(outcome))
+    return outcome
+
+
+def written_field(game: Game) -> list[Rival]:
+    """Scripts that a model wrote to beat the static four. No training sees them."""
+    return load_rivals(game, sorted((_DATA / "field").glob("*.txt")))
+
+
+def tournament(arena: Arena, field: Sequence[Rival], maps: Sequence[str], seed: int) -> dict[Rival, float]:
+    """Each script's share of wins against all the others, on both seats; the best first."""
+    fixtures = [(a, b, n) for a, b in combinations(field, 2) for n in range(_PAIR_GAMES)]
+    seeds = seeds_at(seed, "tournament", count=len(fixtures))
+    results = arena.play([b.match(a.side, maps, n, s) for (a, b, n), s in zip(fixtures, seeds, strict=True)])
+    wins = dict.fromkeys(field, 0)
+    for (a, b, _), result in zip(fixtures, results, strict=True):
+        if result.winner:
+            wins[a if result.winner == "a" else b] += 1
+    ranked = sorted(field, key=lambda rival: -wins[rival])
+    return {rival: wins[rival] / (_PAIR_GAMES * (len(field) - 1)) for rival in ranked}
+
+
+def single_actions(game: Game) -> Opponent:
+    """Knowledge bases whose tactics are one gene each. A gene that stays in its state leads to another choice."""
+    rules = game.info.rules
+    lines = [line for line in read_text(_DATA / "actions.txt").splitlines() if not line.startswith("#")]
+    legal = {state: [g for g in map(split_gene, lines) if rules.allows(state, g)] for state in rules.states}
+    return Opponent(
+        states={s: tuple(Tactic(s, (str(g),)) for g in genes) for s, genes in legal.items()},
+        exits={s: {str(g): rules.after(s, g) for g in genes} for s, genes in legal.items()},
+        fallbacks=fallbacks_of(rules, []),
+        method="paper",
+    )
+
+
+class ActionLearner(PaperLearner):
+    """The paper's learner where a state takes several actions: each at most once, and all share its fitness."""
+
+    def choose(self, profile: Profile, game: GameState, options: Sequence[Tactic], seen: Seen) -> Tactic:
+        taken = {pick.tactic for pick in game.picks}
+        return super().choose(profile, game, [t for t in options if t.id not in taken] or options, seen)
+
+    def state_fitness(self, feedback: Feedback, position: int) -> float:
+        picks = feedback.picks
+        while position + 1 < len(picks) and picks[position + 1].scores == picks[position].scores:
+            position += 1
+        return super().state_fitness(feedback, position)
+
+
+class PrintedLearner(PaperLearner):
+    """Eq. 2 as printed: after the first state, the change in the share of the whole score."""
+
+    def state_fitness(self, feedback: Feedback, position: int) -> float:
+        ends = [pick.scores for pick in feedback.picks[1:]] + [feedback.scores]
+        shares = [share(*(scores or (0, 0))) for scores in ends]
+        return shares[position] - (shares[position - 1] if position else 0)
+
+
+def _row(runs: Sequence[Series]) -> Row:
+    points = [point for run in runs if (point := run.turning_point)]
+    return Row(
+        len(runs), fmean(points) if points else None, len(runs) - len(points), 100 * record_of(runs).won
+    )
