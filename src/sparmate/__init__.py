@@ -7,8 +7,10 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from sparmate.api.advising import advise as advise
     from sparmate.api.checking import check as check
     from sparmate.api.evolving import evolve as evolve
+    from sparmate.api.learning import learn as learn
     from sparmate.api.matches import match as match
     from sparmate.api.sparring import spar as spar
     from sparmate.api.strike_advise import advise_plan as advise_plan
@@ -24,11 +26,13 @@ if TYPE_CHECKING:
 _HOMES = {
     "InputError": "base.errors",
     "SparmateError": "base.errors",
+    "advise": "api.advising",
     "advise_plan": "api.strike_advise",
     "check": "api.checking",
     "draw_map": "api.strike_draw",
     "evolve": "api.evolving",
     "fly_mission": "api.strike_fly",
+    "learn": "api.learning",
     "learn_strike_style": "api.strike_learn",
     "match": "api.matches",
     "plan_mission": "api.strike_plan",

@@ -9,8 +9,9 @@ from sparmate.scripts.declare import Phase, phases
 from sparmate.scripts.genes import split_gene
 from sparmate.training.arena import Arena
 from sparmate.training.balance import judge_balance
+from sparmate.training.breeding import Breeding
 from sparmate.training.counters import find_counter
-from sparmate.training.league import Breeding, League
+from sparmate.training.league import League
 from sparmate.training.rivals import Rival
 
 ROCKY = Rival("rocky", Bot("rocky"))

@@ -10,6 +10,8 @@ from sparmate.base.files import MEGABYTE, StrPath, parse_json, read_text
 from sparmate.base.models import parse_toml
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_map
+from sparmate.scripts.rules import ATTACK
+from sparmate.scripts.text import gene_lines, read_script
 
 _MISSION_KEYS = {"size", "platforms", "targets", "threats", "effectiveness", "distance_cost"}
 _RULES_KEYS = {"engine", "units", "buildings"}
@@ -53,7 +55,7 @@ def check(
 
 def _checker(path: Path) -> Callable[[_Request], Checked]:
     suffix, text = path.suffix.lower(), read_text(path, 64 * MEGABYTE)
-    lines = [line for full in text[:MEGABYTE].splitlines() if (line := full.partition("#")[0].strip())]
+    lines = [line for _, line in gene_lines(text[:MEGABYTE])]
     if suffix == ".py":
         return _game
     if suffix == ".json" or text.lstrip().startswith("{"):
@@ -76,9 +78,6 @@ def _stored_checker(data: Any, path: Path) -> Callable[[_Request], Checked]:
 
 
 def _script(request: _Request) -> Checked:
-    from sparmate.scripts.rules import ATTACK
-    from sparmate.scripts.text import read_script
-
     with open_game(request.game or DEFAULT_GAME) as game:
         rules = game.info.rules
     script = read_script(request.path, rules)
@@ -148,6 +147,18 @@ def _cases(request: _Request) -> Checked:
     return Checked("cases", f"case base: {len(base)} cases for {base.domain}")
 
 
+def _style(request: _Request) -> Checked:
+    from sparmate.evolution import CaseBase
+    from sparmate.training.style import fit_style, read_style
+
+    style = read_style(request.path)
+    cases = CaseBase.from_data(style.cases, request.path)
+    if request.game:
+        with open_game(request.game) as game:
+            fit_style(request.path, game.info)
+    return Checked("style", " ".join([f"style, from {len(cases)} {cases.domain}.", *style.words]))
+
+
 def _run(request: _Request) -> Checked:
     from sparmate.runs.folder import read_record
 
@@ -182,5 +193,6 @@ _STORED: dict[str, Callable[[_Request], Checked]] = {
     "profile": _profile,
     "cases": _cases,
     "run": _run,
+    "style": _style,
     "strike-style": _strike_style,
 }

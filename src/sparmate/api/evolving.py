@@ -3,12 +3,12 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sparmate.adapt.opponent import MethodName, Opponent
 from sparmate.base.errors import InputError, SparmateError, in_range, quote, suggest
-from sparmate.base.files import StrPath, check_writable, write_file
+from sparmate.base.files import StrPath, check_writable, listed, write_file
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game
@@ -17,8 +17,8 @@ from sparmate.scripts.genes import Script
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
 from sparmate.training.arena import Arena, open_arena, side_id
-from sparmate.training.counters import FrozenRival, find_counter, try_out
-from sparmate.training.league import Breeding
+from sparmate.training.breeding import Breeding, CasesRef, StyleRef
+from sparmate.training.counters import FrozenRival, find_counter, try_out_all
 from sparmate.training.methods import METHODS
 from sparmate.training.opponents import open_opponent
 from sparmate.training.outcomes import Faction, rules_of
@@ -54,6 +54,8 @@ def evolve(
     rival_game: StrPath | None = None,
     map: Sequence[StrPath] | StrPath | None = None,
     method: MethodName = "default",
+    style: StyleRef | None = None,
+    cases: CasesRef | None = None,
     operators: Mapping[Operator, float] | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -63,31 +65,35 @@ def evolve(
     """Evolves a script that beats the rivals, or an opponent's frozen self, and writes it to `out`.
 
     `budget` counts matches; the default is a fifth of the game's for training. An easy rival needs far fewer.
+    The script keeps to `style`, and the search starts from `cases`, such as a past run's folder.
     """
     if method not in METHODS:
         raise InputError(f"unknown method {quote(method)}; {suggest(method, METHODS)}")
     if budget is not None:
         in_range("the budget of matches", budget, SMALLEST_BUDGET, LARGEST_BUDGET)
     if out is not None:
-        check_writable(out)
+        check_writable(out, [*_listed(against), *listed(map), game, rival_game, style, cases])
     with _open_rivals(against, game, rival_game, map) as (played, rivals, maps, faction):
         if method == "paper" and len(rivals) > 1:
             raise InputError("the paper's method evolves against one rival; give one")
         budget = budget or max(SMALLEST_BUDGET, played.info.budget // 5)
+        rules = rules_of(played.info, faction)
+        breeding = Breeding.of(replace(played.info, rules=rules), operators, cases, style)
         job = ["evolve", [side_id(rival.side) for rival in rivals], method, seed]
         with open_arena(played, job, workers, cluster, progress) as arena:
             arena.task, arena.limit, arena.total = "Evolving", budget, budget
             games = min(_TEST_GAMES, budget // 10 * 2)
             with arena.reserving(games):
-                script = _search(arena, rivals, maps, faction, method, seed, Breeding(operators=operators))
-            results = try_out(arena, script, rivals, maps, seeds_at(seed, "fresh", count=games), faction)
+                script = _search(arena, rivals, maps, faction, method, seed, breeding)
+            seeds = seeds_at(seed, "fresh", count=games)
+            (results,) = try_out_all(arena, [script], rivals, maps, seeds, faction)
     win_rate = sum(result.winner == "a" for result in results) / games
     names = sorted({name for result in results for name in result.a.made})
     made = {name: sum(result.a.made.get(name, 0) for result in results) / games for name in names}
     title = (
         f"Evolved against {', '.join(r.name for r in rivals)}. It won {win_rate:.0%} of {games} fresh games."
     )
-    text = format_script(script, rules_of(played.info, faction), title)
+    text = format_script(script, rules, title)
     if out is not None:
         write_file(out, text)
     return Counter(script, text, arena.matches, games, win_rate, made)
@@ -104,9 +110,8 @@ def _search(
 ) -> Script:
     if method == "paper":
         operators, cases = breeding.operators, breeding.cases
-        return evolve_counters(arena, rivals, maps, seed, faction=faction, operators=operators, cases=cases)[
-            0
-        ].script
+        found = evolve_counters(arena, rivals, maps, seed, faction=faction, operators=operators, cases=cases)
+        return found[0].script
     if (script := find_counter(arena, rivals, maps, seed, breeding, faction)) is None:
         raise SparmateError("the budget is too small to try any script; give a larger one")
     return script
@@ -120,15 +125,14 @@ def _open_rivals(
     map: Sequence[StrPath] | StrPath | None,
 ) -> Iterator[tuple[Game, list[Rival], Sequence[str], Faction]]:
     """An opponent plays side A, so its counter is of faction B."""
-    listed = [against] if isinstance(against, str | os.PathLike | Opponent) else list(against)
-    if not listed:
+    if not (given := _listed(against)):
         raise InputError("name a script or an opponent to evolve against")
-    opponents = [one for one in listed if isinstance(one, Opponent | str | os.PathLike) and _is_opponent(one)]
+    opponents = [one for one in given if isinstance(one, Opponent | str | os.PathLike) and _is_opponent(one)]
     if not opponents:
         with open_game(game or DEFAULT_GAME, rival_game) as played:
             maps = use_maps(played, map)
-            yield played, load_rivals(played, [r for r in listed if not isinstance(r, Opponent)]), maps, "a"
-    elif len(listed) > 1 or rival_game is not None:
+            yield played, load_rivals(played, [r for r in given if not isinstance(r, Opponent)]), maps, "a"
+    elif len(given) > 1 or rival_game is not None:
         raise InputError("an opponent stands alone, with its own rival's rules; give no other rival or rules")
     else:
         with open_opponent(opponents[0], game) as (opponent, played):
@@ -136,6 +140,10 @@ def _open_rivals(
                 played, map or [name for name in opponent.maps if not game or name in played.info.maps]
             )
             yield played, [FrozenRival.of(opponent, played)], maps, "b"
+
+
+def _listed(against: Sequence[RivalRef] | StrPath | Opponent) -> Sequence[RivalRef | Opponent]:
+    return [against] if isinstance(against, Opponent) else listed(against)
 
 
 def _is_opponent(one: Opponent | StrPath) -> bool:

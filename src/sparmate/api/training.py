@@ -22,8 +22,9 @@ from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
 from sparmate.training.arena import Arena, game_identity, side_id
 from sparmate.training.balance import describe_dominant, judge_balance
+from sparmate.training.breeding import Breeding, CasesRef, StyleRef
+from sparmate.training.cases import CASES_FILE, case_base
 from sparmate.training.findings import MOST_MATCHES, Findings, learning_curves
-from sparmate.training.league import Breeding
 from sparmate.training.match_log import logging_matches
 from sparmate.training.methods import METHODS, Round, default_rivals
 from sparmate.training.records import record_of
@@ -72,6 +73,8 @@ def train(
     rival_game: StrPath | None = None,
     map: Sequence[StrPath] | StrPath | None = None,
     method: MethodName = "default",
+    style: StyleRef | None = None,
+    cases: CasesRef | None = None,
     operators: Mapping[Operator, float] | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -81,8 +84,9 @@ def train(
 ) -> Training:
     """Trains an opponent, and writes it with its report, scripts and matches into the folder `out`.
 
-    Called again, it resumes; with a larger `budget` of matches, it goes on. `operators` replace the method's
-    own, each with its share. `on_round` hears of each opponent that is written on the way.
+    Called again, it resumes; with a larger `budget` of matches, it goes on. The opponent keeps to `style`,
+    and the run starts from `cases`, such as a past run's folder. `operators` replace the method's own, each with
+    its share. `on_round` hears of each opponent that is written on the way.
     """
     started = time.monotonic()
     in_range("seed", seed, 0, LARGEST_SEED)
@@ -96,10 +100,12 @@ def train(
         in_range("the number of rivals", len(given), 0, MOST_RIVALS)
         rivals = given or default_rivals(played, method, own_maps=not map)
         tested = given or static_rivals(played, own_maps=not map)
-        job = _Job(played, maps, rivals, tested, method, seed, Breeding(operators=operators))
+        job = _Job(
+            played, maps, rivals, tested, method, seed, Breeding.of(played.info, operators, cases, style)
+        )
         name = played.info.name + "-paper" * (method == "paper")
         with open_run(out, name, job.settings()) as folder:
-            budget = max(budget or folder.budget or played.info.budget, folder.budget)
+            budget = budget or folder.budget or played.info.budget
             if (summary := folder.summary) is None or budget > folder.budget:
                 folder.note(budget=budget)
                 arena = Arena(played, executor, folder.journal, _Estimate(progress, lambda: arena.reused))
@@ -124,7 +130,6 @@ class _Job:
 
     def settings(self) -> dict[str, Any]:
         """All that a run must share with the one in a folder, to go on from it."""
-        operators = self.breeding.operators or {}
         return {
             "game": self.game.info.name,
             "method": self.method,
@@ -132,7 +137,7 @@ class _Job:
             "maps": self.maps,
             "rivals": [[side_id(rival.side), rival.map] for rival in self.rivals],
             "rules or map files": digest(game_identity(self.game)),
-            "operators": [[getattr(one, "__name__", "own"), share] for one, share in operators.items()],
+            **self.breeding.settings(),
         }
 
     def run(
@@ -146,7 +151,8 @@ class _Job:
         rules, standings = self.game.info.rules, last.standings
         for name, script in last.scripts.items():
             folder.write(f"scripts/{_file_stem(name)}.txt", format_script(script, rules, name))
-        balance = judge_balance(standings, rules) if standings else None
+        folder.write(CASES_FILE, case_base(self.game.info, last.scripts.items()).text())
+        balance = judge_balance(standings, rules) if standings and not self.breeding.style else None
         findings = Findings(
             info=self.game.info,
             seed=self.seed,

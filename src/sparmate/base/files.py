@@ -2,16 +2,23 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from sparmate.base.errors import InputError, quote
 
 StrPath = str | os.PathLike[str]
 
+T = TypeVar("T")
+
 MEGABYTE = 1 << 20
+
+
+def listed(given: Sequence[T] | StrPath | None) -> list[T | StrPath]:
+    """An argument that may be one name or path, or several things, as a list."""
+    return [given] if isinstance(given, str | os.PathLike) else list(given or ())
 
 
 def read_text(path: StrPath, limit: int = 16 * MEGABYTE) -> str:
@@ -56,8 +63,11 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
         draft.unlink(missing_ok=True)
 
 
-def check_writable(path: StrPath) -> None:
-    """Refuses a path that cannot be written, before long work is done for it."""
+def check_writable(path: StrPath, inputs: Iterable[object] = ()) -> None:
+    """Refuses a path that cannot be written, or is one of the command's `inputs`, before long work is done."""
+    for one in inputs:
+        if isinstance(one, str | os.PathLike) and os.path.realpath(one) == os.path.realpath(path):
+            raise InputError("this file is one of the inputs, which would be lost; write elsewhere", path)
     with suppress(_Trial), replacing(path):
         raise _Trial
 

@@ -18,3 +18,5 @@ Maps = Annotated[
     list[str] | None, Parameter(help="A map's name or file; repeat it for more. Default: the game's.")
 ]
 RivalGame = Annotated[str | None, Parameter(help="A second Skirmish rules file, for the rival's faction.")]
+Style = Annotated[str | None, Parameter(help="A style to keep to, from `sparmate learn`.")]
+Cases = Annotated[str | None, Parameter(help="A past run's folder, or its cases.json, to start from.")]

@@ -99,12 +99,15 @@ class CaseBase:
             base.add(case.meaning, source=case.source, fitness=case.fitness)
         return base
 
-    def save(self, path: StrPath) -> None:
-        """Writes a case a line. A base too large to be read again is refused, and the old file stays."""
+    def text(self) -> str:
+        """The file's text, with a case a line."""
         data = self.to_data()
         lines = ",\n".join(json.dumps(case) for case in data.pop("cases"))
-        text = f'{json.dumps(data)[:-1]}, "cases": [\n{lines}\n]}}\n'
-        if len(text) > MOST_CHARACTERS:
+        return f'{json.dumps(data)[:-1]}, "cases": [\n{lines}\n]}}\n'
+
+    def save(self, path: StrPath) -> None:
+        """A base too large to be read again is refused, and the old file stays."""
+        if len(text := self.text()) > MOST_CHARACTERS:
             raise InputError(f"the cases are over the limit of {MOST_CHARACTERS:,} characters", path)
         write_file(path, text)
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sparmate.base.errors import InputError, quote, suggest
-from sparmate.base.files import StrPath, read_text
+from sparmate.base.files import StrPath, listed, read_text
 from sparmate.base.models import parse_toml
 from sparmate.games.protocol import Game, GameInfo, Match, Result
 
@@ -76,8 +76,7 @@ def is_rules_file(path: StrPath) -> bool:
 
 def use_maps(game: Game, maps: Sequence[StrPath] | StrPath | None) -> tuple[str, ...]:
     """The game's names for these maps. Without any, its default map."""
-    listed = [maps] if isinstance(maps, str | os.PathLike) else maps or []
-    return tuple(dict.fromkeys(use_map(game, one) for one in listed)) or game.info.maps[:1]
+    return tuple(dict.fromkeys(use_map(game, one) for one in listed(maps))) or game.info.maps[:1]
 
 
 def use_map(game: Game, map: StrPath) -> str:

@@ -21,10 +21,6 @@ class Executor(Protocol):
     def workers(self) -> int:
         """How many tasks run at once."""
 
-    @property
-    def split(self) -> int:
-        """Into how many tasks per worker a batch is best cut. Many balance the load, and few cost less."""
-
     def map(self, function: Callable[[S, T], R], shared: S, items: Sequence[T]) -> Iterator[R]:
         """`function(shared, item)` for each item, in order. A cluster sends `shared` to each worker once."""
 
@@ -34,8 +30,6 @@ class Executor(Protocol):
 
 class Threads:
     """Threads run side by side because kernels release the GIL, and engines are other processes."""
-
-    split = 6
 
     def __init__(self, workers: int | None = None) -> None:
         self.workers = cores() if workers is None else workers

@@ -1,7 +1,7 @@
 """Scripts as text: the parser, whose every fault names its cure, and the printer."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
 
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
@@ -24,9 +24,7 @@ def parse_script(text: str, rules: Rules, place: object = None, state: str | Non
     state = state or rules.start
     genes: list[Gene] = []
     faults: list[InputError] = []
-    for number, full in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
-        if not (line := full.partition("#")[0].strip()):
-            continue
+    for number, line in gene_lines(text):
         try:
             if len(genes) >= MOST_GENES:
                 raise InputError(f"a script may have {MOST_GENES:,} genes")
@@ -45,6 +43,13 @@ def parse_script(text: str, rules: Rules, place: object = None, state: str | Non
     if faults:
         raise InputErrors(faults)
     return tuple(genes)
+
+
+def gene_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The number and text of each line that holds more than a comment."""
+    for number, full in enumerate(text.removeprefix("\ufeff").splitlines(), 1):
+        if line := full.partition("#")[0].strip():
+            yield number, line
 
 
 def format_script(script: Script, rules: Rules, title: str = "") -> str:

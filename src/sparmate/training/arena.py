@@ -17,6 +17,7 @@ from sparmate.runs.journal import Journal, scratch_journal
 from sparmate.scripts.genes import Script
 
 _WINDOW = 4096  # matches in flight per worker, which bounds the memory that a large batch takes
+_CHUNKS = 6  # per worker, so that one long match keeps no worker waiting
 _MOST_REPLAYED = 4
 
 
@@ -82,10 +83,11 @@ class Arena:
         fresh = list(
             {key: match for key, match in zip(keys, matches, strict=True) if key not in stored}.items()
         )
-        self.reused += sum(key in stored for key in keys)
-        self.matches += len(matches) - len(fresh)
-        parts = self._executor.workers * self._executor.split
-        size = max(1, min(self.game.info.batch * _scale(self._executor), -(-len(fresh) // parts)))
+        reused, end = sum(key in stored for key in keys), self.matches + len(matches)
+        self.reused += reused
+        self.matches += reused
+        parts = self._executor.workers * _CHUNKS
+        size = max(1, min(self.game.info.batch, -(-len(fresh) // parts)))
         chunks = [dict(fresh[first : first + size]) for first in range(0, len(fresh), size)]
         played = self._executor.map(_play_chunk, self.game, [list(chunk.values()) for chunk in chunks])
         for chunk, outcomes in zip(chunks, played, strict=True):
@@ -95,8 +97,9 @@ class Arena:
             results.update(entries)
             self.matches += len(chunk)
             self._progress(self.task, self.matches, total)
-        if not chunks:
-            self._progress(self.task, self.matches, total)
+        if not chunks or self.matches < end:  # equal matches were played once
+            self.matches = end
+            self._progress(self.task, end, total)
         ordered = [results[key] for key in keys]
         if self.watch:
             for match, result in zip(matches, ordered, strict=True):
@@ -148,11 +151,6 @@ def _script_id(script: Script) -> str:
 
 
 gene_text = lru_cache(maxsize=16384)(str)
-
-
-def _scale(executor: Executor) -> int:
-    """An executor that wants few tasks also wants long ones."""
-    return max(1, Threads.split // executor.split)
 
 
 def _key(match: Match) -> str:

@@ -1,17 +1,21 @@
 """Evolving one counter-script that holds up on fresh seeds and both seats."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import islice, product
+from random import Random
 
 from sparmate.adapt.opponent import Opponent, content_id
 from sparmate.adapt.opponent_file import format_opponent
-from sparmate.games.protocol import Bot, Game, GameInfo, Match, Result, Side
+from sparmate.games.protocol import Bot, Game, Match, Result, Side
 from sparmate.runs.seeds import generator_at, seeds_at
+from sparmate.scripts.drawing import random_script
 from sparmate.scripts.genes import Script
+from sparmate.scripts.rules import Rules
 from sparmate.training.arena import Arena
-from sparmate.training.league import Breeding
+from sparmate.training.breeding import Breeding
 from sparmate.training.opponents import Player
-from sparmate.training.outcomes import Faction, seated, seen_by
+from sparmate.training.outcomes import Faction, rules_of, seated, seen_by
 from sparmate.training.racing import POPULATION, Goal, Race, run_races, tasted_reward
 from sparmate.training.rivals import Rival
 
@@ -39,20 +43,21 @@ class FrozenRival(Rival):
         return match._replace(b=self.player.frozen_side(seed, match.map))
 
 
-def try_out(
+def try_out_all(
     arena: Arena,
-    script: Script,
+    scripts: Sequence[Script],
     rivals: Sequence[Rival],
     maps: Sequence[str],
     seeds: Sequence[int],
     faction: Faction = "a",
-) -> list[Result]:
-    """A game for each seed, with the script as side A in the results. Each rival gets both seats in turn."""
+) -> list[list[Result]]:
+    """For each script, a game for each seed, with the script as side A. Each rival gets both seats in turn."""
     matches = []
-    for index, seed in enumerate(seeds):
+    for script, (index, seed) in product(scripts, enumerate(seeds)):
         turn, rival = divmod(index // 2, len(rivals))
         matches.append(seated(rivals[rival].match(script, maps, 2 * turn + index % 2, seed), faction))
-    return [seen_by(result, faction) for result in arena.play(matches)]
+    results = (seen_by(result, faction) for result in arena.play(matches))
+    return [list(islice(results, len(seeds))) for _ in scripts]
 
 
 def find_counter(
@@ -68,51 +73,44 @@ def find_counter(
     Several searches run side by side in rounds, on panels that grow. After each round every search's best is
     confirmed, and the worst search gives way to a new one that starts from the others' best.
     """
-    starts: list[Sequence[Script]] = [
-        breeding.cases[index::_SEARCHES][:POPULATION] for index in range(_SEARCHES)
-    ]
+    info = arena.game.info
+    plain = Goal(rivals=rivals, weights=[1] * len(rivals), panel=0, matches=0, faction=faction)
+    plain = replace(plain, tastes=breeding.tastes, operators=breeding.operators)
+    starts = _first_starts(breeding, rules_of(info, faction), Random(seed))
     best: Script | None = None
     for number in range(arena.left):
         panel = min(_FIRST_PANEL * (number + 1), _LAST_PANEL)
-        games = min(4 * panel, arena.left // 8 * 2)
-        searches = max(1, min(_SEARCHES, arena.left // (_MATCHES_PER_GAME * panel + games)))
-        goals = [
-            Goal(
-                rivals=rivals,
-                weights=[1] * len(rivals),
-                panel=panel,
-                matches=_MATCHES_PER_GAME * panel,
-                start=start,
-                faction=faction,
-                tastes=breeding.tastes,
-                operators=breeding.operators,
-            )
-            for start in starts[:searches]
+        games, matches = min(4 * panel, arena.left // 16 * 2), _MATCHES_PER_GAME * panel
+        goals = [replace(plain, panel=panel, matches=matches, start=start) for start in starts]
+        races = [
+            Race(info, maps, goal, generator_at(seed, "counter", number, index))
+            for index, goal in enumerate(goals[: max(1, arena.left // (matches + games))])
         ]
-        rngs = (generator_at(seed, "counter", number, index) for index in range(searches))
-        races = [Race(arena.game.info, maps, goal, rng) for goal, rng in zip(goals, rngs, strict=True)]
-        with arena.reserving(games * (searches + 1)):
+        with arena.reserving(games * (len(races) + 1)):
             run_races(arena, races)
         rankings = [race.ranking() for race in races]
         if not all(rankings):
             break
+        finalists = list(dict.fromkeys(([best] if best else []) + [ranking[0] for ranking in rankings]))
         seeds = seeds_at(seed, "confirm", number, count=games)
-        finalists = dict.fromkeys([ranking[0] for ranking in rankings] + ([best] if best else []))
-        trials = {script: try_out(arena, script, rivals, maps, seeds, faction) for script in finalists}
-        worth = {
-            script: _worth(script, results, breeding, arena.game.info) for script, results in trials.items()
-        }
+        trials = dict(
+            zip(finalists, try_out_all(arena, finalists, rivals, maps, seeds, faction), strict=True)
+        )
+        worth = {one: sum(tasted_reward(one, r, plain.tastes, info) for r in trials[one]) for one in trials}
         best = max(worth, key=worth.__getitem__)
         wins = sum(result.winner == "a" for result in trials[best])
-        if games >= _ENOUGH_GAMES and wins >= _SURE * games and worth[best] >= _CLEAR:
+        if games >= _ENOUGH_GAMES and wins >= _SURE * games and worth[best] >= _CLEAR * games:
             break
         rankings.sort(key=lambda ranking: -worth[ranking[0]])
         starts = [ranking[: POPULATION - 2] for ranking in rankings[: _SEARCHES - 1]]
-        starts.append(list(worth)[: POPULATION // 2])
+        starts.append(finalists[: POPULATION // 2])
     return best
 
 
-def _worth(script: Script, results: Sequence[Result], breeding: Breeding, info: GameInfo) -> float:
-    return sum(tasted_reward(script, result, breeding.tastes, info) for result in results) / max(
-        1, len(results)
-    )
+def _first_starts(breeding: Breeding, rules: Rules, rng: Random) -> list[list[Script]]:
+    """The cases are dealt out among the searches. A style also turns the other founders to its own army."""
+    starts = [list(breeding.cases[index::_SEARCHES][: 2 * POPULATION]) for index in range(_SEARCHES)]
+    if style := breeding.style:
+        for start in starts:
+            start += [style.adopt(random_script(rules, rng), rng) for _ in range(POPULATION - len(start))]
+    return starts

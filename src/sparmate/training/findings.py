@@ -34,8 +34,8 @@ class Findings:
     matches: int
     opponent: Opponent
     curves: list[Curve]  # none if the budget was too small
-    standings: Standings | None  # these two come from a league, so the paper's method has neither
-    balance: Balance | None
+    standings: Standings | None  # from a league, so the paper's method has none
+    balance: Balance | None  # from a league that keeps to no style
 
 
 def learning_curves(

@@ -20,12 +20,6 @@ class ScriptGenome(ListGenome[Parent]):
     def __init__(
         self, rules: Rules, operators: Mapping[Operator, float], finish: Callable[[Script], Script] = tuple
     ) -> None:
-        if (
-            not operators
-            or not all(share >= 0 for share in operators.values())
-            or not any(operators.values())
-        ):
-            raise InputError("give at least one operator, with shares of 0 or more that are not all 0")
         self.rules = rules
         self._operators, self._shares = list(operators), list(operators.values())
         self._finish = finish

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
 from sparmate.adapt.opponent import MethodName, Opponent
 from sparmate.games.protocol import Bot, Game
 from sparmate.scripts.genes import Script
 from sparmate.training.arena import Arena
-from sparmate.training.league import Breeding, League
+from sparmate.training.breeding import Breeding
+from sparmate.training.league import League
 from sparmate.training.mining import league_opponent, paper_opponent
 from sparmate.training.paper import Evolved, evolve_waves, winners_of
 from sparmate.training.rivals import Rival, static_rivals
@@ -19,7 +22,7 @@ class Round(NamedTuple):
 
     matches: int
     opponent: Opponent
-    scripts: Mapping[str, Script]  # those that the opponent's tactics come from, by name
+    scripts: Mapping[str, Script]  # those that the opponent's tactics come from, by name, the best first
     standings: Standings | None
 
 
@@ -31,7 +34,8 @@ def league_rounds(
 ) -> Iterator[Round]:
     for table in League(arena, maps, rivals, seed, breeding).rounds():
         standings = table.standings()
-        scripts = dict(zip(standings.names, standings.scripts, strict=True))
+        best_first = np.lexsort((-table.chances().mean(axis=1), -standings.mix)).tolist()
+        scripts = {standings.names[row]: standings.scripts[row] for row in best_first}
         yield Round(arena.matches, league_opponent(arena.game, maps, standings), scripts, standings)
 
 

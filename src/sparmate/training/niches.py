@@ -7,7 +7,7 @@ from sparmate.games.protocol import Tally
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import Gene, Item, Script
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.outcomes import army_of
+from sparmate.training.outcomes import army_of, army_ordered, shares_of
 from sparmate.training.standings import Habits
 
 _OUTSIDE = 0.2  # the share of its reward that a script keeps when wholly outside the niche
@@ -22,8 +22,12 @@ class UnitNiche:
     unit: str
 
     def __call__(self, script: Script, tally: Tally) -> float:
-        army = army_of(tally.made, self.rules) or _ordered(script[: tally.activated], self.rules, tally)
-        share = army.get(self.unit, 0) / max(1, sum(army.values()))
+        army = (
+            army_of(tally.made, self.rules)
+            if tally.made
+            else army_ordered(script[: tally.activated], self.rules)
+        )
+        share = shares_of(army).get(self.unit, 0)
         return _OUTSIDE + (1 - _OUTSIDE) * min(1, share / _MAIN_SHARE)
 
     def holds(self, habits: Habits) -> bool:
@@ -94,12 +98,3 @@ def niches_of(rules: Rules, habits: list[Habits]) -> list[Niche]:
         middle = times[len(times) // 2]
         niches += [TimeNiche(middle / 2, early=True), TimeNiche(middle * 1.5, early=False)]
     return niches
-
-
-def _ordered(script: Script, rules: Rules, tally: Tally) -> dict[str, float]:
-    """The units that a script orders, in a game that doesn't report what was made."""
-    army: dict[str, float] = {}
-    for gene in () if tally.made else script:
-        for name, number in gene.items if rules.verbs[gene.verb].kind == "combat" else ():
-            army[name] = army.get(name, 0) + (number or 0)
-    return army

@@ -5,6 +5,7 @@ from typing import Literal
 
 from sparmate.adapt.fitness import BREAK_EVEN, SUCCESS, Outcome, overall_fitness, score, share
 from sparmate.games.protocol import GameInfo, Match, Result
+from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import ATTACK, Rules
 
 Faction = Literal["a", "b"]
@@ -60,3 +61,22 @@ def army_of(made: Mapping[str, float], rules: Rules) -> dict[str, float]:
     """The fighting units among what a side made."""
     names = rules.verbs[ATTACK].names if ATTACK in rules.verbs else ()
     return {name: made[name] for name in names if made.get(name)}
+
+
+def army_ordered(script: Script, rules: Rules) -> dict[str, float]:
+    """The units that a script's genes order. A guard is kept, not added to, and the last attack repeats."""
+    attacks = [gene for gene in script if gene.verb == ATTACK]
+    army: dict[str, float] = {}
+    for gene in script:
+        for name, number in (
+            gene.items if rules.verbs[gene.verb].kind == "combat" and gene.verb != ATTACK else ()
+        ):
+            army[name] = max(army.get(name, 0), number or 0)
+    for name, number in (item for gene in attacks + attacks[-1:] for item in gene.items):
+        army[name] = army.get(name, 0) + (number or 0)
+    return army
+
+
+def shares_of(army: Mapping[str, float]) -> dict[str, float]:
+    total = sum(army.values())
+    return {name: count / total for name, count in army.items()}

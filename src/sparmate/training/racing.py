@@ -10,7 +10,7 @@ from random import Random
 import numpy as np
 from numpy.random import Generator
 
-from sparmate.evolution import Scored, Search, Settings, Tournament, run_together
+from sparmate.evolution import Injection, Scored, Search, Settings, Tournament, run_together
 from sparmate.games.protocol import GameInfo, Match, Result, Tally
 from sparmate.scripts.drawing import random_gene
 from sparmate.scripts.edits import operators_for, repair, tidy
@@ -39,6 +39,7 @@ class Goal:
     panel: int  # the games that a good script plays
     matches: int  # the search stops soon after this many
     start: Sequence[Script] = ()
+    cases: Sequence[Script] = ()  # to inject
     faction: Faction = "a"
     tastes: Sequence[Taste] = ()
     operators: Mapping[Operator, float] | None = None
@@ -74,7 +75,9 @@ class Race:
             self.rules, goal.operators or operators_for(self.rules), partial(armed, self.rules)
         )
         settings = Settings(population=POPULATION, selection=Tournament(3), evaluations=goal.matches)
-        self.search = Search(genome, settings, rng, start=[unplayed(script) for script in goal.start])
+        start = [unplayed(script) for script in dict.fromkeys(armed(self.rules, one) for one in goal.start)]
+        injection = Injection([unplayed(armed(self.rules, case)) for case in goal.cases], strategy="random")
+        self.search = Search(genome, settings, rng, start=start, injection=injection)
 
     def ranking(self) -> list[Script]:
         """The population, best first, without the genes that never ran."""

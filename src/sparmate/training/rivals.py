@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sparmate.base.errors import InputError, suggest
-from sparmate.base.files import StrPath
+from sparmate.base.files import StrPath, listed
 from sparmate.games.load import use_map
 from sparmate.games.protocol import Bot, Game, Match, Side
 from sparmate.scripts.genes import Script
@@ -47,10 +47,18 @@ def load_rival(game: Game, rival: RivalRef, rules: Rules | None = None) -> Rival
     return Rival(f"{name}@{map_name}", side, map_name)
 
 
+def load_script(game: Game, source: RivalRef) -> tuple[str, Script]:
+    """The name and genes of a script for side A."""
+    loaded = load_rival(game, source, game.info.rules)
+    if not isinstance(loaded.side, tuple):
+        raise InputError("this is one of the game's bots, which has no genes; give a script", loaded.name)
+    return loaded.name, loaded.side
+
+
 def load_rivals(game: Game, rivals: Sequence[RivalRef] | StrPath) -> list[Rival]:
     """Each rival, under a name of its own."""
     loaded: list[Rival] = []
-    for one in [rivals] if isinstance(rivals, str | os.PathLike) else rivals:
+    for one in listed(rivals):
         rival = load_rival(game, one)
         taken = {earlier.name for earlier in loaded if (earlier.side, earlier.map) != (rival.side, rival.map)}
         names = (rival.name if n == 1 else f"{rival.name} ({n})" for n in range(1, len(taken) + 2))

@@ -13,7 +13,7 @@ from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import Rules
 from sparmate.training.arena import Arena, side_id
 from sparmate.training.equilibrium import Floats, solve
-from sparmate.training.outcomes import Faction, army_of, fitness_of
+from sparmate.training.outcomes import Faction, army_of, fitness_of, shares_of
 from sparmate.training.rivals import Rival
 from sparmate.training.standings import Habits, Standings
 
@@ -46,8 +46,7 @@ class Player:
     def note(self, tally: Tally) -> None:
         self._games += 1
         self._made.update(tally.made)
-        army = army_of(tally.made, self._rules)
-        self._army.update({name: count / sum(army.values()) for name, count in army.items()})
+        self._army.update(shares_of(army_of(tally.made, self._rules)))
         if tally.first_attack is not None:
             self._attacks += 1
             self._first_attacks = [*self._first_attacks[-_REMEMBERED:], tally.first_attack]
@@ -61,11 +60,13 @@ class Player:
 
 
 class Table:
-    """Rows are side A's scripts and columns side B's. Without factions a script is both a row and a column."""
+    """Rows are side A's scripts and columns side B's. In a mirrored table a script is both a row and a column."""
 
-    def __init__(self, arena: Arena, maps: Sequence[str], given: Sequence[Rival], seed: int) -> None:
+    def __init__(
+        self, arena: Arena, maps: Sequence[str], given: Sequence[Rival], seed: int, *, mirrored: bool
+    ) -> None:
         self.info = arena.game.info
-        self.mirrored = self.info.rival_rules is None
+        self.mirrored = mirrored
         self.rows: list[Player] = []
         self.columns: list[Player] = []
         self.cells = np.zeros((0, 0, 4))

@@ -1,0 +1,57 @@
+"""Scripts as cases, which carry what a person or a past run knew into a new search."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sparmate.base.errors import InputError
+from sparmate.base.files import StrPath
+from sparmate.evolution import CaseBase
+from sparmate.games.protocol import GameInfo
+from sparmate.scripts.edits import repair
+from sparmate.scripts.genes import MOST_GENES, Script, split_gene
+
+CASES_FILE = "cases.json"
+MOST_CASES = 200  # that a run uses, the first ones
+
+
+@dataclass(frozen=True)
+class ScriptCodec:
+    """A case means a script's lines. Under changed rules, genes get what they now need or are dropped."""
+
+    info: GameInfo
+
+    @property
+    def domain(self) -> str:
+        return f"scripts of {self.info.name}"
+
+    def describe(self, member: Script) -> list[str]:
+        return [str(gene) for gene in member]
+
+    def encode(self, meaning: Any) -> Script:
+        if not isinstance(meaning, list) or not all(isinstance(line, str) for line in meaning):
+            raise InputError("a case should be a list of script lines")
+        genes = [split_gene(line) for line in meaning[:MOST_GENES]]
+        script = repair(self.info.rules, genes, provide=True)
+        if 2 * len(set(script) & set(genes)) <= len(set(genes)):
+            raise InputError("most of its genes are not legal under these rules")
+        return script
+
+
+def case_base(info: GameInfo, scripts: Iterable[tuple[str, Script]]) -> CaseBase:
+    """Named scripts as cases, in their order."""
+    codec = ScriptCodec(info)
+    base = CaseBase(codec.domain)
+    for name, script in scripts:
+        base.add(codec.describe(script), source=name)
+    return base
+
+
+def read_cases(source: StrPath | Sequence[Script], info: GameInfo) -> list[Script]:
+    """The scripts of a run folder or its cases.json, or the scripts given, fitted to this game."""
+    if isinstance(source, Sequence) and not isinstance(source, str):
+        base = case_base(info, (("", script) for script in source))
+    else:
+        base = CaseBase.load(Path(source, CASES_FILE) if Path(source).is_dir() else source)
+    return base.encode(ScriptCodec(info))[:MOST_CASES]
