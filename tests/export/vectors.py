@@ -21,12 +21,7 @@ def sample_data(method, plans=7, seed=0):
     for n in range(plans):
         name = f"plan {n}" + HOSTILE * (n == 1)
         traits = [rng.uniform(-0.5, 0.5) for _ in range(3)]
-        known[name] = {
-            "strength": rng.random(),
-            "margin": rng.random() / 2,
-            "rush": n % 3 == 0,
-            "traits": traits,
-        }
+        known[name] = {"strength": rng.random(), "rush": n % 3 == 0, "traits": traits[: n + 1]}
         known[name]["on_map"] = {HOSTILE: rng.random()}
         opening = [f"attack soldier {n + 1}"] if n == 3 else [f"workers {n}", "build mill"]
         states["1"].append({"genes": opening, "plans": [name], "weight": rng.choice([100, 100, 25, 900])})
@@ -45,6 +40,7 @@ def sample_data(method, plans=7, seed=0):
         "format": "sparmate-opponent",
         "version": 1,
         "method": method,
+        "trust": 1.25,
         "maps": ["small", HOSTILE],
         "states": states,
         "plans": known,

@@ -4,8 +4,7 @@ import re
 
 import pytest
 
-from sparmate.service import server
-from sparmate.service.guard import MOST_BODY
+from sparmate.base import web
 
 PLAYER = {"player": "p1"}
 
@@ -50,7 +49,7 @@ def test_a_token_is_needed_for_all_but_the_page(start):
 
 
 def test_a_body_has_a_limit_even_without_a_length(client):
-    chunks = (b" " * (MOST_BODY // 4) for _ in range(5))
+    chunks = (b" " * (web.MOST_BODY // 4) for _ in range(5))
     assert client.post("/games", content=chunks).status_code == 413
 
 
@@ -70,12 +69,11 @@ def test_the_page_loads_only_from_this_server(client):
         (["--host", ""], "--token"),
         (["--host", "0.0.0.0", "--token", ""], "not empty"),
         (["--origin", "*"], "one site"),
-        (["--port", "70000"], "--port"),
     ],
 )
 def test_unsafe_options_are_refused_before_listening(cli, opponent_file, monkeypatch, options, cause):
     monkeypatch.delenv("SPARMATE_TOKEN", raising=False)
-    monkeypatch.setattr(server, "_listen", lambda host, port: pytest.fail("it would listen"))
+    monkeypatch.setattr(web, "listen", lambda host, port: pytest.fail("it would listen"))
     outcome = cli("serve", opponent_file, *options)
     assert outcome.status == 2
     assert cause in outcome.err

@@ -20,9 +20,10 @@ def server(opponent_file):
 def test_it_listens_on_loopback_and_says_so_if_the_port_is_taken(server, cli, opponent_file):
     assert server.url.startswith("http://127.0.0.1:")
     assert server.about["profiles"] == str(opponent_file.with_name("opponent.profiles.sqlite"))
-    outcome = cli("serve", opponent_file, "--port", server.port)
-    assert outcome.status == 2
-    assert "--port" in outcome.err
+    for port in (server.port, 70000):
+        outcome = cli("serve", opponent_file, "--port", port)
+        assert outcome.status == 2
+        assert "--port" in outcome.err
 
 
 def test_a_kill_in_mid_load_loses_nothing_and_counts_nothing_twice(server):

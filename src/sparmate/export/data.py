@@ -7,7 +7,7 @@ The ports then repeat as little as they can.
 import json
 from typing import Any
 
-from sparmate.adapt import difficulty, paper, plans
+from sparmate.adapt import difficulty, paper, plans, profile
 from sparmate.adapt.opponent import MAX_WEIGHT, MIN_WEIGHT, Opponent, Tactic
 from sparmate.base.files import stamp
 from sparmate.runtime import Runtime, load
@@ -33,6 +33,7 @@ def format_data(opponent: Opponent) -> str:
         "start": opponent.start,
         "states": states,
         "levels": {name: _present(level._asdict()) for name, level in difficulty.LEVELS.items()},
+        "limits": {".".join(column): limit for column, limit in profile._LIMITS.items()},
         "learner": learner.name,
         "ids": learner.ids,
         "initial": learner.initial(),
@@ -77,17 +78,17 @@ def _paper_tables(opponent: Opponent) -> Data:
 
 
 def _plan_tables(learner: plans.PlanLearner) -> Data:
-    return (
-        _settings(plans)
-        | _settings(difficulty)
-        | {
-            "plans": [
-                {"rush": plan.rush, "length": len(chain), "chain": {s: t.id for s, t in chain.items()}}
-                for plan, chain in zip(learner.plans, learner.chains, strict=True)
-            ],
-            "priors": learner._priors,
+    listed = [
+        {
+            "chain": {state: tactic.id for state, tactic in chain.items()},
+            "lone": len(chain) == 1,
+            "rush": plan.rush,
+            "traits": plan.traits,
         }
-    )
+        for plan, chain in zip(learner.plans, learner.chains, strict=True)
+    ]
+    tables = {"plans": listed, "priors": learner.priors, "trust": learner.trust}
+    return _settings(plans) | _settings(difficulty) | tables
 
 
 def _settings(module: object) -> Data:

@@ -1,6 +1,7 @@
 """The routes, and the answers to faults."""
 
 import logging
+import re
 import sqlite3
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import asynccontextmanager
@@ -17,18 +18,18 @@ from starlette.exceptions import HTTPException
 
 from sparmate.base.errors import quote
 from sparmate.base.files import StrPath
+from sparmate.base.web import Guard, Refusal, json_response
 from sparmate.runtime import Runtime
 from sparmate.service import messages
 from sparmate.service.database import Database
 from sparmate.service.games import Answer, Games
-from sparmate.service.guard import PAGE_FILES, Guard
-from sparmate.service.refusals import Refusal, json_response
 
 GameId = Annotated[str, Path(description="The id that `POST /games` gave.")]
 PlayerName = Annotated[
     str, Path(min_length=1, max_length=messages.LONGEST_NAME, pattern=messages.PLAYER_PATTERN)
 ]
 
+_PAGES = re.compile(r"/|/openapi\.json|/docs(/files/.*)?")
 _ABOUT = (
     "An opponent that learns from each player. Begin a game, ask for a tactic on entering each state, and "
     "send the result. Bodies are JSON."
@@ -65,7 +66,7 @@ def create_app(
         lifespan=lifespan,
         responses=_FAULTS,
         redoc_url=None,
-        static_url=PAGE_FILES,
+        static_url="/docs/files",
         redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         swagger_ui_parameters={"validatorUrl": None},  # by default the page asks an outside site for a badge
@@ -74,7 +75,7 @@ def create_app(
     _describe(app.openapi(), runtime, token is not None)
     for kind in (Refusal, RequestValidationError, HTTPException, sqlite3.Error):
         app.add_exception_handler(kind, _refuse)
-    app.add_middleware(Guard, token=token, origins=origins)
+    app.add_middleware(Guard, token=token, origins=origins, is_public=_PAGES.fullmatch)
     if origins:
         app.add_middleware(CORSMiddleware, allow_origins=origins, allow_methods=["*"], allow_headers=["*"])
     return app

@@ -12,12 +12,12 @@ from typing import Any, NamedTuple
 
 from sparmate.adapt.profile import GameState, Profile, Scores, format_profile
 from sparmate.base.errors import InputError, quote
+from sparmate.base.web import Refusal
 from sparmate.export.data import gene_data
 from sparmate.runtime import Runtime, Session
 from sparmate.service.database import Database
 from sparmate.service.messages import Begin, Choose, Result, Reward
 from sparmate.service.players import Players
-from sparmate.service.refusals import Refusal
 
 MOST_OPEN = 256  # unfinished games of one player; past it the oldest is abandoned
 OPEN_DAYS = 30  # after which an unfinished game is abandoned

@@ -11,9 +11,9 @@ from itertools import chain
 
 from sparmate.adapt.profile import Profile
 from sparmate.base.errors import quote
+from sparmate.base.web import Refusal
 from sparmate.runtime import Runtime
 from sparmate.service.database import Database
-from sparmate.service.refusals import Refusal
 
 _HEAD = struct.Struct("<qqd")  # random, games, owed; the memory's columns follow, then a CRC-32
 _CHECK_BYTES = 4

@@ -11,7 +11,7 @@ namespace Sparmate
         public readonly string Start;
         internal readonly Dictionary<string, KnowledgeBase> States;
         internal readonly Learner Learner;
-        readonly Json levels;
+        readonly Json levels, limits;
 
         Opponent(Json data)
         {
@@ -19,6 +19,7 @@ namespace Sparmate
             States = data["states"].Table(state => new KnowledgeBase(state));
             Learner = data["learner"].Text() == "paper" ? (Learner)new PaperLearner(data) : new PlanLearner(data);
             levels = data["levels"];
+            limits = data["limits"];
         }
 
         /// <summary>Loads the text of the exported data file.</summary>
@@ -34,7 +35,7 @@ namespace Sparmate
             string profile = null, string map = "", double? winRate = null, Level level = Level.Hard,
             bool frozen = false, long seed = 0, bool resume = false)
         {
-            var known = string.IsNullOrEmpty(profile) ? new Profile(seed) : new Profile(profile);
+            var known = string.IsNullOrEmpty(profile) ? new Profile(seed) : new Profile(profile, limits);
             known.CarryOver(Learner);
             if (resume)
             {
@@ -46,6 +47,7 @@ namespace Sparmate
             else if (setting.Has("win_rate")) winRate = setting["win_rate"].Number();
             if (winRate != null && Learner is PaperLearner)
                 throw new SparmateException("the paper's learner only plays at full strength");
+            if (known.Games == 0) known.Owed = setting["owed"].Number();
             known.Game = new GameState { Map = map ?? "", WinRate = winRate, Calm = setting["calm"].Flag(), Frozen = frozen };
             return new Session(this, known);
         }

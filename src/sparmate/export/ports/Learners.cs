@@ -112,55 +112,117 @@ namespace Sparmate
         }
     }
 
-    /// <summary>Chooses among whole plans.</summary>
+    internal sealed class Plan
+    {
+        public readonly Dictionary<string, string> Chain;  // its tactic's id in each state
+        public readonly List<double> Traits;
+        public readonly bool Rush, Lone;
+
+        public Plan(Json data)
+        {
+            Chain = data["chain"].Table(id => id.Text());
+            Traits = data["traits"].Numbers();
+            Rush = data["rush"].Flag();
+            Lone = data["lone"].Flag();
+        }
+
+        public double Dot(Plan other)
+        {
+            double total = 0;
+            for (int i = 0; i < Math.Min(Traits.Count, other.Traits.Count); i++) total += Traits[i] * other.Traits[i];
+            return total;
+        }
+    }
+
+    /// <summary>
+    /// Chooses among whole plans. A game moves its plan's chance toward the result, and moves the plans that
+    /// beat the same rivals a part of the way too.
+    /// </summary>
     internal sealed class PlanLearner : Learner
     {
-        readonly List<Dictionary<string, string>> chains;
-        readonly List<bool> rush;
+        readonly List<Plan> plans;
         readonly Dictionary<string, List<double>> priors;
+        readonly double trust;
 
         public PlanLearner(Json data) : base(data)
         {
-            chains = Tables["plans"].List(plan => plan["chain"].Table(id => id.Text()));
-            rush = Tables["plans"].List(plan => plan["rush"].Flag());
+            plans = Tables["plans"].List(plan => new Plan(plan));
             priors = Tables["priors"].Table(prior => prior.Numbers());
+            trust = Setting("trust");
         }
 
+        /// <summary>Follows the game's plan. Only a lone tactic competes with it, unless it has no option here.</summary>
         public override Tactic Choose(Profile profile, GameState game, string state, List<Tactic> options)
         {
             var allowed = options.ToDictionary(tactic => tactic.Id);
-            var open = Enumerable.Range(0, Ids.Count).Where(i => chains[i].ContainsKey(state) && allowed.ContainsKey(chains[i][state])).ToList();
+            var candidates = Enumerable.Range(0, plans.Count)
+                .Where(i => plans[i].Chain.ContainsKey(state) && allowed.ContainsKey(plans[i].Chain[state])).ToList();
             int current;
-            if (IndexOf.TryGetValue(game.Plan, out current) && open.Contains(current) && chains[current].Count > 1)
-                return allowed[chains[current][state]];
-            if (game.Calm) open = Prefer(open, i => !rush[i]);
-            var prior = priors[priors.ContainsKey(game.Map) ? game.Map : ""];
-            var merits = open.ConvertAll(i => prior[i] + profile.Memory["shift"][i]);
-            if (game.WinRate != null)
+            if (IndexOf.TryGetValue(game.Plan, out current) && !plans[current].Lone && candidates.Contains(current))
             {
-                double target = game.WinRate.Value + Setting("pull") * profile.Owed + Setting("wobble") * (profile.Draw() - 0.5);
-                merits = merits.ConvertAll(merit => -(merit - target) * (merit - target));
+                candidates = candidates.FindAll(i => plans[i].Lone);
+                candidates.Insert(0, current);
             }
-            double floor = merits.Max() - Setting("band");
-            int index = open[profile.Spin(merits.ConvertAll(merit => Math.Max(merit - floor, 0)))];
+            if (game.Calm) candidates = Prefer(candidates, i => !plans[i].Rush);
+            int index = candidates.Count == 1 ? candidates[0] : Pick(profile, game, candidates);
             game.Plan = Ids[index];
-            return allowed[chains[index][state]];
+            return allowed[plans[index].Chain[state]];
         }
 
         public override void Learn(Profile profile, GameState game, Feedback feedback)
         {
-            var prior = priors[priors.ContainsKey(game.Map) ? game.Map : ""];
-            List<double> shift = profile.Memory["shift"], games = profile.Memory["games"];
-            foreach (int i in game.Picks.Select(pick => pick.Plan).Distinct().Where(IndexOf.ContainsKey).Select(id => IndexOf[id]))
-            {
-                games[i] = Math.Min(games[i] + 1, Setting("most_games"));
-                shift[i] += (feedback.Success - prior[i] - shift[i]) / (Setting("trust") + games[i]);
-            }
+            foreach (string id in game.Picks.Select(pick => pick.Plan).Distinct())
+                if (IndexOf.ContainsKey(id))  // else the opponent was retrained in mid-game
+                    LearnPlan(profile.Memory, Prior(game), IndexOf[id], feedback);
         }
 
         public override void Settle(Profile profile, double winRate, bool won)
         {
-            profile.Owed = Clamp(profile.Owed + (winRate - (won ? 1 : 0)), -Setting("most_owed"), Setting("most_owed"));
+            double most = Setting("most_owed");
+            profile.Owed = Clamp(profile.Owed + (winRate - (won ? 1 : 0)), -most, most);
+        }
+
+        List<double> Prior(GameState game) => priors[priors.ContainsKey(game.Map) ? game.Map : ""];
+
+        int Pick(Profile profile, GameState game, List<int> candidates)
+        {
+            var merits = Merits(profile, game, candidates);
+            double floor = merits.Max() - Setting("band");
+            var near = Enumerable.Range(0, merits.Count).Where(place => merits[place] >= floor).ToList();
+            return candidates[near[profile.Spin(near.ConvertAll(place => merits[place] - floor))]];
+        }
+
+        /// <summary>At full strength the likeliest plans are best. With an aim, those near a target whose games are close.</summary>
+        List<double> Merits(Profile profile, GameState game, List<int> candidates)
+        {
+            List<double> prior = Prior(game), shift = profile.Memory["shift"];
+            if (game.WinRate == null)
+            {
+                double bonus = Setting("curiosity") * trust;
+                return candidates.ConvertAll(i => prior[i] + shift[i] + bonus / (trust + profile.Memory["games"][i]));
+            }
+            double target = game.WinRate.Value + Setting("pull") * profile.Owed + Setting("wobble") * (profile.Draw() - 0.5);
+            double evenness = Setting("evenness"), closeness = Setting("closeness"), slope = 2 * target - 1 + evenness;
+            return candidates.ConvertAll(i =>
+            {
+                double chance = prior[i] + shift[i];
+                return chance * (slope - evenness * chance) - closeness * profile.Memory["margin"][i];
+            });
+        }
+
+        void LearnPlan(Dictionary<string, List<double>> memory, List<double> prior, int index, Feedback feedback)
+        {
+            List<double> shift = memory["shift"], games = memory["games"], margin = memory["margin"];
+            var played = plans[index];
+            double before = shift[index], error = feedback.Success - (prior[index] + before);
+            double kept = games[index] * (1 - Setting("surprise") * error * error / (1 + trust));
+            games[index] = Math.Min(Math.Max(kept, 0) + 1, Setting("most_games"));
+            double step = error / (trust + games[index]), keep = Setting("keep");
+            double scale = Setting("spread") / (played.Dot(played) + Setting("own_variance"));
+            for (int i = 0; i < plans.Count; i++) shift[i] = shift[i] * keep + step * (played.Dot(plans[i]) * scale);
+            shift[index] = before + step;
+            if (feedback.Scores != null)
+                margin[index] += (Math.Abs(feedback.Fitness - BreakEven) - margin[index]) / games[index];
         }
     }
 }

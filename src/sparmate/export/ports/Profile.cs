@@ -79,7 +79,7 @@ namespace Sparmate
             }
         }
 
-        public Profile(string text)
+        public Profile(string text, Json limits)
         {
             var data = Json.ReadStamped(text, "profile", "profile");
             data.OnlyKeys("format", "version", "learner", "ids", "memory", "random", "games", "owed", "game");
@@ -87,6 +87,11 @@ namespace Sparmate
             ids = data["ids"].List(id => id.Text());
             Memory = data["memory"].Table(column => column.Numbers());
             data["memory"].Expect(Memory.Values.All(column => column.Count == ids.Count), "a number for each id");
+            foreach (var column in Memory.Where(column => limits.Has(learner + "." + column.Key)))
+            {
+                var limit = limits[learner + "." + column.Key].Numbers();
+                foreach (double x in column.Value) Json.InRange("profile: memory", x, limit[0], limit[1]);
+            }
             random = data["random"].Whole(1, Modulus - 1);
             Games = data["games"].Whole(0, (long)Scores.Most);
             Owed = data["owed"].Number();

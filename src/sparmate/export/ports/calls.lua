@@ -42,7 +42,7 @@ function Opponent:begin(saved, options)
   end
   local data = self.data
   local profile = (saved == nil or saved == "")
-    and { ids = {}, random = first_state(options.seed or 0), games = 0, owed = 0 } or read_profile(saved)
+    and { ids = {}, random = first_state(options.seed or 0), games = 0, owed = 0 } or read_profile(saved, data.limits)
   profile.memory = carried_over(profile, data)
   if options.resume then
     expect(profile.game, "resume: this profile holds no game in progress")
@@ -50,6 +50,7 @@ function Opponent:begin(saved, options)
     local level = expect(data.levels[options.level or "hard"], 'level: should be "easy", "normal" or "hard"')
     local aim = options.win_rate or level.win_rate
     expect(not aim or self.learner.settle, "the paper's learner only plays at full strength")
+    if profile.games == 0 then profile.owed = level.owed end
     profile.game = {
       map = options.map or "", win_rate = aim, calm = level.calm, frozen = options.frozen or false,
       plan = "", attacked = false, picks = {},

@@ -53,46 +53,84 @@ function learners.paper(tables, ids)
   return learner
 end
 
--- Chooses among whole plans.
+-- Chooses among whole plans. A game moves its plan's chance toward the result, and moves the plans that beat
+-- the same rivals a part of the way too.
 function learners.default(tables, ids)
-  local learner, index_of, plans = {}, positions(ids), tables.plans
+  local learner, index_of, plans, trust = {}, positions(ids), tables.plans, tables.trust
 
+  local function dot(one, other)
+    local total = 0.0
+    for i = 1, math.min(#one, #other) do total = total + one[i] * other[i] end
+    return total
+  end
+
+  -- At full strength the likeliest plans are best. With an aim, it is those near a target whose games are close.
+  local function merits_of(profile, game, candidates)
+    local prior, memory = tables.priors[game.map] or tables.priors[""], profile.memory
+    if not game.win_rate then
+      local bonus = tables.curiosity * trust
+      return map(candidates, function(i) return prior[i] + memory.shift[i] + bonus / (trust + memory.games[i]) end)
+    end
+    local target = game.win_rate + tables.pull * profile.owed + tables.wobble * (draw(profile) - 0.5)
+    local slope = 2 * target - 1 + tables.evenness
+    return map(candidates, function(i)
+      local chance = prior[i] + memory.shift[i]
+      return chance * (slope - tables.evenness * chance) - tables.closeness * memory.margin[i]
+    end)
+  end
+
+  local function pick(profile, game, candidates)
+    local merits, floor, near, leads = merits_of(profile, game, candidates), -math.huge, {}, {}
+    for _, merit in ipairs(merits) do floor = math.max(floor, merit - tables.band) end
+    for place, merit in ipairs(merits) do
+      if merit >= floor then near[#near + 1], leads[#leads + 1] = candidates[place], merit - floor end
+    end
+    return near[spin(profile, leads)]
+  end
+
+  -- Follows the game's plan. Only a lone tactic competes with it, unless it has no option in this state.
   function learner.choose(profile, game, state, options)
-    local allowed, open = {}, {}
+    local allowed, candidates, current = {}, {}, index_of[game.plan]
     for _, tactic in ipairs(options) do allowed[tactic.id] = tactic end
     for i, plan in ipairs(plans) do
-      if allowed[plan.chain[state] or ""] then open[#open + 1] = i end
+      if allowed[plan.chain[state]] then candidates[#candidates + 1] = i end
     end
-    local current = plans[index_of[game.plan] or 0]
-    if current and current.length > 1 and allowed[current.chain[state] or ""] then
-      return allowed[current.chain[state]]
+    if current and not plans[current].lone and allowed[plans[current].chain[state]] then
+      candidates = filter(candidates, function(i) return plans[i].lone end)
+      table.insert(candidates, 1, current)
     end
-    if game.calm then open = prefer(open, function(i) return not plans[i].rush end) end
-    local prior, shift = tables.priors[game.map] or tables.priors[""], profile.memory.shift
-    local merits = map(open, function(i) return prior[i] + shift[i] end)
-    if game.win_rate then
-      local target = game.win_rate + tables.pull * profile.owed + tables.wobble * (draw(profile) - 0.5)
-      merits = map(merits, function(merit) return -(merit - target) * (merit - target) end)
-    end
-    local floor = -math.huge
-    for _, merit in ipairs(merits) do floor = math.max(floor, merit - tables.band) end
-    local index = open[spin(profile, map(merits, function(merit) return math.max(merit - floor, 0) end))]
+    if game.calm then candidates = prefer(candidates, function(i) return not plans[i].rush end) end
+    local index = candidates[2] and pick(profile, game, candidates) or candidates[1]
     game.plan = ids[index]
     return allowed[plans[index].chain[state]]
   end
 
+  local function learn_plan(memory, prior, index, feedback)
+    local shift, games, margin, traits = memory.shift, memory.games, memory.margin, plans[index].traits
+    local before = shift[index]
+    local miss = feedback.success - (prior[index] + before)
+    local kept = games[index] * (1 - tables.surprise * miss * miss / (1 + trust))
+    games[index] = math.min(math.max(kept, 0) + 1, tables.most_games)
+    local step, scale = miss / (trust + games[index]), tables.spread / (dot(traits, traits) + tables.own_variance)
+    for i, plan in ipairs(plans) do shift[i] = shift[i] * tables.keep + step * (dot(traits, plan.traits) * scale) end
+    shift[index] = before + step
+    if feedback.scores then
+      margin[index] = margin[index] + (math.abs(feedback.fitness - BREAK_EVEN) - margin[index]) / games[index]
+    end
+  end
+
   function learner.learn(profile, game, feedback)
-    local prior, shift, games = tables.priors[game.map] or tables.priors[""], profile.memory.shift, profile.memory.games
-    local done = {}
-    for _, pick in ipairs(game.picks) do
-      local i = index_of[pick.plan]
-      if i and not done[i] then
-        done[i], games[i] = true, math.min(games[i] + 1, tables.most_games)
-        shift[i] = shift[i] + (feedback.success - prior[i] - shift[i]) / (tables.trust + games[i])
+    local prior, done = tables.priors[game.map] or tables.priors[""], {}
+    for _, choice in ipairs(game.picks) do
+      local index = index_of[choice.plan] -- none if the opponent was retrained in mid-game
+      if index and not done[index] then
+        done[index] = true
+        learn_plan(profile.memory, prior, index, feedback)
       end
     end
   end
 
+  -- Books a finished game against the share of wins that it aimed at.
   function learner.settle(profile, win_rate, won)
     profile.owed = clamp(profile.owed + (win_rate - (won and 1 or 0)), -tables.most_owed, tables.most_owed)
   end

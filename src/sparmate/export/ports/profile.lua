@@ -67,7 +67,7 @@ end
 
 local is_profile = record("profile", {
   format = is_text, version = is("number"), learner = is_text, ids = all(json.LIST, is_text),
-  memory = all(json.OBJECT, all(json.LIST, between(-MOST_SCORE, MOST_SCORE))),
+  memory = all(json.OBJECT, is("table")),
   random = between(1, MODULUS - 1, true), games = between(0, MOST_SCORE, true),
   owed = between(-MOST_SCORE, MOST_SCORE),
   game = null_or(record("profile: game", {
@@ -84,10 +84,14 @@ local function read_stamped(text, kind, place)
   return data
 end
 
-local function read_profile(text)
+local function read_profile(text, limits)
   local profile = read_stamped(text, "profile", "profile")
   is_profile(profile)
-  for _, column in pairs(profile.memory) do expect(#column == #profile.ids, "profile: memory is damaged") end
+  for name, column in pairs(profile.memory) do
+    local limit = limits[profile.learner .. "." .. name] or { -MOST_SCORE, MOST_SCORE }
+    expect(all(json.LIST, between(limit[1], limit[2]))(column) and #column == #profile.ids,
+      "profile: memory is damaged")
+  end
   local game = profile.game ~= json.NULL and profile.game or nil
   if game then
     if game.win_rate == json.NULL then game.win_rate = nil end
