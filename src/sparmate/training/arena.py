@@ -135,7 +135,8 @@ def open_arena(
 def game_identity(game: Game) -> list[Any]:
     """JSON data that differs between games whose results must not mix. A game's file may move, or be mended."""
     described = {key: value for key, value in describe_game(game).items() if key != "file"}
-    return [described, repr(game.info.rules), repr(game.info.rival_rules)]
+    sides = (game.info.rules, game.info.rules_b)
+    return [described, *([rules.options, [verb.legal for verb in rules.verbs.values()]] for rules in sides)]
 
 
 def side_id(side: Side) -> str:
