@@ -34,9 +34,25 @@ def kernel(function: F) -> F:
 
 
 def inner(**options: Any) -> Callable[[F], F]:
-    """Compiles a function that only compiled code calls. Leaving out its Python wrapper saves compile time."""
-    compile_ = numba.njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="numpy", **options)
-    return cast(Callable[[F], F], compile_)
+    """Compiles a function that only compiled code calls. Leaving out its Python wrapper saves compile time.
+
+    So does passing every signed number as an int64: numba would compile a copy for each width and constant.
+    """
+
+    def decorate(function: F) -> F:
+        flags = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+        compiled = numba.njit(**flags, **options)(function)
+        if not numba.config.DISABLE_JIT:
+            template = compiled.get_call_template
+            compiled.get_call_template = lambda args, named: template(tuple(map(_widened, args)), named)
+        return cast(F, compiled)
+
+    return decorate
+
+
+def _widened(argument: Any) -> Any:
+    plain = numba.types.unliteral(argument)
+    return numba.int64 if isinstance(plain, numba.types.Integer) and plain.signed else plain
 
 
 @cache

@@ -14,6 +14,7 @@ from sparmate.games.skirmish.table import Table, new_world, score
 from sparmate.scripts.genes import MOST_GENES, Gene, Script
 
 Player = Literal["a", "b"]
+Order = tuple[int, Player, Gene]  # a live order, and the cycle at which it was given
 PLAYERS: tuple[Player, Player] = ("a", "b")
 
 DOING = {
@@ -49,7 +50,7 @@ class RunningMatch:
         self._genes = [list(a), list(b)]
         self._planned = [f.encode(s, f.rules.start)[1] for f, s in zip(factions, (a, b), strict=True)]
         self._asked = [0, 0]
-        self.orders: list[tuple[int, Player, Gene]] = []  # what `order` was given, and at which cycle
+        self.orders: list[Order] = []
         self._table.run(self.world, 0)
         self._ask()
 
@@ -94,12 +95,6 @@ class RunningMatch:
     def planned_state(self, player: Player) -> str:
         """The state after a side's last gene, in which its next gene must be legal."""
         return self._planned[PLAYERS.index(player)]
-
-    def has_genes_left(self, player: Player) -> bool:
-        """Whether a gene has yet to start, or the script waits for one that is no repeated attack."""
-        side = self._sides[PLAYERS.index(player)]
-        waits = side["state"]["waiting"] and not side["state"]["repeating"]
-        return bool(waits or side["tally"]["activated"] < side["order_count"])
 
     def counts(self, player: Player) -> Observation:
         """A side's living units and standing buildings."""

@@ -172,7 +172,7 @@ class Survey:
         """
         land = self.steps < UNREACHED
         spacing = max(4, -(-max(self.rows, self.stride) // (_BEACONS_A_SIDE + 1)))
-        y, x = np.indices(land.shape)
+        y, x = np.mgrid[: self.rows, : self.stride]
         tiles = np.flatnonzero(land)
         block = (y // spacing * self.stride + x // spacing).flat[tiles]
         off_centre = ((x % spacing - spacing // 2) ** 2 + (y % spacing - spacing // 2) ** 2).flat[tiles]

@@ -10,6 +10,7 @@ from sparmate.games.skirmish.kernel.layout import (
     FIRST_SLOT,
     FREE,
     GROUND,
+    NO_PATH,
     NOBODY,
     NONE,
     SECOND,
@@ -42,6 +43,13 @@ def gap(unit: Unit, cx: int, cy: int, size: int) -> int:
 
 
 @inner()
+def halt(unit: Unit) -> None:
+    """Forgets the way, on arriving or on being put down elsewhere."""
+    unit.back = unit.detour = unit.paces = unit.stuck = 0
+    unit.path = NO_PATH
+
+
+@inner()
 def create(world: World, side: Side, kind: int, task: int) -> Unit:
     """A new unit or building in the side's lowest free slot, asleep and not yet on the map."""
     slot = FIRST_SLOT
@@ -52,7 +60,7 @@ def create(world: World, side: Side, kind: int, task: int) -> Unit:
     unit = world.units[side.seat * SLOTS + slot]
     unit.serial, unit.kind, unit.task, unit.due, unit.fought = world.serial, kind, task, ASLEEP, world.now
     unit.hp, unit.size = side.faction.kinds[kind].hp, side.faction.kinds[kind].size
-    unit.shown = unit.target = unit.patience = unit.engaged = unit.stuck = unit.detour = unit.back = 0
+    unit.shown = unit.target = unit.patience = unit.engaged = 0
     unit.load, unit.route, unit.turn = 0, NONE, 1 - 2 * (slot & 1)
     side.sizes[slot] = unit.size
     return unit
@@ -110,6 +118,7 @@ def show(world: World, unit: Unit, near: int) -> None:
     layer = side.faction.kinds[unit.kind].layer
     set_tile(world, unit, _free_tile(world, near, layer, side.sign))
     world.tiles[unit.tile].holder[layer] = unit.id
+    halt(unit)
     set_rank(side, unit, WORKER_RANK if unit.kind == side.faction.worker else FIGHTER_RANK)
 
 

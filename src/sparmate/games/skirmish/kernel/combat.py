@@ -3,7 +3,15 @@
 from numpy import int32
 
 from sparmate.base.jit import inner
-from sparmate.games.skirmish.kernel.bodies import count_living, gap, hide, is_at_home, kind_of, settle_health
+from sparmate.games.skirmish.kernel.bodies import (
+    count_living,
+    gap,
+    halt,
+    hide,
+    is_at_home,
+    kind_of,
+    settle_health,
+)
 from sparmate.games.skirmish.kernel.buildings import raze
 from sparmate.games.skirmish.kernel.clock import call_commander, cancel, reschedule, roll, schedule
 from sparmate.games.skirmish.kernel.layout import (
@@ -33,6 +41,7 @@ SIGHT = 7  # tiles within which a fighter weighs targets by their rank
 ALARM = 240  # cycles that an alarm outlasts the last sign of an intruder
 _REACTION = 12  # the most cycles that a sleeper takes to answer an alarm
 _FOCUS = 3  # blows between looks for a better target
+_RALLY_RADIUS = 2  # tiles; it grows with the crowd
 _REACH = 2  # steps that a defender takes to land the first blow
 _LOOKOUT = 16  # cycles between the looks of a fighter that has nothing to do
 _OUT_OF_REACH = 1 << 10
@@ -40,7 +49,7 @@ _SLOT_BITS = 9
 _LANES = 16
 
 
-@inner()
+@inner(forceinline=True)
 def _nearest(enemy: Side, unit: Unit, kind: Record) -> int:
     """The slot of the best target, or NOBODY. Without branches and in 32 bits, the loop is vectorised."""
     cx, cy, ranks = int32(unit.cx), int32(unit.cy), enemy.ranks[kind.hits_air]
@@ -50,8 +59,9 @@ def _nearest(enemy: Side, unit: Unit, kind: Record) -> int:
     for slot in range((enemy.state.top + _LANES - 1) & -_LANES):
         dx, dy = int32(enemy.xs[slot] - cx), int32(enemy.ys[slot] - cy)
         distance = int32(max(max(dx, int32(-dx)), max(dy, int32(-dy))) - enemy.sizes[slot])
-        cost = distance + ranks[slot] + _OUT_OF_REACH * ((distance > farthest) | (distance < closest))
-        best = min(best, int32(cost << _SLOT_BITS | slot))
+        cost = int32(distance + ranks[slot])
+        cost = int32(cost + _OUT_OF_REACH) if (distance > farthest) | (distance < closest) else cost
+        best = min(best, int32(int32(cost << _SLOT_BITS) | int32(slot)))
     return int(best) & ((1 << _SLOT_BITS) - 1)
 
 
@@ -108,7 +118,7 @@ def _hurt(world: World, board: Board, weapon: Record, victim: Unit, halvings: in
         _kill(world, board, victim)
 
 
-@inner()
+@inner(forceinline=True)
 def _strike(world: World, board: Board, unit: Unit, kind: Record, target: Unit) -> None:
     if target.task != ATTACKING:
         _alarm(world, board, world.sides[target.seat], unit)
@@ -123,7 +133,7 @@ def _strike(world: World, board: Board, unit: Unit, kind: Record, target: Unit) 
     _hurt(world, board, kind, target, 0)
 
 
-@inner()
+@inner(forceinline=True)
 def _choose(world: World, unit: Unit, kind: Record) -> None:
     """Picks a target, and how many actions may pass before it is worth looking again."""
     enemy = world.sides[1 - unit.seat]
@@ -155,14 +165,16 @@ def _stand_down(world: World, board: Board, unit: Unit, alarmed: bool) -> None:
         state.militia -= 1
         unit.task = unit.job
         schedule(world, unit, 1)
-    elif unit.task in (GUARDING, MILITIA) and distance > 2 and 2 * distance * distance > crowd:
-        walk(world, board, unit, rally.cx, rally.cy, rally.tile)
+    elif unit.task in (GUARDING, MILITIA) and distance > _RALLY_RADIUS and 2 * distance * distance > crowd:
+        walk(world, board, unit, rally.cx, rally.cy, rally.tile, 2 * _RALLY_RADIUS)
         schedule(world, unit, kind_of(world, unit).pace)
-    elif alarmed or unit.task == ATTACKING:
-        schedule(world, unit, _LOOKOUT)
+    else:
+        halt(unit)
+        if alarmed or unit.task == ATTACKING:
+            schedule(world, unit, _LOOKOUT)
 
 
-@inner()
+@inner(forceinline=True)
 def fight(world: World, board: Board, unit: Unit) -> None:
     state, enemy, kind = world.sides[unit.seat].state, world.sides[1 - unit.seat], kind_of(world, unit)
     if unit.task != ATTACKING and (
@@ -183,14 +195,14 @@ def fight(world: World, board: Board, unit: Unit) -> None:
     distance = gap(unit, target.cx, target.cy, target.size)
     unit.engaged = kind.min_range <= distance <= kind.range
     if unit.engaged:
-        unit.back = unit.detour = 0
+        halt(unit)
         _strike(world, board, unit, kind, target)
         schedule(world, unit, kind.reload)
     elif unit.task == WATCHING or distance < kind.min_range:
         unit.patience = 0
         schedule(world, unit, _LOOKOUT)
     else:
-        walk(world, board, unit, target.cx, target.cy, target.tile)
+        walk(world, board, unit, target.cx, target.cy, target.tile, 2 * kind.range + target.size - 1)
         # A force keeps to its slowest member's pace until it meets the enemy.
         marching = unit.task == ATTACKING and distance > SIGHT and not intruding
         schedule(world, unit, unit.march if marching else kind.pace)

@@ -42,6 +42,7 @@ WALL = -1  # on a tile, in place of an id
 NONE = -1
 ASLEEP = -1  # in place of the cycle at which a unit is due
 WHEEL = 2048
+NO_PATH = 1  # a path is directions of 3 bits each, the next one lowest, under a leading 1
 
 GROUND, AIR = 0, 1
 WORKERS, BUILD, RESEARCH, DEFEND, ATTACK = range(5)  # verbs
@@ -107,10 +108,12 @@ BOARD = _record("stride rows tile_count", tiles=(TILE, MOST_TILES), camps=(CAMP,
 
 UNIT = _record(
     "due since fought tile back hp serial",  # `since`: when its trip began
+    path=np.int64,
     **dict.fromkeys(
         [
             *("id", "seat", "slot", "spoke", "next", "kind", "task", "cx", "cy", "size", "shown"),
             *("target", "patience", "engaged", "march", "turn", "stuck", "detour"),
+            *("paces", "from_x", "from_y"),
             *("route", "load", "job", "plot"),  # `job`: the kind or upgrade that it works on
         ],
         np.int16,
@@ -156,7 +159,7 @@ SIDE = _record(
     orders=(ORDER, MOST_ORDERS),
 )
 WORLD = _record(
-    "now stop over dice serial unit_cycles counted stride rows",
+    "now stop over dice serial unit_cycles counted stride rows searches",
     np.int64,
     steps=(np.int32, 8),  # direction -> change of tile
     mines=(np.int64, MOST_MINES),
@@ -164,6 +167,8 @@ WORLD = _record(
     units=(UNIT, 2 * SLOTS),
     sides=(SIDE, 2),
     tiles=(TILE, MOST_TILES),
+    trail=(np.int64, MOST_TILES),  # 8 * the last search that came to a tile + the direction in which it came
+    queue=(np.int32, MOST_TILES),
 )
 JOB = _record(  # one match of a batch, and how it stands; `first` indexes the batch's genes
     "seed seat first count_a count_b begun cycles unit_cycles buildings_a buildings_b", np.int64

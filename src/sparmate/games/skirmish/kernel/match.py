@@ -112,7 +112,7 @@ def _begin(world: World, board: Board, job: Record, fresh: np.ndarray, orders: n
     job.begun = 1
 
 
-@inner()
+@inner(forceinline=True)
 def _play_cycle(world: World, board: Board) -> None:
     spoke = world.now & (WHEEL - 1)
     while world.wheel[spoke] != NOBODY:

@@ -1,4 +1,8 @@
-"""One step towards a goal: by the map's flow fields from afar, straight when near, round what blocks."""
+"""One step towards a goal.
+
+A unit follows the map's flow fields from afar, heads straight when near, and swerves round what blocks it. That
+is cheap and nearly always enough. A unit that gets nowhere for a while searches for a true path.
+"""
 
 import numpy as np
 
@@ -8,8 +12,9 @@ from sparmate.games.skirmish.kernel.layout import (
     AIR,
     DX,
     DY,
+    GROUND,
+    NO_PATH,
     NOBODY,
-    RISING,
     WALL,
     Board,
     Record,
@@ -18,7 +23,11 @@ from sparmate.games.skirmish.kernel.layout import (
 )
 
 NEAR = 14  # half tiles within which a unit heads straight for its goal
-_PATIENT = 2  # blocked tries before a unit squeezes past a friend
+_PATIENCE = 2  # tries that bring a unit no nearer, before it squeezes past friends
+_FORWARD = 3  # how many of the swerves do bring it nearer
+_WATCH = 16  # steps after which a unit checks that it has got somewhere
+_PROGRESS = 6  # half tiles that it must have exceeded by then
+_ALMOST_FULL = 1 << 3 * 19  # the leading 1 of a path with room for one more step
 
 _DIRECTION = np.array([5, 6, 7, 4, 0, 0, 3, 2, 1])  # 3 * (sign of y + 1) + sign of x + 1 -> direction
 _SWERVES = np.array([0, 1, -1, 2, -2])
@@ -31,7 +40,7 @@ def _straight(dx: int, dy: int) -> int:
     return _DIRECTION[3 * down + across + 4]
 
 
-@inner()
+@inner(forceinline=True)
 def _heading(world: World, board: Board, unit: Unit, dx: int, dy: int, tile: int) -> int:
     camp = board.camps[unit.seat]
     beacon = camp.beacon[tile]
@@ -45,41 +54,100 @@ def _heading(world: World, board: Board, unit: Unit, dx: int, dy: int, tile: int
     return camp.flow[beacon * board.tile_count + unit.tile]
 
 
-@inner()
+@inner(forceinline=True)
 def _move(world: World, unit: Unit, direction: int, layer: int) -> None:
     unit.back = unit.tile
     unit.tile += world.steps[direction]
-    unit.stuck = 0
     world.tiles[unit.tile].holder[layer] = unit.id
     set_centre(world.sides[unit.seat], unit, unit.cx + 2 * DX[direction], unit.cy + 2 * DY[direction])
 
 
 @inner()
-def _squeeze(world: World, unit: Unit, direction: int, kind: Record) -> None:
-    """Changes places with the friend ahead, unless it is fighting and needs its place. So no jam lasts."""
-    holder = world.tiles[unit.tile + world.steps[direction]].holder[kind.layer]
-    other = world.units[max(holder, NOBODY)]
-    if holder <= NOBODY or other.seat != unit.seat or other.task >= RISING:
-        unit.turn = -unit.turn
-    elif not other.engaged or kind_of(world, other).range > kind.range:
-        _move(world, other, (direction + 4) & 7, kind.layer)
-        _move(world, unit, direction, kind.layer)
+def _gives_way(world: World, other: Unit, unit: Unit, kind: Record) -> bool:
+    """A friend changes places with a unit that is stuck, unless it needs its place to fight."""
+    if other.seat != unit.seat or other.size > 1:
+        return False
+    return other.engaged == 0 or kind_of(world, other).range > kind.range
 
 
 @inner()
-def walk(world: World, board: Board, unit: Unit, cx: int, cy: int, tile: int) -> None:
-    """Takes one step, if there is room, towards the goal with this centre and tile."""
+def _path_to(world: World, tile: int, start: int) -> int:
+    """The first steps of the way by which the last search came to a tile."""
+    path = NO_PATH
+    while tile != start:
+        if path >= _ALMOST_FULL << 3:  # drop the last step
+            path = path % _ALMOST_FULL + _ALMOST_FULL
+        direction = world.trail[tile] & 7
+        path = path << 3 | direction
+        tile -= world.steps[direction]
+    return path
+
+
+@inner()
+def _search(world: World, unit: Unit, cx: int, cy: int, reach: int) -> int:
+    """A shortest path round terrain and buildings, to within `reach` half tiles of a point."""
+    world.searches += 1
+    world.trail[unit.tile], world.queue[0] = world.searches << 3, unit.tile
+    head, tail = 0, 1
+    while head < tail:
+        tile = world.queue[head]
+        head += 1
+        if max(abs(2 * (tile % world.stride) + 1 - cx), abs(2 * (tile // world.stride) + 1 - cy)) <= reach:
+            return _path_to(world, tile, unit.tile)
+        for turn in range(8):
+            direction = (turn + 4 * unit.seat) & 7
+            ahead = tile + world.steps[direction]
+            holder = world.tiles[ahead].holder[GROUND]
+            if world.trail[ahead] >> 3 != world.searches and holder != WALL and world.units[holder].size <= 1:
+                world.trail[ahead], world.queue[tail] = world.searches << 3 | direction, ahead
+                tail += 1
+    return NO_PATH
+
+
+@inner(forceinline=True)
+def _try_step(world: World, unit: Unit, kind: Record, direction: int, pushing: bool) -> bool:
+    holder = world.tiles[unit.tile + world.steps[direction]].holder[kind.layer]
+    if holder == NOBODY:
+        world.tiles[unit.tile].holder[kind.layer] = NOBODY
+    elif pushing and holder != WALL and _gives_way(world, world.units[holder], unit, kind):
+        world.units[holder].path = NO_PATH
+        _move(world, world.units[holder], (direction + 4) & 7, kind.layer)
+    else:
+        return False
+    _move(world, unit, direction, kind.layer)
+    return True
+
+
+@inner(forceinline=True)
+def _watch_progress(world: World, unit: Unit, cx: int, cy: int, reach: int) -> None:
+    if unit.paces == _WATCH:
+        unit.paces = 0
+        if max(abs(unit.cx - unit.from_x), abs(unit.cy - unit.from_y)) <= _PROGRESS:
+            unit.path, unit.detour = _search(world, unit, cx, cy, reach), 1
+    if unit.paces == 0:
+        unit.from_x, unit.from_y = unit.cx, unit.cy
+    unit.paces += 1
+
+
+@inner()
+def walk(world: World, board: Board, unit: Unit, cx: int, cy: int, tile: int, reach: int) -> None:
+    """Takes a step, if there is room, to come within `reach` half tiles of the goal with this centre and tile."""
     kind = kind_of(world, unit)
+    if unit.path > NO_PATH:
+        if _try_step(world, unit, kind, unit.path & 7, True):
+            unit.path >>= 3
+            return
+        unit.path = NO_PATH
     dx, dy = cx - unit.cx, cy - unit.cy
     heading = _straight(dx, dy) if kind.layer == AIR else _heading(world, board, unit, dx, dy, tile)
     for attempt in range(len(_SWERVES)):
         direction = (heading + unit.turn * _SWERVES[attempt]) & 7
         ahead = unit.tile + world.steps[direction]
-        if world.tiles[ahead].holder[kind.layer] == NOBODY and ahead != unit.back:
-            world.tiles[unit.tile].holder[kind.layer] = NOBODY
-            _move(world, unit, direction, kind.layer)
-            return
-    unit.back = 0
-    unit.stuck = min(unit.stuck + 1, _PATIENT)
-    if unit.stuck == _PATIENT:
-        _squeeze(world, unit, heading, kind)
+        clear = attempt < _FORWARD and world.tiles[ahead].holder[kind.layer] == NOBODY
+        if ahead != unit.back and _try_step(world, unit, kind, direction, unit.stuck == _PATIENCE):
+            unit.stuck = 0 if clear else min(unit.stuck + 1, _PATIENCE)
+            break
+    else:
+        unit.back, unit.turn, unit.stuck = 0, -unit.turn, min(unit.stuck + 1, _PATIENCE)
+    if kind.layer == GROUND:
+        _watch_progress(world, unit, cx, cy, reach)

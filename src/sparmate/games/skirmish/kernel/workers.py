@@ -5,7 +5,7 @@ pass through one another. An alarm puts each on the tile that it has reached, to
 """
 
 from sparmate.base.jit import inner
-from sparmate.games.skirmish.kernel.bodies import claim_zone, gap, hide, kind_of, set_tile, show
+from sparmate.games.skirmish.kernel.bodies import claim_zone, gap, halt, hide, kind_of, set_tile, show
 from sparmate.games.skirmish.kernel.buildings import found, pay
 from sparmate.games.skirmish.kernel.clock import reschedule, schedule
 from sparmate.games.skirmish.kernel.layout import (
@@ -219,9 +219,9 @@ def _go_on(world: World, board: Board, side: Side, worker: Unit) -> int:
         plot = camp.plots[worker.plot if worker.task == TO_PLOT else 0]
         cx, cy, size, tile = plot.cx, plot.cy, plot.size, plot.tile
     if gap(worker, cx, cy, size) <= 1:
-        worker.back = worker.detour = 0
+        halt(worker)
         return _arrive(world, board, side, worker)
-    walk(world, board, worker, cx, cy, tile)
+    walk(world, board, worker, cx, cy, tile, size + 1)
     return kind_of(world, worker).pace
 
 

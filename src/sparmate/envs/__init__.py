@@ -1,0 +1,14 @@
+"""Skirmish for learning agents: PettingZoo and Gymnasium environments whose actions are genes."""
+
+try:
+    import gymnasium
+    import pettingzoo  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(f'{error}; install the extra with: pip install "sparmate[envs]"') from None
+
+from sparmate.envs.parallel import SkirmishParallelEnv
+from sparmate.envs.single import SkirmishEnv
+
+__all__ = ["SkirmishEnv", "SkirmishParallelEnv"]
+
+gymnasium.register("sparmate/Skirmish-v0", entry_point="sparmate.envs:SkirmishEnv")

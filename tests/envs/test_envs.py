@@ -1,0 +1,89 @@
+"""The PettingZoo and Gymnasium environments."""
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+from sparmate.base.errors import InputError
+from sparmate.envs import SkirmishEnv, SkirmishParallelEnv
+from sparmate.games.skirmish.game import Skirmish
+from sparmate.scripts.text import parse_script
+from sparmate.training.mining import paper_opponent
+
+RUSH = ["workers 12", "attack soldier 8"]
+
+
+def episode(env, actions, seed=None):
+    env.reset(seed=seed)
+    actions, over = iter(actions), False
+    while not over:
+        _, reward, over, _, _ = env.step(next(actions, 0))
+    return reward
+
+
+@pytest.mark.filterwarnings("error")
+def test_pettingzoos_own_checks_pass():
+    parallel_api_test(SkirmishParallelEnv(), num_cycles=200)
+    parallel_seed_test(SkirmishParallelEnv)
+
+
+def test_gymnasiums_own_check_passes():
+    check_env(gymnasium.make("sparmate/Skirmish-v0", against="soldier-rush@open").unwrapped)
+
+
+def test_observations_stay_in_range_and_the_mask_tells_what_is_legal():
+    env, rng = SkirmishParallelEnv(map="open"), np.random.default_rng(0)
+    views, _ = env.reset(seed=0)
+    while env.agents:
+        actions = {name: rng.integers(env.action_space(name).n) for name in env.agents}
+        legal = {name: bool(views[name]["action_mask"][action]) for name, action in actions.items()}
+        views, rewards, _, _, infos = env.step(actions)
+        assert all(env.observation_space(name).contains(view) for name, view in views.items())
+        assert legal == {name: not info["ignored"] for name, info in infos.items()}
+    assert sorted(rewards.values()) == [-1, 1]
+
+
+def test_features_name_what_is_observed():
+    env = SkirmishEnv()
+    seen = dict(zip(env.agent.features, env.reset(seed=0)[0]["observation"], strict=True))
+    assert seen["own gold"] == pytest.approx(5000 / 100_000)
+    assert seen["rival living farm"] == pytest.approx(2 / 200)
+
+
+def test_genes_decide_the_reward(tmp_path):
+    (tmp_path / "idle.txt").write_text("workers 5\n")
+    assert episode(SkirmishEnv(tmp_path / "idle.txt", genes=RUSH), [1, 2], seed=1) == 1
+    assert episode(SkirmishEnv("soldier-rush"), [], seed=1) == -1
+
+
+def test_seeds_give_different_episodes():
+    env, ends = SkirmishEnv("soldier-rush"), []
+    for seed in (1, 2, 1):
+        episode(env, RUSH, seed)
+        ends.append(env.match.result())
+    assert ends[0] == ends[2] != ends[1]
+
+
+@pytest.mark.parametrize("action", [-1, 9999, 1.5, "attack dragon 3"])
+def test_a_bad_action_is_refused(action):
+    env = SkirmishEnv()
+    env.reset()
+    with pytest.raises(InputError):
+        env.step(action)
+
+
+def test_a_step_needs_a_reset():
+    with pytest.raises(InputError, match="reset"):
+        SkirmishParallelEnv().step({})
+
+
+def test_an_adaptive_opponent_learns_between_episodes_and_forgets_on_a_seed():
+    game = Skirmish()
+    scripts = [parse_script(text, game.info.rules) for text in game.info.scripts.values()]
+    env = SkirmishEnv(opponent=paper_opponent(game, ["open"], scripts))
+    assert [episode(env, [], seed) for seed in (5, None, None)] == [-1] * 3
+    assert (env.map, env.profile.games) == ("open", 3)
+    env.reset(seed=5)
+    assert env.profile.games == 0
