@@ -14,7 +14,7 @@ DEFAULTS = {"play": "costly", "aim": "player", "turns": 5}  # for what a script 
 BOTS: dict[str, dict[str, Any]] = {
     "swarm": {"imp": 8, "wall": 4, "knight": 8},
     "control": {"wall": 5, "knight": 7, "storm": 8, "aim": "creatures"},
-    "burn": {"wall": 4, "bolt": 8, "well": 4, "dragon": 4},
+    "burn": {"wall": 6, "bolt": 8, "well": 6},
 }
 
 

@@ -30,6 +30,7 @@ _MESSAGE = re.compile(r"""["']sparmate["']\s*:\s*["'](ready|result|choose|error)
 _LONGEST_LINE = MEGABYTE
 _MOST_UNREAD = 64  # messages; an engine that keeps to the protocol never has two waiting
 _LAST_LINES = 15
+_LAST_PRINTED = 5  # lines of standard output, if there are errors to show too
 _LAST_WIDTH = 300
 _GLANCE = 0.2  # seconds between looks at a silent engine
 _GRACE = 1.0  # seconds that an engine gets to finish writing and exit
@@ -78,10 +79,12 @@ class Process:
             raise Fault(f"could not be started: {error}", lasting=True) from None
         self._outbox: SimpleQueue[str | None] = SimpleQueue()
         self._inbox: SimpleQueue[str | None] = SimpleQueue()
-        self._said: deque[str] = deque(maxlen=_LAST_LINES)
+        # Kept apart, since a buffered banner comes out at the exit and would push the error away.
+        self._printed: deque[str] = deque(maxlen=_LAST_LINES)
+        self._errors: deque[str] = deque(maxlen=_LAST_LINES)
         self._readers = [
-            _spawn(self._read, self._child.stdout, True),
-            _spawn(self._read, self._child.stderr, False),
+            _spawn(self._read, self._child.stdout, self._printed, True),
+            _spawn(self._read, self._child.stderr, self._errors, False),
         ]
         _spawn(self._write, self._child.stdin)
 
@@ -145,7 +148,9 @@ class Process:
 
     def last_words(self) -> str:
         """The last lines that it printed, messages aside."""
-        lines = ("".join(c if c.isprintable() else " " for c in line) for line in list(self._said))
+        errors = list(self._errors)
+        said = list(self._printed)[-_LAST_PRINTED if errors else 0 :] + errors
+        lines = ("".join(c if c.isprintable() else " " for c in line) for line in said)
         return "\n".join(f"  | {line}" for line in lines)
 
     def _how_it_ended(self) -> str:
@@ -155,7 +160,7 @@ class Process:
             return f"crashed with exit status {int(status)}"
         return "exited without answering; it must keep reading lines until its input ends"
 
-    def _read(self, pipe: IO[bytes], has_messages: bool) -> None:
+    def _read(self, pipe: IO[bytes], said: deque[str], has_messages: bool) -> None:
         with pipe:
             while data := pipe.readline(_LONGEST_LINE):
                 line = data.decode(errors="replace").rstrip()
@@ -163,8 +168,8 @@ class Process:
                     if self._inbox.qsize() < _MOST_UNREAD:
                         self._inbox.put(line)
                 elif line:
-                    if line[:_LAST_WIDTH] not in list(self._said)[-1:]:  # repeats would drown the cause
-                        self._said.append(line[:_LAST_WIDTH])
+                    if line[:_LAST_WIDTH] not in list(said)[-1:]:  # repeats would drown the cause
+                        said.append(line[:_LAST_WIDTH])
                     log.debug("engine %d: %s", self.pid, line)
         if has_messages:
             self._inbox.put(None)

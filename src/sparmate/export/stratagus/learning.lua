@@ -1,0 +1,68 @@
+-- Lets OPPONENT choose each tactic, and learn from each game against the local player. Its profile is kept in
+-- the game's preferences, `stored()`. A game in progress is kept in the run, so it goes into saved games.
+local PROFILE = NAME:gsub("-", "_")
+local GAMES = PROFILE .. "_games"
+
+local pupil -- the run that this game will teach, and the scores last seen
+
+-- Wargus saves strings without escaping their backslashes.
+local function packed(text)
+  return (text:gsub("[%%\\]", function(mark) return ("%%%02x"):format(mark:byte()) end))
+end
+
+local function unpacked(text)
+  return (text:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end))
+end
+
+local function begin(run)
+  -- Every machine in a network game must choose alike, so none may use its own profile.
+  if not IsNetworkGame() then
+    local ok, game = pcall(function() return OPPONENT:begin(unpacked(stored()[PROFILE] or "")) end)
+    if ok then
+      run.games_before = stored()[GAMES] or 0
+      return game
+    end
+    AddMessage(NAME .. " cannot read its profile and will not learn; remove " .. PROFILE .. " from preferences.lua")
+    print(NAME .. ": " .. tostring(game))
+  end
+  return OPPONENT:begin(nil, {seed = SyncRand(32767), frozen = true})
+end
+
+local function resume(run) return OPPONENT:begin(unpacked(run.game), {resume = true}) end
+
+local function conclude()
+  local run, scores = pupil.run, pupil.scores
+  -- An old saved game holds an old profile, which must not replace what was learnt since.
+  if not run.game or run.games_before ~= (stored()[GAMES] or 0) then return end
+  local outcome = ({[GameDefeat] = "won", [GameVictory] = "lost", [GameDraw] = "draw"})[GameResult]
+  local game = resume(run)
+  game:finish(outcome or "abandoned", scores)
+  stored()[PROFILE], stored()[GAMES] = packed(game:save()), run.games_before + (outcome and 1 or 0)
+  SavePreferences()
+end
+
+-- The engine tells an AI nothing when a game ends, but these two calls return then.
+for _, call in ipairs({"StartMap", "StartSavedGame"}) do
+  local play = _G[call]
+  _G[call] = function(...)
+    pupil = nil
+    play(...)
+    if pupil then conclude() end
+    pupil = nil
+  end
+end
+
+-- Called each second. Gives the function that chooses this run's tactics.
+return function(run)
+  local own = Players[AiPlayer()]
+  local scores = {math.max(own.Score, 0), math.max(ThisPlayer.Score, 0)}
+  if (not pupil or pupil.run == run) and own:IsEnemy(ThisPlayer) and not IsReplayGame() then
+    pupil = {run = run, scores = scores}
+  end
+  return function(state)
+    local game, genes = run.game and resume(run) or begin(run), {}
+    for index, gene in ipairs(game:choose(state, nil, scores).genes) do genes[index] = gene.text end
+    run.game = packed(game:save())
+    return table.concat(genes, "; ")
+  end
+end

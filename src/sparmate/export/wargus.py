@@ -1,0 +1,29 @@
+"""A Skirmish script or opponent as an AI file for Wargus."""
+
+from pathlib import Path
+
+from sparmate.adapt.opponent import Opponent
+from sparmate.export import stratagus
+from sparmate.export.bundle import Bundle
+from sparmate.games.external import lua
+from sparmate.games.skirmish.game import Skirmish
+
+# Wargus clears AIState after each game and puts it in saved games. The class lists the AI in the menus.
+_DEFINITION = """\
+DefineAi(NAME, "*", "wc2-skirmish", function()
+  local runs, key = stratagus.gameData.AIState, "sparmate_" .. AiPlayer()
+  runs[key] = runs[key] or Runner.new()
+  Runner.step(runs[key], hands, mind(runs[key]))
+end)
+"""
+
+
+def bundle(source: Opponent | Path, place: Path) -> Bundle:
+    info, name = Skirmish().info, stratagus.ai_name(place)
+    install = (
+        f'Copy {name}.lua into the game\'s scripts/ai/ folder, and add Load("scripts/ai/{name}.lua") beside the '
+        f'like lines\nat the end of scripts/stratagus.lua. Then choose "{name}" as a computer player\'s AI.'
+    )
+    hands = lua.module("hands", lua.source(stratagus.__name__, "wargus.lua"))
+    player = lua.runner(info.rules) + hands + _DEFINITION
+    return stratagus.ai_bundle(source, place, info, player, preferences="wc2.preferences", install=install)

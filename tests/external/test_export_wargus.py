@@ -1,0 +1,151 @@
+"""The Wargus export, run under Lua 5.1 against a stand-in for the game's API."""
+
+import json
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+from lupa.lua51 import LuaRuntime
+
+from sparmate.adapt.opponent import Opponent, Plan, Tactic
+from sparmate.base.errors import InputError
+from sparmate.export.wargus import bundle
+from sparmate.games.external.lua import to_lua
+from sparmate.games.skirmish.game import Skirmish
+from sparmate.scripts.drawing import random_script
+from sparmate.scripts.text import format_script
+
+AI_LOST, AI_WON, QUIT = 1, 2, 4
+ARCHERS = 'arch\\ers "]]'
+OPPONENT = Opponent(
+    states={
+        "1": (
+            Tactic("1", ("attack soldier 3",), plans=("rush",)),
+            Tactic("1", ("build mill",), plans=(ARCHERS,)),
+        ),
+        "2": (Tactic("2", ("attack archer 5",), plans=(ARCHERS,)),),
+    },
+    plans={"rush": Plan(strength=0.6), ARCHERS: Plan(strength=0.5)},
+    exits={"1": {"build mill": "2"}},
+    game={"name": "skirmish", "engine": "skirmish"},
+)
+
+
+class Wargus:
+    def __init__(self, source, preferences=None, **settings):
+        self.lua = LuaRuntime()
+        self.world = self.lua.execute(Path(__file__).with_name("wargus_stand_in.lua").read_text())
+        for key, value in settings.items():
+            self.world[key] = value
+        self.lua.globals().wc2.preferences = self.lua.table_from(preferences or {})
+        (text,) = bundle(source, source if isinstance(source, Path) else Path("rival.json")).files.values()
+        self.lua.execute(text)
+
+    def play(self, result=QUIT, call="StartMap"):
+        self.lua.globals()[call](result)
+        return list(self.world.log.values())
+
+    @property
+    def preferences(self):
+        return dict(self.world.preferences or {})
+
+
+@pytest.fixture
+def script(tmp_path):
+    def write(text, name="plan.txt"):
+        (tmp_path / name).write_text(text.replace("; ", "\n"))
+        return tmp_path / name
+
+    return write
+
+
+def test_genes_run_in_order_and_the_last_attack_repeats(script):
+    game = Wargus(
+        script(
+            "workers 9; defend soldier 2; attack soldier 6; build mill; defend archer 1; build tower; build tower; "
+            "build barracks; research arrows; research arrows; research arrows; attack archer 4"
+        )
+    )
+    log = game.play()
+    assert (
+        log[:5]
+        == ["attack unit-footman 6", "upgrade-arrow1", "upgrade-arrow2"] + ["attack unit-archer 4"] * 2
+    )
+    assert game.world.force(0) == "unit-archer 1"
+    counts = [game.world.count(f"unit-{name}") for name in ("peasant", "human-barracks", "human-guard-tower")]
+    assert counts == [9, 2, 2]
+    assert (game.world.name, game.world["class"]) == ("sparmate-plan", "wc2-skirmish")
+    assert game.play() == log
+
+
+@pytest.mark.parametrize("race", ["human", "orc"])
+def test_every_name_of_skirmish_has_a_translation(script, race):
+    verbs = Skirmish().info.rules.verbs
+    genes = [f"{verb} {name}" for verb in ("build", "research", "research") for name in verbs[verb].names]
+    genes.append("attack " + ", ".join(f"{name} 1" for name in verbs["attack"].names))
+    log = Wargus(script("; ".join(genes)), race=race).play()
+    assert len({line for line in log if line.startswith("upgrade")}) == 11
+    assert log[-1].count("unit-") == 6
+
+
+def test_no_random_script_stalls(script):
+    rules, rng = Skirmish().info.rules, Random(0)
+    for _ in range(25):
+        genes = random_script(rules, rng)
+        last = Wargus(script(format_script(genes, rules)), seconds=200).play()[-1]
+        assert sorted(int(kind.split()[-1]) for kind in last.split(",")) == sorted(
+            item.number for item in genes[-1].items
+        )
+
+
+def test_learning_lasts_when_the_game_is_started_again():
+    preferences, openings = {}, []
+    for _ in range(12):
+        game = Wargus(OPPONENT, preferences, seconds=10)
+        opening = Wargus(OPPONENT, preferences, seconds=10).play()[0]
+        assert game.play(AI_WON if "archer" in opening else AI_LOST)[0] == opening
+        preferences = game.preferences
+        openings.append(opening)
+    assert openings[0] == "attack unit-footman 3"
+    assert openings[-5:] == ["attack unit-archer 5"] * 5
+    assert json.loads(preferences["sparmate_rival"])["games"] == 12
+
+
+def test_a_saved_game_goes_on_and_counts_once():
+    favours_archers = replace(OPPONENT, plans={"rush": Plan(strength=0.01), ARCHERS: Plan(strength=0.99)})
+    game = Wargus(favours_archers, seconds=2)
+    assert game.play(QUIT) == []
+    game.world.seconds = 10
+    assert game.play(AI_WON, "StartSavedGame")[0] == "attack unit-archer 5"
+    learnt = game.preferences
+    game.play(AI_LOST, "StartSavedGame")
+    assert game.preferences == learnt
+    assert learnt["sparmate_rival_games"] == 1
+
+
+def test_a_damaged_profile_is_reported_and_kept():
+    game = Wargus(OPPONENT, {"sparmate_rival": '{"form'})
+    assert game.play(AI_WON)
+    assert "cannot read its profile" in game.world.messages[1]
+    assert game.lua.globals().wc2.preferences.sparmate_rival == '{"form'
+
+
+def test_a_network_game_neither_reads_nor_writes_the_profile():
+    game = Wargus(OPPONENT, {"sparmate_rival": "damaged"}, network=True)
+    assert game.play(AI_WON)
+    assert not game.preferences
+    assert not len(game.world.messages)
+
+
+def test_an_opponent_of_another_game_or_of_other_rules_is_refused():
+    with pytest.raises(InputError, match=r'rival.json: this is an opponent for "duel"; .* --game skirmish'):
+        Wargus(replace(OPPONENT, game={"name": "duel", "file": "game.toml"}))
+    with pytest.raises(InputError, match=r"rival.json: .*wasp"):
+        Wargus(Opponent(states={"1": (Tactic("1", ("attack wasp 3",)),)}))
+
+
+def test_names_stay_text(script):
+    assert Wargus(script("attack soldier 1", "it's ]] é --.txt")).world.name == "sparmate-it-s"
+    text = 'a"\\\n\r]]\0é1'
+    assert LuaRuntime().eval(to_lua({text: [text]}))[text][1] == text
