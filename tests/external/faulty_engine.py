@@ -47,6 +47,8 @@ def play(match):
         Path(f"{child.pid}.child").touch()
     if FAULT in ("crash", "orphan") or (FAULT == "no-cave" and match["map"] == "cave"):
         sys.exit("out of mana")
+    if FAULT == "tires" and match["id"] > 50:
+        sys.exit("out of mana")
     if FAULT in ("hang", "family"):
         time.sleep(60)
     if FAULT == "error":

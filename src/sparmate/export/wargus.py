@@ -21,8 +21,9 @@ end)
 def bundle(source: Opponent | Path, place: Path) -> Bundle:
     info, name = Skirmish().info, stratagus.ai_name(place)
     install = (
-        f'Copy {name}.lua into the game\'s scripts/ai/ folder, and add Load("scripts/ai/{name}.lua") beside the '
-        f'like lines\nat the end of scripts/stratagus.lua. Then choose "{name}" as a computer player\'s AI.'
+        f"Copy {name}.lua into the game's scripts/ai/ folder. In scripts/stratagus.lua, add the line\n"
+        f'    Load("scripts/ai/{name}.lua")\n'
+        f'above Load("scripts/ai/names.lua"). Then choose "{name}" as a computer player\'s AI.'
     )
     hands = lua.module("hands", lua.source(stratagus.__name__, "wargus.lua"))
     player = lua.runner(info.rules) + hands + _DEFINITION
