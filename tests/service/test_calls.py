@@ -13,7 +13,7 @@ from export.vectors import HOSTILE, Vector, sample
 from sparmate import runtime
 from sparmate.base.errors import InputError
 from sparmate.service import games
-from sparmate.service.players import Players
+from sparmate.service.stored import Players
 
 JSON = {"Content-Type": "application/json"}
 
@@ -181,6 +181,13 @@ def test_a_damaged_profile_is_reported_and_kept(client, profiles, damage):
         assert "damaged" in answer.json()["detail"]
     assert sql(profiles, "SELECT * FROM players") == before
     assert play(client, "p2")[1].is_success
+
+
+def test_a_damaged_game_teaches_nothing(client, profiles):
+    game = begin(client)
+    sql(profiles, "UPDATE games SET state = CAST(replace(state, 'false', 'true ') AS BLOB)")
+    assert "damaged" in client.post(f"{game}/result", json={"outcome": "won"}).json()["detail"]
+    assert saved(client)["games"] == 0
 
 
 def test_a_result_that_cannot_be_stored_is_not_acknowledged(client, monkeypatch):

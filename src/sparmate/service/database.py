@@ -11,6 +11,8 @@ from sparmate.base.files import StrPath, check_stamp, stamp
 
 VERSION = 1
 
+_CACHE_KILOBYTES = 32_000  # room for the indexes of several hundred thousand players
+
 T = TypeVar("T")
 
 _TABLES = (
@@ -19,7 +21,7 @@ _TABLES = (
     "CREATE TABLE layouts (id INTEGER PRIMARY KEY, layout TEXT NOT NULL UNIQUE)",
     "CREATE TABLE players (player TEXT PRIMARY KEY, layout INTEGER NOT NULL, profile BLOB NOT NULL)",
     # Games in progress. `step` and `answer` are those of the latest numbered call.
-    "CREATE TABLE games (id TEXT PRIMARY KEY, player TEXT NOT NULL, state TEXT NOT NULL, step INTEGER, answer TEXT)",
+    "CREATE TABLE games (id TEXT PRIMARY KEY, player TEXT NOT NULL, state BLOB NOT NULL, step INTEGER, answer TEXT)",
     "CREATE INDEX games_of_player ON games (player)",
     # Finished games, by which a result that is sent again is known.
     "CREATE TABLE results (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, sent TEXT, answer TEXT)",
@@ -107,6 +109,7 @@ class Database:
                 about = stamp("profiles", VERSION) | {"game": game}
                 self.execute("INSERT INTO about VALUES (:format, :version, :game)", about)
         self.execute("PRAGMA journal_mode = WAL")
+        self.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
 
     def _check(self, path: StrPath, game: str, stamped: bool) -> None:
         row = self.execute("SELECT format, version, game FROM about").fetchone() if stamped else None

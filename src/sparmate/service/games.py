@@ -8,16 +8,17 @@ import secrets
 import time
 import zlib
 from collections.abc import Callable
+from functools import cache
 from typing import Any, NamedTuple
 
-from sparmate.adapt.profile import GameState, Profile, Scores, format_profile
+from sparmate.adapt.profile import Profile, Scores, format_profile
 from sparmate.base.errors import InputError, quote
 from sparmate.base.web import Refusal
 from sparmate.export.data import gene_data
 from sparmate.runtime import Runtime, Session
 from sparmate.service.database import Database
 from sparmate.service.messages import Begin, Choose, Result, Reward
-from sparmate.service.players import Players
+from sparmate.service.stored import Players, pack_game, unpack_game
 
 MOST_OPEN = 256  # unfinished games of one player; past it the oldest is abandoned
 OPEN_DAYS = 30  # after which an unfinished game is abandoned
@@ -40,6 +41,7 @@ class Games:
     def __init__(self, database: Database, runtime: Runtime, seed: int = 0) -> None:
         self._execute, self._runtime, self._seed = database.execute, runtime, seed
         self.players = Players(database, runtime)
+        self._gene_data = cache(gene_data)
 
     def begin(self, body: Begin) -> Answer:
         known = self.players.get(body.player)
@@ -63,7 +65,7 @@ class Games:
                 choice = session.choose(body.state, body.observation, _pair(body.scores))
             except InputError as error:  # the model has checked all but the state
                 raise Refusal(422, "state", error.cause.removeprefix("state: ")) from None
-            genes = [gene_data(gene) for gene in choice.genes]
+            genes = list(map(self._gene_data, choice.genes))
             return {"tactic": choice.tactic, "genes": genes, "next": choice.next}
 
         return self._step(game_id, body, call)
@@ -140,10 +142,7 @@ class Games:
         player, state, step, answer = row
         if (profile := self.players.get(player)) is None:
             raise _no_player(player)
-        try:
-            profile.game = GameState.from_data(json.loads(state))
-        except (TypeError, ValueError):
-            raise Refusal(409, "id", "the stored game is damaged; begin another") from None
+        profile.game = unpack_game(state)
         return _Open(player, Session(self._runtime, profile), step, answer)
 
     def _abandon_stale(self, player: str) -> None:
@@ -160,9 +159,9 @@ def _dated(seconds: float) -> str:
     return f"{int(seconds):010x}"
 
 
-def _state(session: Session) -> str:
+def _state(session: Session) -> bytes:
     assert session.profile.game
-    return json.dumps(session.profile.game.to_data())
+    return pack_game(session.profile.game)
 
 
 def _pair(scores: list[float] | None) -> Scores | None:

@@ -1,21 +1,20 @@
-"""The players' profiles in the database.
+"""Profiles and games in progress, as the database holds them.
 
-A row holds only numbers, and the ids that they belong to are stored once. That is smaller than a profile's
-text, and quicker to read.
+Both are read for each request. So a checksum takes the place of checking each field, and a profile's row holds
+only numbers; the ids that they belong to are stored once.
 """
 
 import json
 import struct
 import zlib
-from itertools import chain
 
-from sparmate.adapt.profile import Profile
+from sparmate.adapt.profile import GameState, Pick, Profile
 from sparmate.base.errors import quote
 from sparmate.base.web import Refusal
 from sparmate.runtime import Runtime
 from sparmate.service.database import Database
 
-_HEAD = struct.Struct("<qqd")  # random, games, owed; the memory's columns follow, then a CRC-32
+_HEAD = struct.Struct("<qqd")  # random, games, owed; the memory's columns follow
 _CHECK_BYTES = 4
 
 
@@ -23,7 +22,7 @@ class Players:
     def __init__(self, database: Database, runtime: Runtime) -> None:
         self._execute, self._runtime = database.execute, runtime
         learner = runtime.learner
-        self._columns = list(learner.initial())
+        self._columns, self._column = list(learner.initial()), struct.Struct(f"<{len(learner.ids)}d")
         layout = json.dumps({"learner": learner.name, "ids": learner.ids, "columns": self._columns})
         self._execute("INSERT OR IGNORE INTO layouts (layout) VALUES (?)", (layout,))
         (self._layout,) = self._execute("SELECT id FROM layouts WHERE layout = ?", (layout,)).fetchone()
@@ -43,13 +42,12 @@ class Players:
             ) from None
 
     def put(self, player: str, profile: Profile) -> None:
-        numbers = list(chain.from_iterable(profile.memory[name] for name in self._columns))
         packed = _HEAD.pack(profile.random, profile.games, profile.owed)
-        packed += struct.pack(f"<{len(numbers)}d", *numbers)
+        packed += b"".join(self._column.pack(*profile.memory[name]) for name in self._columns)
         self._execute(
             "INSERT INTO players VALUES (?, ?, ?) ON CONFLICT (player)"
             " DO UPDATE SET layout = excluded.layout, profile = excluded.profile",
-            (player, self._layout, packed + _check(packed)),
+            (player, self._layout, _sealed(packed)),
         )
 
     def delete(self, player: str) -> bool:
@@ -57,9 +55,7 @@ class Players:
         return self._execute("DELETE FROM players WHERE player = ?", (player,)).rowcount > 0
 
     def _unpack(self, layout: int, stored: bytes) -> Profile:
-        packed = stored[:-_CHECK_BYTES]
-        if _check(packed) != stored[-_CHECK_BYTES:]:
-            raise ValueError("wrong checksum")
+        packed = _unsealed(stored)
         if layout not in self._layouts:
             (text,) = self._execute("SELECT layout FROM layouts WHERE id = ?", (layout,)).fetchone()
             found = json.loads(text)
@@ -71,5 +67,24 @@ class Players:
         return Profile(learner, ids, memory, *_HEAD.unpack_from(packed))
 
 
-def _check(packed: bytes) -> bytes:
-    return zlib.crc32(packed).to_bytes(_CHECK_BYTES, "little")
+def pack_game(game: GameState) -> bytes:
+    return _sealed(json.dumps({name: getattr(game, name) for name in game.__slots__}).encode())
+
+
+def unpack_game(stored: bytes) -> GameState:
+    try:
+        game = GameState(**json.loads(_unsealed(stored).decode()))
+    except (TypeError, ValueError):
+        raise Refusal(409, "id", "the stored game is damaged; begin another") from None
+    game.picks = list(map(Pick._make, game.picks))
+    return game
+
+
+def _sealed(packed: bytes) -> bytes:
+    return packed + zlib.crc32(packed).to_bytes(_CHECK_BYTES, "little")
+
+
+def _unsealed(stored: bytes) -> bytes:
+    if _sealed(stored[:-_CHECK_BYTES]) != stored:
+        raise ValueError("wrong checksum")
+    return stored[:-_CHECK_BYTES]
