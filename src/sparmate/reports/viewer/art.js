@@ -17,7 +17,7 @@ const BUILDINGS = {
   hall: "M12 3 22 12h-3v9h-5v-6h-4v6H5v-9H2z",
   keep: "M4 4h4v3h2V4h4v3h2V4h4v17h-6v-6h-4v6H4z",
   castle: "M1 21V8l3-5 3 5v3h2V6l3-5 3 5v5h2V8l3-5 3 5v13h-9v-5h-4v5z",
-  farm: "M4 5h16v3H4zM4 10.5h16v3H4zM4 16h16v3H4z",
+  farm: "M11 22v-7C5 15 2 12 2 6c5 0 9 2 10 6 0-6 4-9 10-9 0 7-3 11-9 11v8z",
   barracks: "M3 3h4l14 15-3 3L3 7zM21 3v4l-4.5 4.2-3.3-3.6L17 3zM7.5 13l3.4 3.4L6 21l-3-3z",
   mill: "m12 2 6 8h-3l6 8h-7.5v4h-3v-4H3l6-8H6z",
   smithy: "M1 6h21v5l-6 2v3l3 2v2H7v-2l3-2v-3C5 13 2 10 1 6z",
@@ -34,7 +34,6 @@ const SIGNS = {
   gold: "M7 4h10l5 6-10 11L2 10z",
   wood: BUILDINGS.mill,
   units: `${disc(12, 7, 4)}M4 21c0-6 4-8 8-8s8 2 8 8z`,
-  lock: "M5 10h2V7a5 5 0 0 1 10 0v3h2v11H5zM9.5 10h5V7a2.5 2.5 0 0 0-5 0z",
   research: "M9 2h6v7l6 11-1 2H4l-1-2L9 9z",
 };
 

@@ -3,7 +3,7 @@ import { fill, h, svg, whole } from "./dom.js";
 
 const MARGIN = { left: 46, right: 12, top: 10, bottom: 22 };
 const TONES = ["a", "b", "good", "plum", "text"];
-const DASHES = ["", "6 3", "2 3", "9 3 2 3", "1 5"];
+const DASHES = ["", "6 5", "1 4", "9 4 1 4", "3 7"];
 
 const stroke = (n) => ({ class: `line ${TONES[n % TONES.length]}`, "stroke-dasharray": DASHES[n % DASHES.length] });
 
@@ -40,10 +40,10 @@ export class Chart {
     const [right, bottom] = [width - MARGIN.right, height - MARGIN.bottom];
     const x = (value) => (MARGIN.left + (value / this.xMost) * (right - MARGIN.left)).toFixed(1);
     const y = (value) => (bottom - (value / this.yMost) * (bottom - MARGIN.top)).toFixed(1);
-    const path = (points) => points.map(([a, b], n) => `${n ? "L" : "M"}${x(a)} ${y(b)}`).join("");
+    const path = (points) => points.map(([a, b], n) => `${n ? "" : `M${x(a)} ${y(b)}`}L${x(a)} ${y(b)}`).join("");
     const anchor = (value) => (x(value) > right - 12 ? "end" : "middle");
     fill(this.picture,
-      ticks(this.yMost, Math.max(height / 40, 3)).map((value) => [
+      ticks(this.yMost, Math.max(height / 36, 4)).map((value) => [
         svg("path", { class: "rule", d: `M${MARGIN.left} ${y(value)}H${right}` }),
         svg("text", { x: MARGIN.left - 6, y: y(value), dy: 4, "text-anchor": "end" }, this.yText(value)),
       ]),

@@ -82,10 +82,10 @@ export class Field {
   }
 
   drawHealth(context, { unit, kind, size, x, y }) {
-    const [width, height, share] = [Math.round(size * 0.8), size > 22 ? 3 : 2, unit.hp / kind.hp];
-    const [left, top] = [Math.round(x - width / 2), Math.round(y - size / 2 - height)];
+    const [width, height, share] = [Math.round(size * 0.65), size > 22 ? 3 : 2, unit.hp / kind.hp];
+    const [left, top] = [Math.round(x - width / 2), Math.round(y - size * 0.4 - height)];
     context.fillStyle = this.colours.night;
-    context.fillRect(left - 1, top - 1, width + 2, height + 2);
+    context.fillRect(left, top, width, height + 1);
     context.fillStyle = share < 0.35 ? this.colours.bad : this.colours.text;
     context.fillRect(left, top, Math.max(width * share, 1), height);
   }

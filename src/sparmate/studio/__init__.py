@@ -1,0 +1,1 @@
+"""The studio: a browser app to watch, play, teach and train in. The page draws; all game logic is here."""
