@@ -45,7 +45,7 @@ INFO = GameInfo(
         marks=["annex", "base"],
         repeatable=["annex"],
         choices={"site": ["back", "near", "front"]},
-        numbers={"guard": (1, 12), "rally": (2, 10), "militia": (0, 6)},
+        numbers={"guard": (1, 60), "rally": (1, 50), "militia": (0, 6)},
         usual_workers=(1, 5),
         usual_force=(1, 4),
     ),
@@ -57,7 +57,7 @@ INFO = GameInfo(
         "combined": "workers 3\nbuild barracks\nattack heavy 1, ranged 2",
     },
     rivals=tuple(RIVALS),
-    budget=5000,
+    budget=12000,
     end_cycle=12000,  # on the largest maps
     repeatable=False,  # coac and the search bots cannot be seeded
     interactive=True,

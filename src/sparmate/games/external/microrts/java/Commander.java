@@ -85,10 +85,11 @@ final class Commander {
     }
 
     private Fight.Act guard(Piece piece) {
+        int radius = ground.steps(plan.radius);
         List<Piece> intruders = new ArrayList<>();
-        for (Piece foe : board.foes) if (ground.fromHome[foe.cell] <= plan.radius) intruders.add(foe);
+        for (Piece foe : board.foes) if (ground.fromHome[foe.cell] <= radius) intruders.add(foe);
         if (!intruders.isEmpty()) return hunt(piece, intruders);
-        int[] places = ground.places(plan.rally);
+        int[] places = ground.places(ground.steps(plan.rally));
         int room = 2 * economy.guards; // twice the places that are needed, so that there is a way through
         if (places[piece.cell] < room) return Fight.Act.WAIT;
         return Fight.Act.move(paths.step(piece, cell -> places[cell] < room && board.free(cell)));

@@ -16,6 +16,7 @@ final class Ground {
 
     private final Board board;
     private final Paths paths;
+    private int span; // steps between the two sides at the start
     private long layout = -1;
     private int[] fromAnyMine, places;
     private int placesRally;
@@ -32,6 +33,7 @@ final class Ground {
         layout = found;
         fromHome = paths.field(seat(board.ours));
         fromEnemy = paths.field(seat(board.foes));
+        if (span == 0) span = span();
         fromBase = paths.field(cells(board.ours, piece -> piece.type.isStockpile));
         List<Integer> safe = cells(board.mines, mine -> fromHome[mine.cell] < Paths.FAR
             && (fromHome[mine.cell] <= fromEnemy[mine.cell] || fromEnemy[mine.cell] > BASE_GAP));
@@ -40,6 +42,16 @@ final class Ground {
         ownMines = (int) safe.stream().filter(cell -> fromHome[cell] <= fromEnemy[cell]).count();
         if (ownMines == 0) ownMines = safe.size();
         places = null;
+    }
+
+    private int span() {
+        int home = seat(board.ours).get(0);
+        return fromEnemy[home] < Paths.FAR ? fromEnemy[home] : board.distance(home, seat(board.foes).get(0));
+    }
+
+    /** So many percent of the way to the enemy, in steps, rounded up. */
+    int steps(int percent) {
+        return (span * percent + 99) / 100;
     }
 
     private static long fixed(List<Piece> pieces) {

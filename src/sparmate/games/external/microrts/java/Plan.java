@@ -6,8 +6,7 @@ import rts.units.*;
 /** Runs a script's genes in order, and holds what they ask for. Counts are indexed by the id of a unit type. */
 final class Plan {
     int workers = 2;
-    int radius = 5;
-    int rally = 3;
+    int radius = 25, rally = 15; // in percent of the way to the enemy, so that a script suits maps of any size
     int militia = 4;
     String site = "back";
     final int[] buildings, guard, force;
