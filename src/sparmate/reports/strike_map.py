@@ -11,12 +11,13 @@ from matplotlib.patches import Circle, Rectangle
 
 from sparmate.base.errors import InputError
 from sparmate.base.files import StrPath
+from sparmate.reports.charts import COLOURS, GREY, INK, RED
 from sparmate.strike.mission import Mission
 from sparmate.strike.plan import Plan
 
 _FORMATS = ("png", "svg", "pdf")
-_THREAT, _POPUP, _TERRAIN, _INK, _FAINT = "#c8452f", "#8e44ad", "#b8b2a7", "#22272e", "#8b949e"
-_ROUTES = ("#0072b2", "#009e73", "#e69f00", "#56b4e9", "#cc79a7", "#6b5b2a")
+_THREAT, _POPUP, _TERRAIN = RED, "#7b3fa0", "#b8b2a7"
+_ROUTES = tuple(colour for colour in COLOURS if colour != _THREAT)
 _MOST_NAMES = 16  # more would cover the map
 
 
@@ -32,7 +33,7 @@ def map_figure(mission: Mission, plan: Plan | None = None, before: Plan | None =
     axes = figure.subplots()
     draw_mission(axes, mission, plan)
     if before is not None:
-        draw_routes(axes, before, label="earlier plan", color=_FAINT, dashed=True)
+        draw_routes(axes, before, label="earlier plan", color=GREY, dashed=True)
     if plan is not None:
         draw_routes(axes, plan, label="route")
     labelled = dict(zip(*axes.get_legend_handles_labels()[::-1], strict=True))
@@ -60,7 +61,7 @@ def draw_mission(
         strike.target for sortie in (plan.platforms if plan else ()) for strike in sortie.strikes
     )
     for target in mission.strikeable:
-        color, left = _POPUP if target.popup else _INK, plan is not None and not struck[target.name]
+        color, left = _POPUP if target.popup else INK, plan is not None and not struck[target.name]
         label = "target left alone" if left else "target"
         axes.plot(*target.at[:2], "s", ms=5, mec=color, mfc="white" if left else color, zorder=4, label=label)
         if names and len(mission.strikeable) <= _MOST_NAMES:

@@ -61,31 +61,32 @@ def fly(
             break
         shown = tuple(name for name, time in hidden.items() if time <= now + _SAME_MOMENT)
         revealed |= dict.fromkeys(shown, now)
-        flown = Plan(platforms=tuple(_until(sortie, now) for sortie in plan.platforms))
-        situation = situation_after(mission, flown, now, revealed)
+        flown, situation = situation_at(mission, plan, now, revealed)
         rest = replan(situation)
         plan = Plan(platforms=tuple(map(_joined, flown.platforms, rest.plan.platforms)))
         replans.append(Replan(now, shown, dict(situation.positions), rest.evaluations, plan))
-    seen = appearances(mission, first).keys() & _struck(plan)  # a drawn plan may strike what never showed
-    board = Board(mission, Situation(dict.fromkeys(seen, math.inf) | revealed))
-    return Flight(plan, score_on(board, plan), first, planned_fitness, tuple(replans))
+    return Flight(plan, _outcome(mission, plan, revealed), first, planned_fitness, tuple(replans))
 
 
-def situation_after(mission: Mission, flown: Plan, now: float, revealed: dict[str, float]) -> Situation:
-    """Blue's knowledge at the end of the routes. A platform that is down by then stays down."""
-    known = dict.fromkeys(_struck(flown) & {popup.name for popup in mission.popups}, math.inf) | revealed
-    alive = score_on(Board(mission, Situation(known)), flown).alive
+def situation_at(
+    mission: Mission, plan: Plan, now: float, revealed: dict[str, float]
+) -> tuple[Plan, Situation]:
+    """The part of the plan flown by a time, and Blue's knowledge then. A platform that is down stays down."""
+    flown = Plan(platforms=tuple(_until(sortie, now) for sortie in plan.platforms))
+    alive = _outcome(mission, flown, revealed).alive
     spent, positions = set(), {}
     for platform, sortie in zip(mission.platforms, flown.platforms, strict=True):
         down = _times(sortie)[-1] < now - _SAME_MOMENT
         used = range(len(platform.assets)) if down else (strike.asset for strike in sortie.strikes)
         spent |= {(platform.name, asset) for asset in used}
         positions[platform.name] = platform.at if down else sortie.route[-1]
-    return Situation(dict.fromkeys(revealed, 0.0), alive, positions, frozenset(spent))
+    return flown, Situation(dict.fromkeys(revealed, 0.0), alive, positions, frozenset(spent))
 
 
-def _struck(plan: Plan) -> set[str]:
-    return {strike.target for sortie in plan.platforms for strike in sortie.strikes}
+def _outcome(mission: Mission, flown: Plan, revealed: dict[str, float]) -> Score:
+    """Pop-ups that never showed don't fire, though a drawn plan may strike them."""
+    asleep = {popup.name: math.inf for popup in mission.popups}
+    return score_on(Board(mission, Situation(asleep | revealed)), flown)
 
 
 def _times(sortie: Sortie) -> np.ndarray:

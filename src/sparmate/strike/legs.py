@@ -142,6 +142,8 @@ class LegTable:
         weights, cost = self._weights[group], self.board.forces.distance_cost
         if weights.any():
             spheres["weight"] = weights / max(cost, weights.max() / _HEAVIEST)
+        strikeable = self.board.forces.target_threat
+        spheres["weight"][strikeable[strikeable != NONE]] *= self.lanes[lane].survivors
         chosen = self.lanes[lane] if approach is None else replace(self.lanes[lane], side=approach, pull=1.0)
         return Router(self._terrain, spheres, chosen, self.gates)
 

@@ -21,13 +21,14 @@ from sparmate.strike.router import Lane
 from sparmate.strike.scoring import Score, score_on
 from sparmate.strike.style import Style
 
-# A platform has most to lose while it is armed, less on the way home, and nothing near a destroyed threat.
+# A platform has most to lose while it is armed, less on the way home, and least among wingmen.
 LANES = tuple(Lane(caution=caution, tight=True) for caution in (0.8, 0.25, 0.0))
+AFTER_SUPPRESSION = Lane(caution=0.5, survivors=0.1, tight=True)
 NEIGHBOURS = 48  # targets that a target has legs to, so that legs grow no faster than targets
-POPULATION = 6
+POPULATION = 5
 _FIRST_BURST, _LONGEST_BURST = 16, 12_000  # evaluations of one local search
-_BURST_SHARE = 0.15  # of the evaluations so far: any moment is a good one to stop
-_HEAT = 0.15  # of a typical strike's gain
+_BURST_SHARE = 0.25  # of the evaluations so far: any moment is a good one to stop
+_HEAT = 0.1  # of a typical strike's gain
 _FRESH, _CROSSED = 0.15, 0.5  # chances that a child starts anew, or has two parents
 _WARM = 2  # the newest cases join the first population
 
@@ -57,7 +58,8 @@ class Planner(Player):
         super().__init__()
         self._board, self._tally, self._workers = board, board.tally(), workers
         self._style = style or Style()
-        self._table = shared_table(board, LANES, self._style.gates(board), NEIGHBOURS)
+        lanes = (*LANES, AFTER_SUPPRESSION) if (board.forces.target_threat != NONE).any() else LANES
+        self._table = shared_table(board, lanes, self._style.gates(board), NEIGHBOURS)
         self._draft = Draft(
             tour=board.idle_tour(),
             target_at=np.array([target.at for target in board.targets], float).reshape(-1, 3),

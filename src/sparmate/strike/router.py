@@ -44,6 +44,7 @@ class Lane:
 
     rc: float = 1.0
     caution: float = 1.0
+    survivors: float = 1.0  # the share of their danger that is left to threats which can be struck
     room: float = 1.0
     side: str | None = None
     pull: float = 1.0

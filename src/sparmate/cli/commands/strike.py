@@ -181,6 +181,53 @@ def advise(
     _draw(draw, loaded, advice.plan, plan)
 
 
+@command.command
+def red(
+    mission: MissionName,
+    /,
+    *,
+    missions: Annotated[int, Parameter(help="Missions to fly.")] = 20,
+    popups: Annotated[int, Parameter(help="Pop-ups that Red hides, if the mission has fewer.")] = 1,
+    visible: Annotated[int, Parameter(help="Visible threats that Red moves too: the mission's last.")] = 0,
+    plan: Annotated[Path | None, Parameter(help="Blue sets out on this plan. Default: it plans.")] = None,
+    style: StyleFile = None,
+    profile: Annotated[Path | None, Parameter(help="What Red has learnt. It is made if missing.")] = None,
+    frozen: Annotated[bool, Parameter(help="Learn nothing. Without a profile, place at random.")] = False,
+    evaluations: Evaluations = None,
+    draw: Draw = None,
+    seed: Seed = 0,
+    workers: Workers = None,
+    json: Json = False,
+) -> None:
+    """Let Red learn where to put its threats against one Blue."""
+    from sparmate.api.strike_red import train_red
+
+    loaded = _prepare(mission, [plan, style], profile=profile, draw=draw)
+    with progress_bar() as progress:
+        series = train_red(
+            loaded,
+            missions=missions,
+            popups=popups,
+            visible=visible,
+            plan=plan,
+            style=style,
+            profile=profile,
+            frozen=frozen,
+            evaluations=evaluations,
+            seed=seed,
+            workers=workers,
+            progress=progress,
+        )
+    lines = [
+        _totals(each.flight.score, f"Mission {n}: fitness")[0] for n, each in enumerate(series.rounds, 1)
+    ]
+    for name, (at, chance) in series.red.favourites().items():
+        lines.append(f"{name} now stands at [{at[0]:g}, {at[1]:g}] with a chance of {chance:.0%}.")
+    _deliver(series.to_json(), lines, None, json)
+    last = series.rounds[-1]
+    _draw(draw, series.red.deploy(last.posts), last.flight.plan, last.flight.first_plan)
+
+
 def _prepare(mission: str, inputs: list[Path | None], **outputs: Path | None) -> "Mission":
     """The mission, once it is clear that the work will not be lost or do harm."""
     from sparmate.strike.mission import load_mission
