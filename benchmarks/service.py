@@ -24,6 +24,11 @@ from sparmate.service.stored import Players
 PLAYERS = [f"player-{number}" for number in range(100_000)]
 GAMES, KILLS = 3000, 5
 
+_METHOD = (
+    f"For each row, clients on the same machine play {GAMES:,} whole games over loopback: a begin, a choice in each "
+    "state, and a result. In the last table, 32 clients share 100 players while the server is killed and restarted.\n"
+)
+
 
 def store_players(opponent: runtime.Runtime, profiles: Path) -> None:
     with closing(Database(profiles, opponent.opponent.game.get("name", ""))) as database:
@@ -64,7 +69,8 @@ def main() -> None:
         store_players(opponent, profiles)
         size = profiles.stat().st_size / 1e6
         print(
-            f"{len(PLAYERS):,} players of {len(opponent.learner.ids)} plans or tactics take {size:.0f} MB.\n"
+            f"{len(PLAYERS):,} stored players of {len(opponent.learner.ids)} plans take {size:.0f} MB.",
+            _METHOD,
         )
         with Server(path, "--profiles", profiles) as server:
             print(

@@ -1,7 +1,10 @@
 """The Lua and C# run-times give the Python run-time's answers."""
 
 import json
+import locale
+import subprocess
 from functools import cache
+from pathlib import Path
 
 import pytest
 from export.drivers import LUAS, REFUSED, TOLERANCE, LuaDriver, PythonDriver, gap
@@ -135,13 +138,24 @@ def test_any_text_survives_lua(version):
 
     @given(st.text() | st.text(HOSTILE + "123"))
     def survives(text):
-        assert port.execute(f"return {lua.lua_string(text)}".encode("ascii")) == text.encode()
-        assert (
-            port.run([["begin", "", {"map": text}], ["again", {"resume": True}], ["save"]])[2]["game"]["map"]
-            == text
-        )
+        calls = [["begin", "", {"map": text}], ["again", {"resume": True}], ["save"]]
+        assert port.run(calls)[-1]["game"]["map"] == text
 
     survives()
+
+
+def test_lua_ignores_a_decimal_comma(need, tmp_path, monkeypatch):
+    need(Path("/usr/share/i18n/locales/de_DE").exists(), "install glibc's locale sources (Debian: locales)")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "xx_XX"], check=True)
+    monkeypatch.setenv("LOCPATH", str(tmp_path))
+    before = locale.setlocale(locale.LC_NUMERIC)
+    locale.setlocale(locale.LC_NUMERIC, "xx_XX")
+    try:
+        assert LuaDriver("lua51").execute(b"return tostring(1 / 2)") == b"0,5"
+        for version in LUAS:
+            check(LuaDriver(version), series("default", 20))
+    finally:
+        locale.setlocale(locale.LC_NUMERIC, before)
 
 
 def test_an_embedded_opponent_is_one_expression_and_shares_no_genes():

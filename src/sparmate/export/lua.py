@@ -10,28 +10,20 @@ Copy both files to where your game's require finds them, then:
     local opponent = require("sparmate").load((require("sparmate_opponent")))
 Learning lasts between games if you keep the text of game:save() and pass it to opponent:begin()."""
 
-_PLAIN = frozenset(range(ord(" "), ord("~") + 1)) - set(b'"\\')
-
 
 def bundle(opponent: Opponent) -> Bundle:
     data = f"-- For sparmate.load. To change it, edit opponent.json and export again.\nreturn {_data(opponent)}\n"
-    return Bundle({"sparmate.lua": runtime_source(), "sparmate_opponent.lua": data}, _NOTE)
-
-
-def runtime_source() -> str:
-    """A chunk that returns the run-time's module."""
-    return joined("head.lua", "json.lua", "profile.lua", "learners.lua", "calls.lua")
+    return Bundle({"sparmate.lua": _runtime(), "sparmate_opponent.lua": data}, _NOTE)
 
 
 def embedded(opponent: Opponent) -> str:
     """One expression, whose value is the loaded opponent. It needs no `require`, `io` or `os`."""
-    return f"(function()\n{runtime_source()}end)().load({_data(opponent)})"
+    return f"(function()\n{_runtime()}end)().load({_data(opponent)})"
 
 
-def lua_string(text: str) -> str:
-    """A literal in ASCII whose value is the text in UTF-8, in every version of Lua."""
-    encoded = text.encode(errors="surrogatepass")
-    return '"' + "".join(chr(byte) if byte in _PLAIN else f"\\{byte:03d}" for byte in encoded) + '"'
+def _runtime() -> str:
+    """A chunk that returns the run-time's module."""
+    return joined("head.lua", "json.lua", "profile.lua", "learners.lua", "calls.lua")
 
 
 def _data(opponent: Opponent) -> str:
