@@ -6,7 +6,6 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import closing
 from pathlib import Path
 
 import psutil
@@ -19,7 +18,7 @@ from toys import Hands
 from sparmate.api.matches import match
 from sparmate.api.training import train
 from sparmate.base.errors import InputError, SparmateError
-from sparmate.runs import cluster, cluster_worker
+from sparmate.runs import cluster, cluster_crew
 from sparmate.runs.executors import open_executor
 
 DUEL = Path(__file__).parents[2] / "examples" / "duel" / "game.toml"
@@ -38,7 +37,7 @@ def local_cluster(workers):
 
 @pytest.fixture(scope="module")
 def client():
-    with local_cluster(2) as dask, Client(dask, set_as_default=False) as client:
+    with local_cluster(2) as dask, Client(dask) as client:  # a default client must not get our work
         yield client
 
 
@@ -88,11 +87,13 @@ def test_an_error_arrives_as_it_was_raised_and_work_goes_on(executor, error):
 
 @pytest.fixture(scope="module")
 def opponent(tmp_path_factory):
-    return train(game=Hands(), out=tmp_path_factory.mktemp("alone"), workers=1).opponent.read_bytes()
+    return train(
+        game=Hands(), out=tmp_path_factory.mktemp("alone"), budget=600, workers=1
+    ).opponent.read_bytes()
 
 
 def test_training_gives_the_same_opponent(where, opponent, tmp_path):
-    assert train(game=Hands(), out=tmp_path, **where).opponent.read_bytes() == opponent
+    assert train(game=Hands(), out=tmp_path, budget=600, **where).opponent.read_bytes() == opponent
 
 
 @pytest.mark.parametrize(("game", "sides"), [(DUEL, "swarm control"), ("skirmish", "balanced soldier-rush")])
@@ -110,12 +111,13 @@ def test_a_worker_killed_halfway_changes_nothing(client, address, opponent, tmp_
         if victims and done > total / 2:
             victims.pop().kill()
 
-    trained = train(game=Hands(), out=tmp_path, cluster=address, progress=kill_one)
+    trained = train(game=Hands(), out=tmp_path, budget=600, cluster=address, progress=kill_one)
     assert not victims
     assert trained.opponent.read_bytes() == opponent
 
 
-def test_each_worker_loads_a_game_once_and_closes_it_at_the_end(client, address, tmp_path):
+@pytest.mark.parametrize("killed", [False, True])
+def test_each_worker_loads_a_game_once_and_closes_it_at_the_end(client, address, tmp_path, killed):
     class Diary:
         def __init__(self, folder):
             self.folder = folder
@@ -131,23 +133,24 @@ def test_each_worker_loads_a_game_once_and_closes_it_at_the_end(client, address,
         def __reduce__(self):
             return Diary, (self.folder,)
 
+    def diaries():
+        return [(tmp_path / str(pid)).read_text().split() for pid in pids]
+
     diary = Diary(tmp_path)
     with open_executor(cluster=address) as executor:
         pids = {pid for _ in range(5) for pid in executor.map(lambda *_: os.getpid(), diary, range(20))}
-    assert [(tmp_path / str(pid)).read_text().split() for pid in pids] == [["loaded", "closed"]] * len(pids)
-    assert not client.list_datasets()
+        if killed:  # all that the cluster sees of a killed command is the end of its connection
+            executor._crew._client.close()
+    deadline = time.monotonic() + 20 * killed
+    while diaries() != [["loaded", "closed"]] * 2 and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert diaries() == [["loaded", "closed"]] * 2
 
 
-def test_a_game_that_a_killed_command_left_is_dropped_in_time(monkeypatch):
-    closed = []
-    for key, idle, users in [("old", 700, 0), ("busy", 700, 1), ("recent", 5, 0), ("mine", 700, 0)]:
-        kept = cluster_worker._Kept(key)
-        kept._shared = closing(None)
-        kept._shared.close = lambda key=key: closed.append(key)
-        kept.used, kept.users = time.monotonic() - idle, users
-        monkeypatch.setitem(cluster_worker._kept, key, kept)
-    with cluster_worker._using("mine"):
-        assert closed == ["old"]
+def test_work_goes_through_the_scheduler_from_another_machine(address):
+    with open_executor(cluster=address) as executor:
+        executor._crew._client.direct_to_workers = False
+        assert list(executor.map(pow, 2, range(5))) == [1, 2, 4, 8, 16]
 
 
 @given(st.integers(1, 5000), st.integers(1, 9), st.floats(1e-6, 10))
@@ -168,10 +171,16 @@ def test_a_game_that_cannot_be_sent_says_so(address):
 
 
 def test_another_release_on_the_cluster_is_refused(address, monkeypatch):
-    with open_executor(cluster=address) as executor:
-        monkeypatch.setattr(cluster, "version", lambda name: "99.0")
-        with pytest.raises(SparmateError, match=r"127.0.0.1:\d+ has Sparmate .*install Sparmate 99.0"):
-            list(executor.map(max, 1, [1]))
+    here = threading.get_ident()
+    monkeypatch.setattr(cluster_crew, "version", lambda _: "2.0" if threading.get_ident() == here else "1.0")
+    with pytest.raises(SparmateError, match=r"scheduler has Sparmate 1\.0; install Sparmate 2\.0 on every"):
+        cluster.ClusterExecutor(address)
+
+
+def test_a_task_that_ends_its_workers_is_given_up(address, monkeypatch):
+    monkeypatch.setattr(cluster, "MOST_TRIES", 1)
+    with open_executor(cluster=address) as executor, pytest.raises(SparmateError, match="workers were lost"):
+        list(executor.map(lambda *_: os._exit(1), None, [1]))
 
 
 @pytest.mark.parametrize("typed", ["", "127.0.0.1", "http://127.0.0.1:0", "tcp://:0", "127.0.0.1:99999"])
@@ -181,7 +190,7 @@ def test_a_malformed_address_is_bad_input(cli, typed):
 
 
 def test_an_unreachable_scheduler(monkeypatch):
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(cluster_crew, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(SparmateError, match="cannot reach a Dask scheduler"):
@@ -190,11 +199,11 @@ def test_an_unreachable_scheduler(monkeypatch):
 
 def test_no_workers_at_the_start_or_later_and_a_lost_scheduler(monkeypatch):
     for name in ("FIRST_WORKER_SECONDS", "NO_WORKER_SECONDS", "CONNECT_SECONDS"):
-        monkeypatch.setattr(cluster, name, 1.0)
+        monkeypatch.setattr(cluster_crew, name, 1.0)
     with local_cluster(0) as dask:
         with pytest.raises(SparmateError, match="has no workers; start one with: dask worker tcp://"):
             cluster.ClusterExecutor(dask.scheduler_address)
-        monkeypatch.setattr(cluster.ClusterExecutor, "_first_workers", lambda self: 1)  # as if one had left
+        monkeypatch.setattr(cluster_crew.Crew, "_first_workers", lambda self: None)  # as if they had left
         with open_executor(cluster=dask.scheduler_address) as executor:
             with pytest.raises(SparmateError, match="every worker has gone"):
                 list(executor.map(max, 1, [1]))

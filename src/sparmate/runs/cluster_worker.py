@@ -1,92 +1,77 @@
-"""Work on a Dask cluster: the worker's side. It keeps each command's game from task to task."""
+"""Work on a Dask cluster: the worker's side."""
 
+import asyncio
 import pickle
 import threading
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from functools import cached_property
-from importlib.metadata import version
-from typing import Any
+import weakref
+from typing import Any, NamedTuple
+
+import cloudpickle
+from distributed import get_worker
 
 from sparmate.base.errors import SparmateError
 
-IDLE_SECONDS = 600.0  # a killed command cannot say that it has done with its game
+
+class Answer(NamedTuple):
+    results: list[Any]
+    seconds: float
+    error: Exception | None = None  # as data, so that it is never taken for a lost worker
 
 
-class _Kept:
-    """What one command shares with all its tasks."""
+class Station:
+    """One command's actor on one worker. It keeps that command's game from task to task.
 
-    def __init__(self, key: str) -> None:
-        self.users = 0
-        self.used = time.monotonic()
-        self._key = key
+    Dask drops the actor when the command's connection ends, so even a killed command leaves no engine behind.
+    """
+
+    def __init__(self) -> None:
+        self._worker = get_worker()
+        self._shared: dict[str, Any] = {}
         self._loading = threading.Lock()
+        self._close = weakref.finalize(self, _close_all, self._shared)
 
-    def get(self) -> Any:
-        with self._loading:
-            return self._shared
+    async def run(self, key: str, shared: bytes | None, work: bytes) -> bytes:
+        """A pickled `Answer`. It runs on the worker's own threads, which every user of the cluster shares."""
+        loop = asyncio.get_running_loop()
+        return await loop.run_in_executor(self._worker.executor, self._answer, key, shared, work)
 
     def close(self) -> None:
-        if close := getattr(vars(self).get("_shared"), "close", None):
-            close()
+        self._close()
 
-    @cached_property
-    def _shared(self) -> Any:
-        from distributed import get_client, get_worker
-
-        wanted, data = get_client().get_dataset(self._key)
-        check_version(wanted, version("sparmate"), get_worker().address)
+    def _answer(self, key: str, data: bytes | None, work: bytes) -> bytes:
         try:
-            return pickle.loads(data)
-        except (ImportError, OSError) as error:
-            cure = "each worker needs the game's files and packages, at the same paths"
-            raise SparmateError(f"{get_worker().address} cannot load the game: {error}; {cure}") from None
+            shared = self._load(key, data)
+            function, items = pickle.loads(work)
+            started = time.perf_counter()
+            results = [function(shared, item) for item in items]
+            return bytes(cloudpickle.dumps(Answer(results, time.perf_counter() - started)))
+        except Exception as error:
+            return _failure(error)
+
+    def _load(self, key: str, data: bytes | None) -> Any:
+        with self._loading:
+            if data is not None and key not in self._shared:
+                try:
+                    self._shared[key] = pickle.loads(data)
+                except (ImportError, OSError) as error:
+                    cure = "each worker needs the game's files and packages, at the same paths"
+                    raise SparmateError(
+                        f"{self._worker.address} cannot load the game: {error}; {cure}"
+                    ) from None
+            return self._shared[key]
 
 
-_kept: dict[str, _Kept] = {}
-_lock = threading.Lock()
-
-
-def run(key: str, work: bytes) -> tuple[bytes, float]:
-    """One task: the pickled results of a function on some items, and the seconds that they took."""
-    import cloudpickle
-
-    with _using(key) as shared:
-        function, items = pickle.loads(work)
-        started = time.perf_counter()
-        results = [function(shared, item) for item in items]
-        seconds = time.perf_counter() - started
-    return cloudpickle.dumps(results), seconds
-
-
-def forget(keys: Iterable[str]) -> None:
-    """Drops these games, and stops their engines."""
-    with _lock:
-        dropped = [_kept.pop(key) for key in keys if key in _kept]
-    for kept in dropped:
-        kept.close()
-
-
-def check_version(wanted: str, found: object, machine: str) -> None:
-    """Another release may play a match differently, and the results would mix unseen."""
-    if found != wanted:
-        has = f"has Sparmate {found}" if isinstance(found, str) else "has no Sparmate"
-        raise SparmateError(f"{machine} {has}; install Sparmate {wanted} on every machine of the cluster")
-
-
-@contextmanager
-def _using(key: str) -> Iterator[Any]:
-    with _lock:
-        kept = _kept[key] = _kept.get(key) or _Kept(key)
-        kept.users += 1
-        stale = time.monotonic() - IDLE_SECONDS
-        idle = [_kept.pop(old) for old, one in list(_kept.items()) if not one.users and one.used < stale]
+def _failure(error: Exception) -> bytes:
     try:
-        for one in idle:
-            one.close()
-        yield kept.get()
-    finally:
-        with _lock:
-            kept.users -= 1
-            kept.used = time.monotonic()
+        data = bytes(cloudpickle.dumps(Answer([], 0.0, error)))
+        pickle.loads(data)
+    except Exception:  # many error classes do not survive pickling
+        data = pickle.dumps(Answer([], 0.0, SparmateError(f"a worker failed: {error!r}")))
+    return data
+
+
+def _close_all(shared: dict[str, Any]) -> None:
+    for game in list(shared.values()):
+        if close := getattr(game, "close", None):
+            close()
