@@ -62,12 +62,13 @@ def advise(
     seed: int = 0,
     workers: int | None = None,
     cluster: str | None = None,
+    resumable: bool = True,
     progress: Progress = silent,
 ) -> Advice:
     """The few one-line changes that help a script most against the rivals, each with its measured gain.
 
     They keep to `style`, by default the script's own. `budget` counts matches; the default is a tenth of the
-    game's for training. The changed script is written to `out`.
+    game's for training. The changed script is written to `out`. Unless it is `resumable`, it keeps no journal.
     """
     in_range("changes", changes, 1, MOST_CHANGES)
     if budget is not None:
@@ -81,7 +82,7 @@ def advise(
             raise InputError("name at least one script to advise against")
         manner = fit_style(learn_style(info, [(name, genes)]) if style is None else style, info)
         job = ["advise", side_id(genes), [side_id(rival.side) for rival in rivals], seed]
-        with open_arena(played, job, workers, cluster, progress) as arena:
+        with open_arena(played, job if resumable else None, workers, cluster, progress) as arena:
             arena.task = "Trying changes"
             arena.limit = arena.total = budget or max(SMALLEST_BUDGET, info.budget // 10)
             adviser = Adviser(arena, rivals, maps, manner, seed)

@@ -18,7 +18,7 @@ from sparmate.training.table import Table
 
 MOST_SCRIPTS = 96
 _GIVEN_SHARE = 0.3  # of every panel, where rivals are given
-_BEATEN = 0.93  # a chance against the given rivals above which they get no searches of their own
+_BEATEN = 0.93  # a chance against each given rival above which they get no searches of their own
 _THE_MIX, _A_NICHE, _THE_STRONG, _THE_HARDEST = _AIMS = range(4)
 
 
@@ -95,9 +95,9 @@ class Aims:
     ) -> tuple[Floats, int | None]:
         """Until one script beats the given rivals, every other search is after them alone."""
         if given.any():
-            best = chances[chances[:, given].mean(axis=1).argmax()]
-            unbeaten = _shares(given * (1.2 - best))
-            if next(self._turns) % 2 == 0 and best[given].mean() < _BEATEN:
+            best = chances[np.log(chances[:, given]).sum(axis=1).argmax()]
+            unbeaten = _shares(given * (1.02 - best))
+            if next(self._turns) % 2 == 0 and best[given].min() < _BEATEN:
                 return 0.9 * unbeaten + 0.1 * mix, None
         aim = next(self._aims) % len(_AIMS)
         if aim == _THE_HARDEST:

@@ -3,7 +3,7 @@
 import hashlib
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from typing import Any
 
@@ -124,11 +124,11 @@ def open_arena(
 ) -> Iterator[Arena]:
     """An arena for a command with no run folder. `job` is JSON data; the same job, if stopped, resumes.
 
-    Add the maps to the game first.
+    With None for `job`, no file is kept. Add the maps to the game first.
     """
     source = read_text(path) if (path := getattr(game, "path", None)) else ""
-    settings = [game_identity(game), source, job]
-    with open_executor(workers, cluster) as executor, scratch_journal(settings) as journal:
+    kept = nullcontext() if job is None else scratch_journal([game_identity(game), source, job])
+    with open_executor(workers, cluster) as executor, kept as journal:
         yield Arena(game, executor, journal, progress)
 
 

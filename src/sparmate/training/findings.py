@@ -15,7 +15,7 @@ from sparmate.training.standings import Standings
 
 MOST_MATCHES = 8000
 _MOST_RIVALS = 8
-_SIZES = ((10, 100), (10, 50), (8, 30), (5, 20), (3, 15), (2, 10), (2, 5))  # series, and games in each
+_SIZES = ((10, 100), (10, 50), (8, 30), (6, 20), (5, 12), (5, 5), (4, 3))  # series, and games in each
 
 
 class Curve(NamedTuple):
