@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from export.drivers import LUAS, REFUSED, TOLERANCE, LuaDriver, PythonDriver, gap
-from export.vectors import HOSTILE, Vector, bad_calls, damaged, sample
+from export.vectors import HOSTILE, Vector, bad_calls, damaged, parsed, sample, sample_data
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -41,6 +41,13 @@ def test_ten_thousand_games(port, method):
     }
     assert len(tactics) >= 0.8 * len(sample(method).tactics)
     check(port, vector)
+
+
+def test_numbers_in_the_data_arrive_to_the_last_bit(port):
+    data = sample_data("paper")
+    data["states"]["1"][0]["weight"] = 3218.636892980732  # Mono misreads this spelling
+    vector = Vector(parsed(data))
+    assert vector.call("save") == port.run(vector.calls)[-1]
 
 
 def test_seeds(port):

@@ -164,6 +164,7 @@ def test_a_profile_moves_in_and_is_forgotten(client):
     assert client.put("/players/p1", json={"profile": json.dumps(profile)}).is_success
     assert client.put("/players/p1", json={"profile": json.dumps(profile)[:-9]}).json()["field"] == "profile"
     assert saved(client) == profile
+    assert {"GET", "PUT", "DELETE"} <= set(client.post("/players/p1").headers["allow"].split(", "))
     game = begin(client)
     assert client.delete("/players/p1").is_success
     assert client.get("/players/p1").status_code == 404

@@ -41,7 +41,7 @@ def format_data(opponent: Opponent) -> str:
         if isinstance(learner, plans.PlanLearner)
         else _paper_tables(opponent),
     }
-    return json.dumps(data, separators=(",", ":"), allow_nan=False)
+    return _json(data)
 
 
 def gene_data(gene: Gene) -> Data:
@@ -95,6 +95,15 @@ def _settings(module: object) -> Data:
     """A module's public constants that are numbers, with their names in lower case."""
     found = vars(module).items()
     return {n.lower(): x for n, x in found if n.isupper() and n[0] != "_" and isinstance(x, int | float)}
+
+
+def _json(value: Any) -> str:
+    """JSON with 17 digits to a number. From the shortest spelling, Mono now and then reads the last bit wrong."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{json.dumps(key)}:{_json(inner)}" for key, inner in value.items()) + "}"
+    if isinstance(value, list | tuple):
+        return "[" + ",".join(map(_json, value)) + "]"
+    return f"{value:.17g}" if isinstance(value, float) else json.dumps(value)
 
 
 def _present(table: Data) -> Data:

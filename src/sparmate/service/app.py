@@ -15,6 +15,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.responses import RedirectResponse
 from fastapi_offline import FastAPIOffline
 from starlette.exceptions import HTTPException
+from starlette.routing import Match
 
 from sparmate.base.errors import quote
 from sparmate.base.files import StrPath
@@ -140,11 +141,18 @@ async def _refuse(request: Request, error: Exception) -> Response:
         error = _first_fault(error)
     elif isinstance(error, HTTPException):
         field = {404: "path", 405: "method"}.get(error.status_code, "body")
-        error = Refusal(error.status_code, field, f"{error.detail}; see /docs", error.headers)
+        headers = {"Allow": _allowed(request)} if field == "method" else None
+        error = Refusal(error.status_code, field, f"{error.detail}; see /docs", headers)
     elif not isinstance(error, Refusal):
         log.error("cannot use the profiles: %s", error)
         error = Refusal(503, "profiles", f"{error}; nothing was changed")
     return error.response()
+
+
+def _allowed(request: Request) -> str:
+    """Every method of this path. The framework would name those of its first route alone."""
+    routes = [route for route in request.app.routes if route.matches(request.scope)[0] != Match.NONE]
+    return ", ".join(sorted({method for route in routes for method in getattr(route, "methods", ["GET"])}))
 
 
 def _first_fault(error: RequestValidationError) -> Refusal:

@@ -102,7 +102,7 @@ class Games:
         try:
             profile = self._runtime.profile(saved)
         except InputError as error:
-            raise Refusal(422, "profile", error.cause) from None
+            raise Refusal(409, "profile", error.cause) from None
         profile.game = None
         self.players.put(player, profile)
         return _shown(profile)
