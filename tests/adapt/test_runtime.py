@@ -218,9 +218,16 @@ def test_the_file_round_trips(data, load, tmp_path):
     assert '\n          "workers 10",\n' in format_opponent(opponent)
 
 
+def test_the_order_of_keys_changes_neither_start_nor_ids(data, load):
+    before = load(data)
+    data = json.loads(format_opponent(before.opponent))
+    after = load(data | {"states": dict(reversed(data["states"].items()))})
+    assert (after.opponent.start, after.learner.ids) == ("1", before.learner.ids)
+
+
 def test_spelling_does_not_change_a_tactics_id(data, load):
     ids = load(data).learner.ids
-    data["states"]["1"][0] = {"Genes": ["  Workers   10 # more", "", "BUILD mill"], "PLANS": ["archers"]}
+    data["states"]["1"][0] = {"Genes": ["  Workers   10 # more", "", "BUILD mill"], "PLANS": [" Archers"]}
     assert load(data).learner.ids == ids
 
 

@@ -1,13 +1,10 @@
 """The AKADS experiment."""
 
-import json
-
 import pytest
 from toys import HANDS, PHASES, Hands
 
 from sparmate.adapt.learner import Feedback
 from sparmate.adapt.profile import Pick
-from sparmate.cli.akads import command
 from sparmate.games.load import load_game
 from sparmate.papers.akads import (
     EVOLVED,
@@ -60,9 +57,10 @@ def test_the_tournament_ranks_by_wins():
     assert sum(ranking.values()) == pytest.approx(1.5)
 
 
-def test_the_command_writes_the_table_and_a_report(capsys, tmp_path):
-    command(games=10, runs=1, out=tmp_path, workers=1, json=True)
-    printed = json.loads(capsys.readouterr().out)
+def test_the_command_writes_the_table_and_a_report(cli, tmp_path):
+    printed = cli(
+        "paper", "akads", "--games", 10, "--runs", 1, "--out", tmp_path, "--workers", 1, "--json"
+    ).json
     assert len(printed["table"]) == 4 * 8
     assert [row["rival"] for row in printed["table"][4:8]] == list(printed["tournament"])[:4]
     knights = next(

@@ -59,9 +59,13 @@ class Field(NamedTuple):
         return str(self.value)
 
     def one_of(self, choices: Collection[str], what: str) -> str:
-        if self.text() not in choices:
-            raise self.fault(f"unknown {what} {quote(self.value)}; {suggest(self.value, choices)}")
-        return str(self.value)
+        """The choice meant. Letter case and outer spaces don't matter, where only one fits."""
+        if (typed := self.text()) in choices:
+            return typed
+        fitting = [choice for choice in choices if choice.strip().lower() == typed.strip().lower()]
+        if len(fitting) != 1:
+            raise self.fault(f"unknown {what} {quote(typed)}; {suggest(typed, choices)}")
+        return fitting[0]
 
     def flag(self) -> bool:
         self._expect(isinstance(self.value, bool), "true or false")

@@ -29,7 +29,19 @@ MOST_COUNT = 1e15
 ReadGene = Callable[[str, str], str]
 """Given a state and a line, returns the gene in its usual spelling, or raises `InputError`."""
 
-_KEYS = ("format", "version", "method", "maps", "trust", "states", "plans", "fallbacks", "exits", "game")
+_KEYS = (
+    "format",
+    "version",
+    "method",
+    "maps",
+    "trust",
+    "start",
+    "states",
+    "plans",
+    "fallbacks",
+    "exits",
+    "game",
+)
 _TACTIC_KEYS = ("name", "genes", "weight", "pin", "ban", "when", "plans")
 _PLAN_KEYS = tuple(field.name for field in fields(Plan))
 
@@ -63,7 +75,8 @@ def format_opponent(opponent: Opponent) -> str:
         "game": opponent.game,
     }
     rows = pairs(
-        stamp("opponent", VERSION) | {key: getattr(opponent, key) for key in ("method", "maps", "trust")}
+        stamp("opponent", VERSION)
+        | {key: getattr(opponent, key) for key in ("method", "maps", "trust", "start")}
     )
     rows.append(f'"states": {block(states, 1)}')
     rows += [f'"{name}": {block(pairs(table), 1)}' for name, table in tables.items() if table]
@@ -86,12 +99,16 @@ def parse_opponent(
         return top[name].table() if name in top else {}
 
     known = top["states"].table()
-    for name in ("exits", "fallbacks"):
-        for state, entry in table(name).items():
-            entry._replace(value=state).one_of(known, "state")
+    if "start" in top:  # it outlasts a tool that sorts the keys
+        start = top["start"].one_of(known, "state")
+        known = {start: known[start]} | known
+
+    def by_state(name: str) -> dict[str, Field]:
+        return {entry._replace(value=key).one_of(known, "state"): entry for key, entry in table(name).items()}
+
     stored = {
         state: {line: target.one_of(known, "state") for line, target in entry.table().items()}
-        for state, entry in table("exits").items()
+        for state, entry in by_state("exits").items()
     }
     exits = stored if exits is None else exits
     plans = {name: _plan(entry) for name, entry in table("plans").items()}
@@ -101,7 +118,7 @@ def parse_opponent(
         states={state: reader.knowledge_base(state, entry) for state, entry in known.items()},
         plans=plans,
         exits=exits,
-        fallbacks={state: reader.genes(state, entry) for state, entry in table("fallbacks").items()},
+        fallbacks={state: reader.genes(state, entry) for state, entry in by_state("fallbacks").items()},
         method=cast(MethodName, method),
         trust=top["trust"].number(MIN_TRUST, MAX_TRUST) if "trust" in top else USUAL_TRUST,
         game={name: entry.value for name, entry in table("game").items()},

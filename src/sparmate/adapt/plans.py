@@ -42,7 +42,7 @@ class PlanLearner:
     def __init__(self, opponent: Opponent) -> None:
         chains = [(opponent.plans[name], chain) for name, chain in opponent.chains.items()]
         chains += [(Plan(), (tactic,)) for tactic in opponent.tactics if not tactic.plans]
-        distinct = {content_id(tactic.id for tactic in chain): (plan, chain) for plan, chain in chains}
+        distinct = {content_id(sorted(t.id for t in chain)): (plan, chain) for plan, chain in chains}
         self.ids: Sequence[str] = tuple(distinct)
         self.plans = [plan for plan, _ in distinct.values()]
         self.chains = [{tactic.state: tactic for tactic in chain} for _, chain in distinct.values()]

@@ -18,7 +18,7 @@ MOST_SCORE = 1e15
 _MOST_TEXT = 16 * MEGABYTE
 _MOST_IDS = 1_000_000
 _HALF_WORD = 65536
-_LIMITS = {  # of our learners' columns; a number beyond them is damage
+LIMITS = {  # of our learners' columns; a number beyond them is damage
     ("paper", "weight"): (MIN_WEIGHT, MAX_WEIGHT),
     ("default", "games"): (0.0, MOST_SCORE),
     ("default", "margin"): (0.0, 1.0),
@@ -141,7 +141,7 @@ def parse_profile(text: str, place: object = "profile") -> Profile:
         ids = [item.text() for item in found["ids"].items(_MOST_IDS)]
     learner, memory = found["learner"].text(), {}
     for name, column in found["memory"].table().items():
-        memory[name] = column.numbers(*_LIMITS.get((learner, name), (-MOST_SCORE, MOST_SCORE)), _MOST_IDS)
+        memory[name] = column.numbers(*LIMITS.get((learner, name), (-MOST_SCORE, MOST_SCORE)), _MOST_IDS)
         if len(memory[name]) != len(ids):
             raise column.fault(f"has {len(memory[name]):,} numbers for {len(ids):,} ids")
     game = found["game"].value

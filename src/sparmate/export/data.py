@@ -33,7 +33,7 @@ def format_data(opponent: Opponent) -> str:
         "start": opponent.start,
         "states": states,
         "levels": {name: _present(level._asdict()) for name, level in difficulty.LEVELS.items()},
-        "limits": {".".join(column): limit for column, limit in profile._LIMITS.items()},
+        "limits": {".".join(column): limit for column, limit in profile.LIMITS.items()},
         "learner": learner.name,
         "ids": learner.ids,
         "initial": learner.initial(),
