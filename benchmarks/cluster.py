@@ -110,14 +110,13 @@ def main():
         rows = {name: compare(job, size, dask) for name, job in (("match", play), ("train", training))}
         survived = killed_halfway(size, dask) == rows["train"][0].outcome
     print("Skirmish on two threads, and on two Dask worker processes on loopback. Wall-clock time, warm.\n")
-    print(
-        "| Command | Matches | Threads | Cluster | Share of threads' speed | Same result |\n"
-        + "|---" * 6
-        + "|"
-    )
+    head = "Command | Matches | Threads | Cluster | Share of threads' speed | CPU time beside threads'"
+    print(f"| {head} | Same result |\n" + "|---" * 7 + "|")
     for name, (threads, cluster, _) in rows.items():
         times = f"{threads.seconds:.1f} s | {cluster.seconds:.1f} s | {threads.seconds / cluster.seconds:.0%}"
-        print(f"| `{name}` | {cluster.matches:,} | {times} | {yes(threads.outcome == cluster.outcome)} |")
+        cost = (cluster.coordinator + cluster.workers) / threads.coordinator
+        same = yes(threads.outcome == cluster.outcome)
+        print(f"| `{name}` | {cluster.matches:,} | {times} | {cost:.2f} times | {same} |")
     print(f"\nThe same opponent.json, byte for byte, with one worker killed halfway: {yes(survived)}.\n")
     print_projection(rows)
 

@@ -18,7 +18,7 @@ from sparmate.evolution import BitGenome, Search, Settings, run_search
 BITS, CROSSOVER, MUTATION, TOURNAMENT = 32, 0.95, 0.01, 3
 POPULATIONS = (25, 1000)
 GENERATIONS = 100
-REPEATS = 5
+REPEATS = 3
 SECONDS = 0.2  # of each repeat, at least
 
 
@@ -116,6 +116,8 @@ def rate(engine, size, seed):
 
 def main():
     peers = [peer for peer in (deap, pymoo, evosax) if importlib.util.find_spec(peer.__name__)]
+    print(f"OneMax on {BITS} bits for {GENERATIONS} generations: evaluations per CPU second, the median of")
+    print(f"{REPEATS} repeats. evosax's whole run is compiled, and its compiling is not counted.\n")
     print("| Population | Engine | Evaluations/s | Sparmate's lead | Best of 32 |\n|---|---|---|---|---|")
     for size in POPULATIONS:
         engines = [sparmate, *peers]

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from toys import TREE
+from toys import TREE, Hands
 
+from sparmate.api.training import train
 from sparmate.games.protocol import GameInfo
 from sparmate.reports.graph import Edge, Node, draw_graph
 from sparmate.reports.training import training_report
@@ -107,3 +108,11 @@ def test_a_graph_with_a_cycle_and_an_island_shows_every_node_in_its_own_place():
     nodes = {name: Node(name, "", "", 0, "") for name in "abcde"}
     svg = draw_graph(nodes, [Edge(*pair, "", 0) for pair in ("ab", "ac", "bc", "ca", "de")])
     assert len(set(re.findall(r"translate\(.*?\)", svg))) == 5
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_train_writes_the_report_of_a_game_without_buildings(tmp_path, method):
+    trained = train(["rocky"], game=Hands(), out=tmp_path, method=method, budget=600, workers=1)
+    text = words(trained.report.read_text(encoding="utf-8"))
+    assert f"{trained.tactics} tactics" in text
+    assert "hand paper" in text

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from dask import config
 from distributed import Client, LocalCluster
 from hypothesis import given
 from hypothesis import strategies as st
@@ -195,6 +196,19 @@ def test_an_unreachable_scheduler(monkeypatch):
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(SparmateError, match="cannot reach a Dask scheduler"):
             cluster.ClusterExecutor(f"127.0.0.1:{deaf.getsockname()[1]}")
+
+
+@pytest.mark.parametrize(
+    ("scheme", "settings", "cause"),
+    [
+        ("tls", {}, "no TLS certificate"),
+        ("tcp", {"distributed.comm.require-encryption": True}, "write tls://"),
+        ("tls", {f"distributed.comm.tls.{key}": "lost.pem" for key in ("ca-file", "client.cert")}, "files"),
+    ],
+)
+def test_faults_in_tls_settings(address, scheme, settings, cause):
+    with config.set(settings), pytest.raises(InputError, match=cause):
+        cluster.ClusterExecutor(address.replace("tcp", scheme))
 
 
 def test_no_workers_at_the_start_or_later_and_a_lost_scheduler(monkeypatch):

@@ -5,6 +5,7 @@ longer than a whole batch of a fast game.
 """
 
 import asyncio
+import logging
 import socket
 import time
 from collections.abc import Iterator
@@ -49,7 +50,7 @@ class Crew:
                 self._greet_scheduler()
                 self._first_workers()
         except BaseException:
-            self._client.close()
+            _disconnect(self._client)
             raise
 
     @property
@@ -87,7 +88,7 @@ class Crew:
         if self._client.status == "running":
             wait([self.call(hand, "close") for hand in self.ready], CONNECT_SECONDS)
         self._hands = {}
-        self._client.close()
+        _disconnect(self._client)
 
     def _greet_scheduler(self) -> None:
         try:
@@ -158,13 +159,35 @@ def _checked(address: str) -> str:
 
 
 def _connect(address: str) -> Any:
+    _check_security(address)
     try:
         return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="sparmate")
-    except (OSError, RuntimeError, TypeError) as error:  # the last two are Dask's for faults in TLS settings
-        cure = "check that `dask scheduler` runs there, on that port"
-        cure += ", and Dask's TLS settings" * address.startswith("tls")
+    except OSError as error:
+        cure = "check that `dask scheduler` runs there, on that port, with the same choice of TLS"
         cause = error.__cause__ or error
         raise SparmateError(f"{address}: cannot reach a Dask scheduler; {cure} ({cause})") from None
+
+
+def _check_security(address: str) -> None:
+    """A client that meets these faults itself is left half started, and holds up Python's exit."""
+    try:
+        settings = distributed.Security().get_connection_args("client")
+    except OSError as error:
+        raise InputError(f"cannot use the files in Dask's TLS settings: {error}", address) from None
+    if address.startswith("tls") and settings["ssl_context"] is None:
+        raise InputError("Dask has no TLS certificate; set distributed.comm.tls in its settings", address)
+    if address.startswith("tcp") and settings["require_encryption"]:
+        raise InputError("Dask's settings require encryption; write tls:// for tcp://", address)
+
+
+def _disconnect(client: Any) -> None:
+    """A client that is closed while it looks for a lost scheduler logs a traceback, which is no news."""
+    logger = logging.getLogger("distributed.client")
+    was, logger.disabled = logger.disabled, True
+    try:
+        client.close()
+    finally:
+        logger.disabled = was
 
 
 def _check_version(found: object, machine: str) -> None:
