@@ -18,14 +18,10 @@ from sparmate.games.skirmish.faction import Faction
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.games.skirmish.kernel.layout import END_CYCLE, SECOND
 from sparmate.games.skirmish.rules import BuildingKind, UnitKind
-from sparmate.games.skirmish.running import DOING, PLAYERS, Player, RunningMatch
-from sparmate.scripts.genes import Gene
+from sparmate.games.skirmish.running import DOING, PLAYERS, Order, RunningMatch
 
 Replay = dict[str, Any]
 """JSON data: the scene, a track for each unit that ever lived, and packed columns of numbers."""
-
-Order = tuple[int, Player, Gene]
-"""A live player's order, and the cycle at which it was given."""
 
 VERSION = 1
 VIEWER = Path(__file__).with_name("viewer")

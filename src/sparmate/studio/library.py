@@ -1,5 +1,6 @@
 """Skirmish's scripts and opponents in the workspace: listing, reading, editing and watching them."""
 
+import threading
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, cast
@@ -30,6 +31,7 @@ class Library:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
+        self._marking = threading.Lock()
 
     def sides(self) -> dict[str, list[str]]:
         space = self.workspace
@@ -88,15 +90,10 @@ class Library:
 
     def mark(self, name: str, tactic_id: str, mark: Mark) -> None:
         """Pins, bans or frees a tactic. The bundled opponent is first copied into the workspace."""
-        opponent = self.opponent(name)
-        found = [t for tactics in opponent.states.values() for t in tactics if t.id == tactic_id]
-        if not found:
-            raise InputError("this tactic is no longer in the opponent; open the opponent again", name)
-        (old,), new = found, replace(found[0], pin=mark == "pin", ban=mark == "ban")
-        tactics = tuple(new if tactic is old else tactic for tactic in opponent.states[old.state])
-        changed = replace(opponent, states={**opponent.states, old.state: tactics})
-        parse_opponent(format_opponent(changed), lambda state, line: line, name)  # never store a bad file
-        write_opponent(changed, self.workspace.opponents.path(name))
+        with self._marking:
+            changed = _marked(self.opponent(name), tactic_id, mark)
+            parse_opponent(format_opponent(changed), lambda state, line: line, name)  # never store a bad file
+            write_opponent(changed, self.workspace.opponents.path(name))
 
     def profile(self, opponent: str) -> Profile | None:
         """What an opponent has learnt about the person at the keyboard."""
@@ -153,3 +150,16 @@ def check_script(text: str) -> dict[str, Any]:
 
 def _plays_skirmish(opponent: Opponent) -> bool:
     return not opponent.game or opponent.game.get("engine") == "skirmish"
+
+
+def _marked(opponent: Opponent, tactic_id: str, mark: Mark) -> Opponent:
+    found = [tactic for tactics in opponent.states.values() for tactic in tactics if tactic.id == tactic_id]
+    if not found:
+        raise InputError("this tactic is no longer in the opponent; open the opponent again")
+    old, new = found[0], replace(found[0], pin=mark == "pin", ban=mark == "ban")
+    tactics = tuple(new if tactic is old else tactic for tactic in opponent.states[old.state])
+    if old.state == opponent.start and all(tactic.ban for tactic in tactics):
+        raise InputError(
+            "this is the last tactic of the first state, and the opponent needs one to begin with"
+        )
+    return replace(opponent, states={**opponent.states, old.state: tactics})

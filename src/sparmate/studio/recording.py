@@ -12,8 +12,8 @@ from sparmate.base.models import Model, validate
 from sparmate.games.protocol import Match, Observation
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.games.skirmish.kernel.layout import SECOND
-from sparmate.games.skirmish.running import RunningMatch
-from sparmate.reports.replay import Order, Replay, record_replay
+from sparmate.games.skirmish.running import Order, RunningMatch
+from sparmate.reports.replay import Replay, record_replay
 from sparmate.runtime import Choice
 from sparmate.scripts.genes import Script, split_gene
 

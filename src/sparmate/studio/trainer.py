@@ -13,17 +13,19 @@ from sparmate.base.errors import InputError, SparmateError
 from sparmate.base.files import check_stamp, parse_json, read_text, stamp, write_file
 from sparmate.base.models import Model, validate
 from sparmate.games.skirmish.game import SCRIPTS, Skirmish
-from sparmate.runs.executors import cores
-from sparmate.runs.seeds import seeds_at
+from sparmate.runs.executors import cores, open_executor
 from sparmate.scripts.text import parse_script
 from sparmate.studio.library import STARTER, Library
+from sparmate.training.arena import Arena
 from sparmate.training.methods import Round
 from sparmate.training.opponents import Player
+from sparmate.training.records import record_of
 from sparmate.training.rivals import Rival
+from sparmate.training.sparring import Bout, play_series
 
 KIND, VERSION = "studio-run", 1
-TEST_GAMES = 40  # against each rival, for a point of the curves
-MOST_POINTS = 30
+TEST_SERIES, TEST_GAMES = 2, 25  # against each rival, for a point of the curves
+MOST_POINTS = 20
 MOST_CURVES = 5
 
 log = logging.getLogger("sparmate")
@@ -40,7 +42,7 @@ class Settings(Model):
 class Point(Model):
     matches: int
     tactics: int
-    won: dict[str, float]  # rival -> the share of test games that the opponent wins before it has learnt
+    won: dict[str, float]  # rival -> the share of test games that the opponent wins, learning as it plays
 
 
 class Run(Model):
@@ -164,12 +166,9 @@ class Trainer:
         points = self._run.points
         if points and last.matches < points[-1].matches + gap:
             return
-        player, won = Player(last.opponent, game), {}
-        for rival in rivals:
-            seeds = enumerate(seeds_at(0, "studio curves", count=TEST_GAMES))
-            results = game.play(
-                [rival.match(player.frozen_side(seed, map), [map], n, seed) for n, seed in seeds]
-            )
-            won[rival.name] = sum(result.winner == "a" for result in results) / TEST_GAMES
+        bouts = [Bout(Player(last.opponent, game), [rival], [map], TEST_GAMES) for rival in rivals]
+        with open_executor(self._workers) as executor:
+            played = play_series(Arena(game, executor), bouts, TEST_SERIES)
+        won = {rival.name: record_of(series).won for rival, series in zip(rivals, played, strict=True)}
         point = Point(matches=last.matches, tactics=len(last.opponent.tactics), won=won)
         self._update(save=True, points=(*points, point))

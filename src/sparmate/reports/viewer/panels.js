@@ -12,6 +12,7 @@ export class SidePanel {
     this.side = side;
     this.labels = new Map(states);
     this.parts = Object.fromEntries(["score", "gold", "wood", "units", "state"].map((key) => [key, h(`span.${key}`)]));
+    this.label = h("bdi");
     this.counts = new Map(kinds.filter((kind) => !kind.size).map((kind) => [kind.name, h("b")]));
     this.genes = h("ol.genes", { tabindex: 0, "aria-label": `The script of ${name}` });
     const stock = (key, title) => h("span", { title }, icon(key), h("span.unseen", {}, title), this.parts[key]);
@@ -20,7 +21,7 @@ export class SidePanel {
       h("header", {}, h("h2.cut", { title: name }, name), h("span.muted", {}, "score"), this.parts.score),
       h(".stocks", {}, stock("gold", "Gold"), stock("wood", "Wood"), stock("units", "Units and food")),
       h(".forces", {}, kinds.filter((kind) => !kind.size).map(force)),
-      h("p.muted.cut.state-line", {}, this.parts.state),
+      h("p.row.muted.state-line", {}, this.parts.state, h("span.cut.start.grow", {}, this.label)),
       this.genes);
   }
 
@@ -32,7 +33,8 @@ export class SidePanel {
   show(status, units) {
     for (const key of ["score", "gold", "wood"]) setText(this.parts[key], whole(status[key]));
     setText(this.parts.units, `${status.units}/${status.food}`);
-    setText(this.parts.state, [`State ${status.state}`, this.labels.get(status.state)].filter(Boolean).join(" · "));
+    setText(this.parts.state, `State ${status.state}`);
+    setText(this.label, this.labels.get(status.state));
     for (const [kind, element] of this.counts) {
       const count = units.reduce((sum, unit) => sum + (unit.side === this.side && unit.kind === kind), 0);
       setText(element, count);

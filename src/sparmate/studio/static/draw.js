@@ -52,6 +52,7 @@ export class Draw {
     offer(this.platform, mission.platforms.map((platform) => platform.name));
     this.choose(0);
     if (plan) this.replace(plan);
+    await this.score();
   }
 
   choose(index) {

@@ -52,7 +52,7 @@ class FlightView {
     const { threats, size } = this.map.mission;
     const spread = (this.time - time) / (RIPPLE * size[0]);
     for (const { name, at, radius } of spread < 1 ? threats : []) {
-      if (popups.includes(name)) this.map.disc(at, radius * this.map.scale * (1 + spread / 2), { stroke: "b", width: 3, alpha: 1 - spread });
+      if (popups.includes(name)) this.map.disc(at, radius * this.map.scale * (1 + spread / 2), { stroke: "red", width: 3, alpha: 1 - spread });
     }
   }
 }
@@ -190,7 +190,7 @@ export class Ambush {
     const row = (tone, tag, text) => h(".row", {}, h(`span.tag.${tone}`, {}, tag), h("span", {}, text));
     const quiet = this.popups.length ? "Blue never enters a pop-up. Place one on its route." : "Nothing is in its way yet.";
     fill(this.events, row("a", "Take-off", `Blue expects a score of ${whole(planned_fitness)}.`),
-      stages.slice(1).map(({ time, popups }) => row("b", `At ${whole(time)}`, `Blue sees ${popups.join(", ")}, and plans again.`)),
+      stages.slice(1).map(({ time, popups }) => row("red", `At ${whole(time)}`, `Blue sees ${popups.join(", ")}, and plans again.`)),
       row("a", "Landing", stages.length > 1 ? `It scores ${whole(fitness)}. Its first plan would have scored ${whole(without_replanning)}.` : quiet));
   }
 

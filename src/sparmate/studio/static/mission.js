@@ -4,7 +4,7 @@ import { colour, h, sharpContext } from "./viewer/dom.js";
 const PADDING = 18;
 const GRID = 8; // squares across
 const MOST_LABELS = 16;
-const COLOURS = ["a", "a-pale", "a-deep", "b", "b-deep", "night", "card", "raised", "line", "muted", "text"];
+const COLOURS = ["a", "a-pale", "a-deep", "red", "night", "card", "raised", "line", "muted", "text"];
 
 /** The distance flown up to each waypoint. */
 export function distances(route) {
@@ -88,24 +88,24 @@ export class MissionMap {
 
   /** Red's sites and Blue's homes. `seen(site)` tells whether Blue knows of one, and `left(site)` how much of it stands. */
   drawSites(seen, left) {
-    const { threats, targets, platforms } = this.mission;
+    const { threats, platforms } = this.mission;
     for (const threat of threats) {
       const [radius, known] = [threat.radius * this.scale, seen(threat)];
-      if (known) this.disc(threat.at, radius, { fill: "b", alpha: threat.popup ? 0.3 : 0.12 });
-      this.disc(threat.at, radius, { stroke: "b", width: 1.2, alpha: known ? 0.7 : 0.9, dash: known ? [] : [4, 6] });
-      this.disc(threat.at, threat.kind ? 5 : 2.5, { fill: "b", alpha: 0.3 + 0.7 * left(threat) });
-      if (threat.popup) this.label(threat.at, known ? threat.name : "hidden", "b", -14);
+      if (known) this.disc(threat.at, radius, { fill: "red", alpha: threat.popup ? 0.3 : 0.12 });
+      this.disc(threat.at, radius, { stroke: "red", width: 1.2, alpha: known ? 0.7 : 0.9, dash: known ? [] : [4, 6] });
+      this.disc(threat.at, threat.kind ? 5 : 2.5, { fill: "red", alpha: 0.3 + 0.7 * left(threat) });
+      if (threat.popup) this.label(threat.at, known ? threat.name : "hidden", "text", -16);
     }
     for (const { at } of platforms) this.disc(at, 8, { fill: "a-deep", stroke: "a" });
-    for (const target of targets) if (targets.length <= MOST_LABELS) this.label(target.at, target.name, "muted", 18);
   }
 
   drawTargets(seen, left) {
     for (const target of this.mission.targets) {
       const [x, y] = this.toScreen(target.at);
       const height = 14 * left(target);
-      this.shape({ fill: "night", stroke: "b", dash: seen(target) ? [] : [2, 4], width: 1.5 }, (path) => path.rect(x - 7, y - 7, 14, 14));
-      if (seen(target)) this.shape({ fill: "b" }, (path) => path.rect(x - 7, y + 7 - height, 14, height));
+      this.shape({ fill: "night", stroke: "red", dash: seen(target) ? [] : [2, 4], width: 1.5 }, (path) => path.rect(x - 7, y - 7, 14, 14));
+      if (seen(target)) this.shape({ fill: "red" }, (path) => path.rect(x - 7, y + 7 - height, 14, height));
+      if (this.mission.targets.length <= MOST_LABELS) this.label(target.at, target.name, "muted", 20);
     }
   }
 
@@ -144,7 +144,10 @@ export class MissionMap {
 
   label(at, text, tone, down = 0) {
     const [x, y] = this.toScreen(at);
-    Object.assign(this.context, { globalAlpha: 1, fillStyle: this.colours[tone], font: "11px Inter, system-ui, sans-serif" });
+    const font = "0.85rem Inter, system-ui, sans-serif";
+    Object.assign(this.context, { globalAlpha: 1, fillStyle: this.colours[tone], strokeStyle: this.colours.card, lineWidth: 4, font });
+    this.context.setLineDash([]);
+    this.context.strokeText(text, x, y + down);
     this.context.fillText(text, x, y + down);
   }
 }

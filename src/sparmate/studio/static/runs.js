@@ -38,7 +38,7 @@ export class Runs {
     this.blank = h("section.card.grow", {}, empty("No run yet", "Training evolves scripts, and cuts the best into tactics for an opponent that you can play.", "Its curves grow here as it goes."));
     this.run = h(".beside.grow", { hidden: true },
       h("section.card", {}, h("header", {}, this.title, this.state, this.count, this.buttons), this.bar, this.message),
-      h("section.card.wins", {}, h("header", {}, h("h3", {}, "Games won before it adapts"), this.key), this.wins.element),
+      h("section.card.wins", {}, h("header", {}, h("h3", {}, "Test games won"), this.key), this.wins.element),
       h("section.card.grow", {}, h("header", {}, h("h3.grow", {}, "Tactics"), h("span.hint", {}, "by matches of training")), this.size.element));
     return h(".beside", {}, this.blank, this.run);
   }
@@ -88,7 +88,8 @@ export class Runs {
     this.state.className = `tag ${TONES[state]}`;
     setText(this.count, `${whole(done)} of ${whole(settings.budget)} matches`);
     Object.assign(this.bar, { max: settings.budget, value: done });
-    setText(this.message, message || (state === "running" && !points.length ? "The curves begin when the first round ends." : ""));
+    const note = state === "finished" ? `Its report and scripts are in opponents/${settings.name}.` : "At each point the opponent so far plays a few short series against each rival, and learns as it goes.";
+    setText(this.message, message || note);
     const drawn = JSON.stringify([settings, state, points.length]);
     if (drawn === this.drawn) return;
     this.drawn = drawn;

@@ -47,7 +47,7 @@ export class Tactics {
     };
     const marks = Object.keys(MARKS).filter((mark) => tactics.some((tactic) => tactic.mark === mark));
     return h("button.row", { onclick, "aria-current": current && "true", "data-key": `state ${state}` }, h("b.number.cut", {}, state),
-      h("span.hint.cut.grow", { title: label }, label), marks.map((mark) => h(`span.tag.${mark === "pin" ? "a" : "bad"}`, {}, mark)), h("span", {}, String(tactics.length)));
+      h("span.hint.cut.start.grow", { title: label }, h("bdi", {}, label)), marks.map((mark) => h(`span.tag.${mark === "pin" ? "a" : "bad"}`, {}, mark)), h("span", {}, String(tactics.length)));
   }
 
   tacticRow({ id, name, genes, next, mark, before, after }, most) {

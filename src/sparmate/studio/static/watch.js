@@ -6,8 +6,7 @@ import { covered, labelled, offer, offerGroups, sideGroups } from "./widgets.js"
 
 export class Watch {
   constructor() {
-    this.load = latest((route, fields) => covered(this.viewer.field.element,
-      "Playing the match. The first one after installing takes longer, while the game compiles.",
+    this.load = latest((route, fields) => covered(this.viewer.field.element, "Playing the match",
       async () => this.viewer.show(await call(route, fields))));
     [this.a, this.b, this.map] = [h("select"), h("select"), h("select")];
     this.seed = h("input", { type: "number", min: 0, max: 2 ** 31 - 1, value: 0, required: true });

@@ -34,6 +34,7 @@ export function offerGroups(select, groups, wanted = select.value) {
 export async function covered(element, text, work) {
   element.querySelector(":scope > .cover")?.remove();
   const cover = element.appendChild(h(".cover", {}, waiting(text)));
+  cover.firstChild.append(h("p.hint.later", {}, "The first time after installing takes up to a minute, while the game compiles."));
   try {
     await work();
     cover.remove();

@@ -1,0 +1,73 @@
+"""A real studio in a real Chromium, for the tests, the benchmark and the manual's pictures."""
+
+import json
+import shutil
+import subprocess
+import sys
+from contextlib import contextmanager
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
+
+_OFFLINE = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+_MAP_PADDING = 18  # pixels round a mission
+
+
+@contextmanager
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def studio(workspace, port=0):
+    """Runs the command, and gives its address. At the end it is killed, with no chance to save anything."""
+    options = ["--workspace", str(workspace), "--port", str(port), "--workers", "1", "--no-browser", "--json"]
+    with subprocess.Popen(
+        [sys.executable, "-m", "sparmate", "studio", *options], stdout=subprocess.PIPE
+    ) as server:
+        try:
+            yield json.loads(server.stdout.readline())["url"]
+        finally:
+            server.kill()
+
+
+def new_page(browser, width=1280, height=720, **options):
+    page = browser.new_page(viewport={"width": width, "height": height}, **options)
+    page.set_default_timeout(150_000)  # the first match compiles the game
+    return page
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def on_mission(page, x, y, voxels=128):
+    """The pixel of a place on the square mission that is shown."""
+    box = page.locator(".mission canvas:visible").bounding_box()
+    scale, middle = (min(box["width"], box["height"]) - 2 * _MAP_PADDING) / voxels, (voxels - 1) / 2
+    return box["x"] + box["width"] / 2 + (x - middle) * scale, box["y"] + box["height"] / 2 - (
+        y - middle
+    ) * scale
+
+
+def draw_way_round(page):
+    """Draws a plan for `corridor` that passes north of the threats, and strikes every target."""
+    page.locator(".cover").wait_for(state="detached")
+    targets = [(100, 100), (94, 67), (106, 84), (120, 88), (112, 98), (118, 112), (106, 119), (92, 112)]
+    for place in [(12, 66), (46, 102), *targets]:
+        page.mouse.click(*on_mission(page, *place))
