@@ -8,6 +8,7 @@ import argparse
 import os
 import time
 from random import Random
+from statistics import mean
 from tempfile import TemporaryDirectory
 
 from sparmate.api.sparring import spar
@@ -16,6 +17,8 @@ from sparmate.games.external.boswars import BosWars
 from sparmate.games.external.boswars.rules import DUEL, RULES, TEST_BOTS, TRAINING_BOTS
 from sparmate.games.protocol import Bot, Match
 from sparmate.scripts.drawing import random_script
+
+GAMES_OWN_MAP = "battlefield"
 
 
 def cpu_seconds():
@@ -32,6 +35,7 @@ def cost(options):
         )
         for n in range(options.games)
     ]
+    print(f"Bos Wars: {len(matches)} random scripts against stock bots on {options.map}, in CPU time.\n")
     print("| Ending | Engine CPU s a match | Python's share | Won by one side | Same winner |")
     print("|---|---|---|---|---|")
     early = None
@@ -50,18 +54,21 @@ def cost(options):
 
 def strength(options):
     with TemporaryDirectory() as scratch:
-        common = {"map": options.map, "seed": options.seed, "workers": options.workers}
-        run = train(game="boswars", budget=options.budget, out=options.out or scratch, **common)
+        common = {"seed": options.seed, "workers": options.workers}
+        run = train(
+            game="boswars", map=options.map, budget=options.budget, out=options.out or scratch, **common
+        )
         ours, engine = cpu_seconds()
         print(f"Trained on {options.map}: {run.matches:,} matches, {run.seconds / 60:.1f} minutes, ", end="")
         print(f"{(ours + engine) / 60:.1f} CPU minutes, {ours / (ours + engine):.1%} of them in Python.\n")
-        print("| Bot left out of training | Won, seat 0 | Won, seat 1 | Won |\n|---|---|---|---|")
-        game, pooled = BosWars(play_out=True), []
-        for bot in TEST_BOTS:
-            won = spar(run.opponent, bot, game=game, games=options.games, runs=1, **common).runs[0].won
-            pooled += won
-            print(f"| {bot} | {sum(won[::2])} | {sum(won[1::2])} | {sum(won)} of {len(won)} |", flush=True)
-        print(f"| all | {sum(pooled[::2])} | {sum(pooled[1::2])} | {sum(pooled) / len(pooled):.1%} |")
+        print(f"| Map | {' | '.join(TEST_BOTS)} | Seat 0 | Seat 1 | All |\n|{'---|' * 8}")
+        common |= {"game": BosWars(play_out=True), "games": options.games, "runs": 1}
+        for map in dict.fromkeys([options.map, GAMES_OWN_MAP]):
+            series = [spar(run.opponent, bot, map=map, **common).runs[0].won for bot in TEST_BOTS]
+            pooled = [won for one in series for won in one]
+            cells = [f"{sum(one)} of {len(one)}" for one in series]
+            cells += [f"{mean(part):.0%}" for part in (pooled[::2], pooled[1::2], pooled)]
+            print(f"| {map} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":

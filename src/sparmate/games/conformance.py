@@ -129,7 +129,7 @@ def _finding(title: str, check: Callable[[], None]) -> Finding:
     finally:
         log.removeHandler(restarts)
     if restarts.first:
-        return Finding(title, "fault", f"a match was played only at a later try. {restarts.first}")
+        return Finding(title, "fault", f"a match was played only at a later try: {restarts.first}")
     return Finding(title, "ok")
 
 
@@ -137,7 +137,8 @@ class _Restarts(logging.Handler):
     first = ""
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.first = self.first or record.getMessage()
+        if not self.first and (fault := getattr(record, "fault", None)):
+            self.first = f"the engine {fault}.{fault.epitaph}"
 
 
 class _Recital:

@@ -19,6 +19,8 @@ from sparmate.games.protocol import GameInfo
 from sparmate.scripts.declare import MOST_NAMES, RuleFault, RulesTable, Table
 from sparmate.scripts.rules import Rules
 
+# An engine that forgets to flush must not work on one machine and hang on the next.
+_ENV = (("PYTHONUNBUFFERED", ""),)
 _DAY = 86_400  # seconds
 _BATCH = 32  # the journal is written after each batch, so a slow game gets smaller ones
 _SECONDS_AT_RISK = 300  # of matches at their time limit, lost if a run is stopped in mid-batch
@@ -83,7 +85,7 @@ def load_game_file(path: StrPath) -> FileGame:
         raise key_fault(fault.key, fault.cause, path, text) from None
     if faults := [key_fault(key, cause, path, text) for key, cause in roster_faults(info)]:
         raise InputErrors(faults)
-    return FileGame(file, info, Engine(command, str(file.parent), (), table.time_limit, table.start_limit))
+    return FileGame(file, info, Engine(command, str(file.parent), _ENV, table.time_limit, table.start_limit))
 
 
 def _info(table: GameTable, file: Path) -> GameInfo:

@@ -225,7 +225,7 @@ class Supervisor:
                 if fault.lasting or tries == TRIES:
                     count = f" That was try {tries} of {TRIES}." if tries > 1 else ""
                     raise EngineError(f"{self.name}: the engine {fault}.{count}{fault.epitaph}") from None
-                log.warning("%s: the engine %s. It was started again.%s", self.name, fault, fault.epitaph)
+                log.warning("%s: the engine %s. Trying again.", self.name, fault, extra={"fault": fault})
 
     def close(self) -> None:
         """Ends every process, for good. Work under way on other threads raises `SparmateError`."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from sparmate.games.external import lua
 from sparmate.games.external.boswars.install import find_engine, find_map
-from sparmate.games.external.boswars.rules import INFO, RULES
+from sparmate.games.external.boswars.rules import INFO, MADE_AT, RULES
 from sparmate.games.external.messages import Codec, check_side, seated
 from sparmate.games.external.process import Supervisor
 from sparmate.games.protocol import Bot, Match, Result, Side
@@ -22,7 +22,8 @@ _MATCH_ID = 1
 
 def player_source() -> str:
     """Lua that defines `Runner` and `hands`. Training and exported files run this same text."""
-    return lua.runner(RULES) + lua.module("hands", lua.source(__package__, "hands.lua"))
+    hands = f"local MADE_AT = {lua.to_lua(MADE_AT)}\n" + lua.source(__package__, "hands.lua")
+    return lua.runner(RULES) + lua.module("hands", hands)
 
 
 class BosWars:

@@ -1,5 +1,5 @@
 -- What genes do in Bos Wars, and the upkeep that no script should have to spell out. It uses only the
--- calls that the stock bots use.
+-- calls that the stock bots use. MADE_AT (unit -> producer) comes from the rules.
 local hands = {force = AiForce}
 
 local FIRST_WORKERS = 3
@@ -7,6 +7,7 @@ local START_PATIENCE = 120 -- seconds to wait for the first power plant and pump
 local SITE_PATIENCE = 60 -- seconds to wait for a building's site; a map may have no room for it
 local FORCE_PATIENCE = 420 -- seconds with no new unit; the slowest one takes 333
 local UPKEEP_PAUSE = 15 -- seconds between two orders for income, so that the last one can show
+local TRAINING_TIME, MOST_PRODUCERS = 120, 4 -- seconds that a force may take before producers are added
 local LOW_ENERGY, LOW_MAGMA = 2000, 800
 local PLANTS, PRODUCERS = {"nukepowerplant", "powerplant"}, {"camp", "vfac", "aircraftfactory"}
 local BUILDERS_ENERGY, BUILDERS_MAGMA = 80, 40 -- what two engineers spend each second
@@ -83,6 +84,23 @@ local function balance(run)
   if (short or low) and wanted(run, "magmapump") < run.most_pumps then add_income(run, "magmapump") end
 end
 
+-- A force that one producer would take many minutes over gets more of them, one at a time.
+local function expand(run)
+  local seconds = {}
+  for name, count in (run.guard .. ", " .. run.army):gmatch("([%w-]+) (%d+)") do
+    local unit, producer = kind(name), kind(MADE_AT[name])
+    local each = math.max(
+      unit.EnergyValue / producer.MaxEnergyUtilizationRate, unit.MagmaValue / producer.MaxMagmaUtilizationRate)
+    seconds[MADE_AT[name]] = (seconds[MADE_AT[name]] or 0) + count * each
+  end
+  for _, name in ipairs(PRODUCERS) do
+    local count = wanted(run, name)
+    if count < MOST_PRODUCERS and (seconds[name] or 0) > count * TRAINING_TIME and all_stand(run, name) then
+      hands.build(run, name)
+    end
+  end
+end
+
 local function settle(run)
   local player, neutral = me(), Players[PlayerNumNeutral].UnitTypesCount
   for _, name in ipairs({"powerplant", "nukepowerplant", "magmapump", "vault"}) do
@@ -109,6 +127,7 @@ function hands.tend(run)
     if not run.has_income then return false end
     keep(run, "vault", math.max(1, wanted(run, "vault"))) -- it trains the engineers
   end
+  if run.clock % UPKEEP_PAUSE == 0 and player.MagmaStored > LOW_MAGMA then expand(run) end
   balance(run)
   return true
 end

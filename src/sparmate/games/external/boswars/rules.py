@@ -10,9 +10,11 @@ _PRODUCERS = {
 }
 _OTHER_BUILDINGS = ("magmapump", "nukepowerplant", "gturret", "biggunturret", "cannon")
 
+MADE_AT = {unit: producer for producer, units in _PRODUCERS.items() for unit in units}
+
 # The game has no research and no prerequisites, so a state is the set of producers that have been started.
 RULES = tech_tree(
-    units={unit: [producer] for producer, units in _PRODUCERS.items() for unit in units},
+    units={unit: [producer] for unit, producer in MADE_AT.items()},
     buildings={name: [] for name in (*_PRODUCERS, *_OTHER_BUILDINGS)},
     repeatable=tuple(_PRODUCERS),
     usual_workers=(3, 8),
