@@ -13,7 +13,7 @@ from pathlib import Path
 from sparmate import runtime
 from sparmate.base.errors import InputError
 from sparmate.export import csharp, lua
-from sparmate.export.data import format_data
+from sparmate.export.data import exact_json, format_data
 
 LUAS = ("lua51", "lua52", "lua53", "lua54", "luajit21")
 REFUSED = "refused"
@@ -143,7 +143,7 @@ class CSharpDriver:
 
     def run(self, calls):
         calls = [["load", format_data(call[1])] if call[0] == "load" else call for call in calls]
-        lines = "".join(json.dumps(_without_nan(call)) + "\n" for call in calls)
+        lines = "".join(exact_json(_without_nan(call)) + "\n" for call in calls)
         done = subprocess.run(["mono", self.program], input=lines, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return [json.loads(line) for line in done.stdout.splitlines()]

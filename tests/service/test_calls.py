@@ -74,7 +74,7 @@ def test_a_result_sent_twice_counts_once_even_after_a_restart(client, start):
 def test_a_numbered_call_sent_twice_counts_once(start):
     client = start(sample("paper"))
     game = begin(client)
-    for path, body in [("choose", {"state": "1", "step": 1}), ("reward", {"value": 1, "step": 2})]:
+    for path, body in [("choose", {"state": "1", "step": 1}), ("reward", {"value": 1, "step": 2.0})]:
         first, before = client.post(f"{game}/{path}", json=body).json(), saved(client)
         assert (client.post(f"{game}/{path}", json=body).json(), saved(client)) == (first, before)
     assert client.post(f"{game}/choose", json={"state": "1", "step": 1}).json()["field"] == "step"

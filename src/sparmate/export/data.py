@@ -41,7 +41,7 @@ def format_data(opponent: Opponent) -> str:
         if isinstance(learner, plans.PlanLearner)
         else _paper_tables(opponent),
     }
-    return _json(data)
+    return exact_json(data)
 
 
 def gene_data(gene: Gene) -> Data:
@@ -97,12 +97,12 @@ def _settings(module: object) -> Data:
     return {n.lower(): x for n, x in found if n.isupper() and n[0] != "_" and isinstance(x, int | float)}
 
 
-def _json(value: Any) -> str:
+def exact_json(value: Any) -> str:
     """JSON with 17 digits to a number. From the shortest spelling, Mono now and then reads the last bit wrong."""
     if isinstance(value, dict):
-        return "{" + ",".join(f"{json.dumps(key)}:{_json(inner)}" for key, inner in value.items()) + "}"
+        return "{" + ",".join(f"{json.dumps(key)}:{exact_json(inner)}" for key, inner in value.items()) + "}"
     if isinstance(value, list | tuple):
-        return "[" + ",".join(map(_json, value)) + "]"
+        return "[" + ",".join(map(exact_json, value)) + "]"
     return f"{value:.17g}" if isinstance(value, float) else json.dumps(value)
 
 

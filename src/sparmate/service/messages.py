@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from sparmate.adapt.difficulty import LevelName
 from sparmate.adapt.fitness import Outcome
@@ -14,10 +14,16 @@ PLAYER_PATTERN = r"^[^\x00-\x1f]+$"
 _MOST_SEEN = 1000
 _MOST_WHOLE = 2**53  # what JSON carries exactly in any language
 
+
+def _whole(value: object) -> object:
+    """Some engines have one kind of number, and write 3 as 3.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[float, Field(ge=0, le=MOST_SCORE)]
-Whole = Annotated[int, Field(ge=0, le=_MOST_WHOLE)]
+Whole = Annotated[int, Field(ge=0, le=_MOST_WHOLE), BeforeValidator(_whole)]
 Scores = Annotated[
     Annotated[list[Count], Field(min_length=2, max_length=2)] | None,
     Field(description="The opponent's score so far, then the player's."),
