@@ -58,12 +58,12 @@ def label(axes: Axes, *, title: str = "", x: str = "", y: str = "", percent: boo
 
 def legend(figure: Figure) -> None:
     """One legend above all panels, for everything that has a name."""
-    named = {}
+    named: dict[str, Any] = {}
     for axes in figure.axes:
         handles, names = axes.get_legend_handles_labels()
         named.update(zip(names, handles, strict=True))
     style: dict[str, Any] = {"frameon": False, "fontsize": 9.5, "labelcolor": INK}
-    figure.legend(named.values(), named, loc="outside upper right", ncols=min(len(named), 4), **style)
+    figure.legend(named.values(), list(named), loc="outside upper right", ncols=min(len(named), 4), **style)
 
 
 def curve(

@@ -85,7 +85,8 @@ def _results(findings: Findings) -> html.Section:
         html.table(head, rows, left=2, caption="In brackets: the 95% interval. A draw is not a win."),
         html.figure(
             _learning_curves(curves, games),
-            f"Games won, in blocks of {html.count(_block(games), 'game')}. Bands are 95% intervals.",
+            f"The share of games won; a point covers {html.count(_block(games), 'game')} of each series. "
+            "Bands are 95% intervals.",
         ),
     )
 
@@ -114,7 +115,7 @@ def _learning_curves(curves: list[Curve], games: int) -> Figure:
                 axes, middles, won, (low, high), name=name, colour=colour, dashed=name == "Frozen", dots=True
             )
         charts.label(axes, title=html.shorten(curve.rival, _TITLE), x="Game", percent=True)
-        axes.set_xlim(0, games)
+        axes.set_xlim(0.5, games + 0.5)
         axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     charts.legend(figure)
     return figure

@@ -64,10 +64,12 @@ def _mix(standings: Standings, balance: Balance, rules: Rules) -> html.Html:
     for number, kind in enumerate(balance.kinds, 1):
         for place, row in enumerate(sorted(kind, key=lambda row: -standings.mix[row])):
             habits = standings.habits[row]
-            title = html.strong(f"{number}. {habits.main_unit or 'script'}")
+            title = html.strong(f"{number}. {habits.main_unit}")
             rows.append(
                 [
-                    "" if place else title + html.faint(f" {standings.mix[kind].sum():.0%}"),
+                    ""
+                    if place or not habits.main_unit
+                    else title + html.faint(f" {standings.mix[kind].sum():.0%}"),
                     html.details(
                         standings.names[row], html.code(format_script(standings.scripts[row], rules))
                     ),
@@ -78,9 +80,12 @@ def _mix(standings: Standings, balance: Balance, rules: Rules) -> html.Html:
             )
     rest = 1 - sum(standings.mix[kind].sum() for kind in balance.kinds)
     caption = "Scripts of one kind have the same main unit, and attack first within a factor of two in time."
+    caption *= any(habits.main_unit for habits in standings.habits)
     caption += f" Rarely picked scripts make up the other {rest:.0%}." if rest >= 0.005 else ""
     head = ["Kind", "Script", "Units trained in a game", "First attack", "Share"]
-    return html.table(head, rows, left=4, caption=caption)
+    kept = [n for n in range(len(head)) if any(row[n] for row in rows)]  # not every game has armies
+    rows = [[row[n] for n in kept] for row in rows]
+    return html.table([head[n] for n in kept], rows, left=len(kept) - 1, caption=caption)
 
 
 def _army(habits: Habits, rules: Rules) -> str | None:

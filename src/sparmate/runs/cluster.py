@@ -12,7 +12,7 @@ from sparmate.base.errors import InputError, SparmateError
 from sparmate.runs.executors import R, S, T
 
 try:
-    import cloudpickle
+    import cloudpickle  # type: ignore[import-untyped]
 
     from sparmate.runs.cluster_crew import LOOK_SECONDS, Crew, Hand
 except ImportError:

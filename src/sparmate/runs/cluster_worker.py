@@ -7,7 +7,7 @@ import time
 import weakref
 from typing import Any, NamedTuple
 
-import cloudpickle
+import cloudpickle  # type: ignore[import-untyped]
 from distributed import get_worker
 
 from sparmate.base.errors import SparmateError
