@@ -21,17 +21,26 @@ from browsing import button, chromium, link, new_page, studio
 Row = tuple[str, str, str]
 
 # Both sides build large armies and keep sending them, so that many units walk and fight.
-WAR = "workers 50\nbuild barracks\nbuild barracks\nbuild mill\ndefend soldier 40, archer 40\nattack soldier 20, archer 10"
+WAR = """workers 50
+build barracks
+build barracks
+build mill
+defend soldier 40, archer 40
+attack soldier 20, archer 10"""
 SAMPLES = 200
 ORDERS = 40
 
-# Reading a pixel back makes the browser finish its drawing within the measured time.
-FRAMES = """async ([replay, samples, moving]) => {
+SHOW = """async (replay) => {
     const { Viewer } = await import("./viewer/viewer.js");
     const viewer = new Viewer("");
     document.querySelector("main").replaceChildren(viewer.element);
     await viewer.show(JSON.parse(replay));
     viewer.play(false);
+    window.viewer = viewer;
+}"""
+
+# Reading a pixel back makes the browser finish its drawing within the measured time.
+FRAMES = """async ([samples, moving]) => {
     const { field, tracks } = viewer;
     const units = (cycle) => tracks.statusAt("a", cycle).units + tracks.statusAt("b", cycle).units;
     const cycles = Array.from({ length: 100 }, (_, n) => n * 520);
@@ -78,9 +87,13 @@ def frame_rows(browser: Any, url: str, replay: Replay) -> Iterator[Row]:
         page = new_page(browser, width, height)
         page.goto(f"{url}/#train")
         page.get_by_text("No run yet").wait_for()
-        units, times = page.evaluate(FRAMES, [json.dumps(replay), SAMPLES, moving])
+        page.evaluate(SHOW, json.dumps(replay))
+        meter = page.context.new_cdp_session(page)
+        meter.send("Performance.enable", {"timeDomain": "threadTicks"})
+        units, times = page.evaluate(FRAMES, [SAMPLES, moving])
+        metrics = {row["name"]: row["value"] for row in meter.send("Performance.getMetrics")["metrics"]}
         what = f"A frame with {units} units at {width}×{height}{', while zooming' * moving}"
-        yield what, spread(times), "16 ms"
+        yield what, f"{spread(times)}; CPU {1000 * metrics['TaskDuration'] / SAMPLES:.1f} ms", "16 ms"
         page.close()
 
 
@@ -94,7 +107,8 @@ def order_row(browser: Any, url: str) -> Row:
     for number in range(ORDERS):
         page.wait_for_timeout(50 + number)  # so that orders meet every phase of the game's ticks
         page.keyboard.press("wq"[number % 2])
-        page.wait_for_function(f"delays.length > {number}")
+        while page.evaluate("delays.length") <= number:
+            page.wait_for_timeout(50)
     return (
         "From a key to its order on the screen, confirmed and saved",
         spread(page.evaluate("delays")),
@@ -111,7 +125,10 @@ def main() -> None:
     print(
         "Headless Chromium without a GPU, and a war of large armies on the map `large`. Times are wall-clock:"
     )
-    print(f"the median and the 95th percentile of {SAMPLES} frames or {ORDERS} orders.\n")
+    print(
+        f"the median and the 95th percentile of {SAMPLES} frames or {ORDERS} orders. CPU is the mean time that"
+    )
+    print("the page's thread works on a frame.\n")
     print("| What | Measured | Limit |\n|---|---|---|")
     for row in rows:
         print(f"| {' | '.join(row)} |")

@@ -105,7 +105,8 @@ def test_watch(page, url):
     button(page, "Pause").click()
     page.keyboard.press("End")
     expect(page.locator(".banner")).to_contain_text(re.compile("wins|draw"))
-    page.wait_for_function(f"first => {picture} !== first", arg=first)
+    page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
+    assert page.evaluate(picture) != first
 
 
 def test_play_from_two_clicks_to_the_debrief(page, url, workspace):

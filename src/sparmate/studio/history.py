@@ -47,7 +47,9 @@ def advice(workspace: Workspace, name: str, workers: int | None = None) -> list[
         game = Skirmish.restore(recording.game)
         met = Rival(recording.opponent, (*recording.play().script("b"), *map(split_gene, recording.rest)))
         own = parse_script(recording.script_text(), game.info.rules)
-        found = advise(own, [met], game=game, map=recording.map, budget=ADVICE_MATCHES, workers=workers)
+        found = advise(
+            own, [met], game=game, map=recording.map, budget=ADVICE_MATCHES, workers=workers, resumable=False
+        )
         recording.advice = _sentences(found)
         recording.write(path)
     return recording.advice
