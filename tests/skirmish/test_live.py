@@ -1,4 +1,4 @@
-"""Live orders and replays."""
+"""Live orders and snapshots."""
 
 import json
 from random import Random
@@ -7,7 +7,6 @@ import pytest
 
 from sparmate.base.errors import InputError
 from sparmate.games.protocol import Match
-from sparmate.games.skirmish.replay import record, unpack_frames
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.genes import split_gene
 
@@ -37,37 +36,14 @@ def test_a_live_game_replays_from_its_seed_and_orders(game, script, seed):
         if not live.advance(live.cycle + rng.choice([0, 1, 16, 777])):
             live.order("a", gene)
     live.advance()
-    replay, result = record(game, match, live.orders), live.result()
-    assert replay["result"] == {
-        "winner": result.winner,
-        "cycles": result.cycles,
-        "timed_out": result.timed_out,
-    }
-    assert [replay["sides"][side]["score"][-1] for side in "ab"] == [
-        live.status(side)["score"] for side in "ab"
-    ]
-    assert replay["sides"]["a"]["script"] == [str(gene) for gene in live.script("a")]
-
-
-def test_a_replays_frames_are_the_matchs_snapshots(game, script):
-    match = Match(script("balanced"), script("soldier-rush"), seat=1, seed=3)
-    replay, running = json.loads(json.dumps(record(game, match))), game.start(match)
-    table = unpack_frames(replay)
-    for frame in [*range(0, replay["frame_count"], 45), replay["frame_count"] - 1]:
-        running.advance(frame * replay["step"])
-        shown = []
-        for slot, side in enumerate(replay["slots"]):
-            id, kind, x, y, health, doing, target = (table[field][slot, frame] for field in replay["fields"])
-            if id:
-                assert 0 < health <= 100
-                name, aim = (
-                    replay["sides"][side]["kinds"][kind]["name"],
-                    target and table["id"][target - 1, frame],
-                )
-                shown.append((id, side, name, x / 2, y / 2, replay["activities"][doing], aim or None))
-        keys = ("id", "side", "kind", "x", "y", "doing", "target")
-        assert shown == [tuple(unit[key] for key in keys) for unit in running.snapshot()["units"]]
-        assert replay["sides"]["b"]["gold"][frame] == running.status("b")["gold"]
+    again = game.start(match)
+    for cycle, player, gene in live.orders:
+        again.advance(cycle // 2)
+        again.advance(cycle)
+        again.order(player, gene)
+    again.advance()
+    assert live.orders and again.result() == live.result()
+    assert json.loads(json.dumps(again.snapshot())) == live.snapshot()
 
 
 def test_the_open_map_starts_as_drawn(game):
@@ -76,10 +52,3 @@ def test_the_open_map_starts_as_drawn(game):
     drawn += [("worker", 9.5, y + 0.5) for y in range(10, 14)]
     assert [(u["kind"], u["x"], u["y"]) for u in units if u["side"] == "a"] == drawn
     assert [(u["kind"], 64 - u["x"], 64 - u["y"]) for u in units if u["side"] == "b"] == drawn
-
-
-def test_half_an_hour_of_big_armies_takes_under_two_megabytes(game, script):
-    crowd = script("workers 90; build hall; build barracks; build mill; defend archer 50; attack soldier 20")
-    replay = record(game, Match(crowd, crowd))
-    assert replay["result"]["cycles"] == 54_000 and len(replay["slots"]) > 300
-    assert len(json.dumps(replay)) < 2_000_000
