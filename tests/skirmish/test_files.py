@@ -45,7 +45,7 @@ def test_the_packaged_files_pass_their_checks(tmp_path):
             'unknown building "stable"; did you mean "stables"',
         ),
         ({"soldier": {"hp": 0}}, "hp = 0", "units.soldier.hp: should be greater than or equal to 1"),
-        ({"mage": {"gold": 10**9}}, "gold = 1000000000", "less than or equal to 100000"),
+        ({"farm": {"gold": 10**9}}, "gold = 1000000000", "less than or equal to 100000"),
         ({"archer": {"rnage": 3}}, "rnage", 'did you mean "range"'),
         ({"archer": {"pace": 1.5}}, "pace = 1.5", "integer"),
         ({"keep": {"needs": '["temple"]'}}, '["temple"]', "go round in a circle"),

@@ -137,7 +137,7 @@ def test_only_shooters_hit_flyers(game, script):
     [
         ("weapons", "pierce", "knight", 4),
         ("armor", "armor", "soldier", 4),
-        ("arrows", "pierce", "archer", 2),
+        ("arrows", "pierce", "archer", 4),
         ("arrows", "pierce", "soldier", 0),
     ],
 )

@@ -55,7 +55,7 @@ def _nearest(enemy: Side, unit: Unit, kind: Record) -> int:
     cx, cy, ranks = int32(unit.cx), int32(unit.cy), enemy.ranks[kind.hits_air]
     closest = int32(2 * kind.min_range - 2 + unit.size)
     farthest = int32(2 * max(SIGHT, kind.range) - 2 + unit.size)
-    best = int32(UNSEEN << _SLOT_BITS)
+    best = int32(UNSEEN // 2 << _SLOT_BITS)
     for slot in range((enemy.state.top + _LANES - 1) & -_LANES):
         dx, dy = int32(enemy.xs[slot] - cx), int32(enemy.ys[slot] - cy)
         distance = int32(max(max(dx, int32(-dx)), max(dy, int32(-dy))) - enemy.sizes[slot])
