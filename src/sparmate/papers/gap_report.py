@@ -93,7 +93,7 @@ def _why(gap: Gap) -> str:
     return (
         f"The cause lies in the bits of rc. Of the {len(greens)} green runs in these three rows, {on_cliff} end on "
         f"{_CLIFF:08b}, which is rc = {rc_of(_CLIFF):.2f}. The values that take the corridor safely, 1 to 1.4, are "
-        "at least four flipped bits away, and flipping the first bit alone flies straight through the threats. "
+        "at least three flipped bits away, and flipping the first bit alone flies straight through the threats. "
         "So a population that has settled on green stays there, taught or not, and a larger budget hardly fades "
         f"the style. A larger population settles later: without injection, {small:.0%} of runs are green with "
         f"{POPULATION} members and {large:.0%} with {POPULATIONS[-1]}. The paper doesn't say how it coded rc."

@@ -50,7 +50,7 @@ class Advice:
 class _Change(NamedTuple):
     text: str
     stops: dict[int, Stops]  # of the platforms that it concerns
-    redrawn: int = NONE  # a leg to route anew
+    redrawn: range = range(0)  # legs to route anew
 
 
 def advise(recording: Recording, style: Style, count: int, progress: Progress = silent) -> Advice:
@@ -74,7 +74,7 @@ class _Adviser:
         self._board = board = table.board
         self._stops = board.stops_of(plan)
         self._lanes = [self._own_lane(platform) for platform in range(len(plan.platforms))]
-        self._allowed = table.reachable & [target.kind not in style.skips for target in board.targets]
+        self._allowed = table.reachable & np.array([t.kind not in style.skips for t in board.targets], bool)
         self._score = score_on(board, plan)
 
     def best_tip(self) -> Tip | None:
@@ -142,11 +142,12 @@ class _Adviser:
 
     def _redrawings(self) -> Iterator[_Change]:
         for platform, stops in enumerate(self._stops):
+            who = self._board.platforms[platform].name
+            yield _Change(f"Redraw {who}'s whole route.", {platform: stops}, range(len(stops) + 1))
             for leg, (origin, goal) in enumerate(_ends(stops)):
-                if origin != goal or not stops:
-                    who = self._board.platforms[platform].name
+                if origin != goal:
                     text = f"Redraw {who}'s way from {self._name(origin)} to {self._name(goal)}."
-                    yield _Change(text, {platform: stops}, leg)
+                    yield _Change(text, {platform: stops}, range(leg, leg + 1))
 
     def _applied(self, change: _Change) -> tuple[Plan, int]:
         """The changed plan, with the player's own legs wherever they still serve, and the number of new ones."""
@@ -156,7 +157,7 @@ class _Adviser:
             for leg, (ends, route) in enumerate(
                 zip(_ends(self._stops[platform]), sorties[platform].legs(), strict=True)
             ):
-                if leg != change.redrawn:
+                if leg not in change.redrawn:
                     drawn[ends].append(route)
             legs = []
             for (origin, goal), routed in zip(
@@ -164,7 +165,7 @@ class _Adviser:
             ):
                 if own := drawn[origin, goal]:
                     legs.append(own.pop(0))
-                elif change.redrawn == NONE and (back := drawn[goal, origin]):
+                elif not change.redrawn and (back := drawn[goal, origin]):
                     legs.append(back[0][::-1])
                 else:
                     legs.append(routed)

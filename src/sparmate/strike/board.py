@@ -47,7 +47,8 @@ class Board:
         self.asset_number = {key: number for number, key in enumerate(self.assets)}
         self.target_number = {target.name: number for number, target in enumerate(self.targets)}
         self.spheres = np.array([(*threat.at, threat.radius, 0.0) for threat in self.threats], SPHERE)
-        self.forces = self._forces()
+        self.forces = forces = self._forces()
+        self.gains = forces.strike_chance * forces.target_value * forces.target_alive  # [weapon, target]
 
     @property
     def asset_slots(self) -> np.ndarray:

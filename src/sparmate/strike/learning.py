@@ -152,10 +152,10 @@ def _skipped_kinds(recordings: Sequence[Recording]) -> tuple[str, ...]:
     accident: dict[str, float] = {}
     struck_kinds = set()
     for recording in recordings:
-        forces, targets = recording.board.forces, recording.board.targets
+        targets = recording.board.targets
         struck = sorted(set(recording.tour[:, TARGET].tolist()) - {NONE})
         struck_kinds |= {targets[number].kind for number in struck}
-        gains = (forces.strike_chance * forces.target_value).max(axis=0, initial=0.0)
+        gains = recording.board.gains.max(axis=0, initial=0.0)
         worthwhile = gains >= (gains[struck].min() / 2 if struck else math.inf)
         offered = Counter(
             str(target.kind) for target, worth in zip(targets, worthwhile, strict=True) if worth

@@ -69,11 +69,15 @@ class LegTable:
         return np.asarray(self._regions[network.start_site][:, None] == self._regions[network.target_site])
 
     def keep_neighbours(self, count: int) -> None:
-        """Before any routing: joins a target only to bases and to so many nearest sites."""
+        """Before any routing: joins a target to the bases and so many nearest sites, and the richest to each other."""
         network, at = self.arrays[0], np.array(self.sites)
         paired = np.zeros(network.place_in_row.shape, bool)
         for site, here in enumerate(at):
             paired[site, np.argsort(((at - here) ** 2).sum(axis=1), kind="stable")[: count + 1]] = True
+        richest = network.target_site[
+            np.argsort(-self.board.gains.max(axis=0, initial=0), kind="stable")[:count]
+        ]
+        paired[np.ix_(richest, richest)] = True
         paired[network.start_site] = paired[network.home_site] = True
         self._publish(network._replace(place_in_row=self._places(paired)))
 
@@ -166,6 +170,8 @@ class LegTable:
         risk = np.cumsum([0, *(-crossings["change"] * crossings["time"] * weights[crossings["threat"]])])
         toll = self.board.forces.distance_cost * legs.length + np.diff(risk[legs.first_crossing]) / 2
         with self._lock:
+            if network.row_start[way, site] != NONE:  # readers rely on a row never moving
+                return
             start = len(self._routes)
             self._routes += routes
             self._toll.extend(toll)
@@ -216,7 +222,7 @@ def route_tour(board: Board, tour: np.ndarray, lanes: Sequence[Lane], gates: np.
 def danger(board: Board, platforms: np.ndarray) -> np.ndarray:
     """Per threat, the fitness that a unit of flight in it costs such platforms while they are fully armed."""
     forces = board.forces
-    best = (forces.strike_chance * forces.target_value * forces.target_alive).max(axis=1, initial=0.0)
+    best = board.gains.max(axis=1, initial=0.0)
     payload = np.bincount(forces.asset_platform, best[forces.asset_weapon], len(board.platforms))
     stake = ((forces.platform_value + payload) * forces.platform_alive)[platforms].mean()
     return np.asarray(stake * np.minimum(forces.dose_rate[:, forces.platform_kind[platforms][0]], _DEADLIEST))

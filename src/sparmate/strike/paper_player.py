@@ -87,7 +87,7 @@ class PaperPlayer(Player):
         forces, numbers = self._board.forces, np.zeros(len(self._assets), np.int64)
         for asset, target in tour[tour[:, ASSET] != NONE][:, [ASSET, TARGET]].tolist():
             choices = self._choices[asset]
-            gains = np.append(forces.strike_chance[forces.asset_weapon[asset]] * forces.target_value, 0)
+            gains = np.append(self._board.gains[forces.asset_weapon[asset]], 0)
             numbers[asset] = np.argmax(gains[choices] if target == NONE else choices == target)
         allocation = (numbers[:, None] & self._weights[-self._bits :]).ravel()
         return (np.append(allocation, step_of(rc) & self._weights[-RC_BITS:]) > 0).astype(np.uint8)

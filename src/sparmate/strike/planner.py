@@ -67,8 +67,7 @@ class Planner(Player):
             loose=np.zeros(len(board.assets), bool),
             random=rng.integers(0, 2**64, 1, np.uint64),
         )
-        forces = board.forces
-        gains = (forces.strike_chance * forces.target_value * forces.target_alive)[forces.asset_weapon]
+        gains = board.gains[board.forces.asset_weapon]
         self._heat = _HEAT * float(gains[gains > 0].mean()) if gains.any() else 0.0
         budget = (evaluations or default_budget(board)) if gains.any() else 1
         self._manners = self._style.manners()[: budget - 1]

@@ -1,0 +1,174 @@
+import json
+from itertools import pairwise
+
+import numpy as np
+import pytest
+from pytest import approx
+from strike_cases import STRAIGHT, mission, plan, platform, sortie, target, threat
+
+from sparmate.api.strike_advise import advise_plan
+from sparmate.api.strike_fly import fly_mission
+from sparmate.api.strike_learn import learn_strike_style
+from sparmate.api.strike_plan import plan_mission
+from sparmate.api.strike_red import train_red
+from sparmate.api.strike_score import score_plan
+from sparmate.base.errors import InputError
+from sparmate.papers.gap_experiments import TEACHER
+from sparmate.strike.board import Board
+from sparmate.strike.gaps import is_green
+from sparmate.strike.generate import corridor_mission
+from sparmate.strike.mission import load_mission
+from sparmate.strike.style import load_style
+
+HOME, DEPOT = (8, 8, 0), (100, 100, 0)
+ROUND = [HOME, (7, 62, 0), (44, 106, 0), (70, 110, 0), DEPOT]
+
+
+def wobbly_raid(way):
+    """Out and back along the way with an unsteady hand, and every asset wasted on one target."""
+    rng, route = np.random.default_rng(0), [HOME]
+    for start, end in pairwise([*way, *way[-2::-1]]):
+        route += [
+            *(np.linspace(start, end, 14)[1:-1] + rng.uniform(-1.5, 1.5, (12, 3)) * (1, 1, 0)).tolist(),
+            end,
+        ]
+    return plan(sortie(route, *((asset, "depot-1", route.index(DEPOT)) for asset in range(8)), name="blue-1"))
+
+
+@pytest.fixture(scope="module")
+def careful():
+    return learn_strike_style([("corridor", wobbly_raid(ROUND))])
+
+
+@pytest.mark.parametrize("budget", [1, 500, 50_000])
+def test_going_round_carries_over_to_other_missions(careful, budget):
+    for other in (load_mission("alternate"), corridor_mission(1), corridor_mission(2)):
+        assert is_green(Board(other), plan_mission(other, style=careful, evaluations=budget).plan)
+        assert not is_green(Board(other), plan_mission(other, evaluations=500).plan)
+
+
+def test_a_poor_allocation_is_not_copied(careful):
+    taught, untaught = (plan_mission("corridor", style=style) for style in (careful, None))
+    assert careful.skips == ()
+    assert taught.score.damage_red == approx(untaught.score.damage_red, rel=0.005)
+    assert "confined places" in careful.words[0]
+
+
+def test_flying_the_corridor_teaches_no_detour():
+    style = learn_strike_style([("corridor", wobbly_raid([HOME, DEPOT]))])
+    assert (style.confined, style.room, style.sides, style.skips) == (None, 1, (), ())
+
+
+def test_the_taught_planner_escapes_the_ambush(careful):
+    taught, untaught = (fly_mission("ambush", style=style, evaluations=2000) for style in (careful, None))
+    assert not taught.replans
+    assert taught.score.damage_blue < untaught.score.damage_blue / 2
+
+
+def test_the_closest_case_has_the_players_strikes_and_about_their_fitness():
+    style = learn_strike_style([("corridor", TEACHER)])
+    recorded = json.loads(TEACHER.read_text())["platforms"][0]["strikes"]
+    assert [(s[0], s[2]) for s in style.cases[0].platforms[0].strikes] == [
+        (s["asset"], s["target"]) for s in recorded
+    ]
+    assert style.cases[0].rc > 1.4
+    assert style.matches[0].fitness_gap < 0.02
+    injected = plan_mission("corridor", style=style, method="paper", evaluations=26)
+    assert injected.fitness == approx(style.matches[0].learned_fitness, rel=0.01)
+
+
+def open_field(threat_y, **keys):
+    sites = {"platforms": [platform(at=(2, 32, 0))], "targets": [target(at=(62, 32, 0), value=400)]}
+    return mission(size=(64, 64, 1), threats=[threat(at=(32, threat_y, 0), radius=8)], **sites | keys)
+
+
+def by_way_of(y, name="blue"):
+    way = [(2, 32, 0), (26, y, 0), (38, y, 0), (62, 32, 0)]
+    return sortie([*way, *way[-2::-1]], (0, "depot", 3), name=name)
+
+
+def heights(planned, number=0):
+    return np.array(planned.plan.platforms[number].route)[:, 1]
+
+
+def test_the_side_of_approach_is_learned_and_kept():
+    style = learn_strike_style([(open_field(36), plan(by_way_of(45)))])
+    assert "north" in style.sides[0]
+    assert heights(plan_mission(open_field(35))).max() <= 32
+    assert heights(plan_mission(open_field(35), style=style)).max() > 42
+
+
+def test_a_pincer_is_learned_as_two_sides():
+    pair = {"platforms": [platform(name, at=(2, 32, 0)) for name in "ab"]}
+    style = learn_strike_style([(open_field(32, **pair), plan(by_way_of(52, "a"), by_way_of(12, "b")))])
+    planned = plan_mission(open_field(30, **pair), style=style)
+    assert sorted(np.sign(heights(planned, number).mean() - 32) for number in range(2)) == [-1, 1]
+
+
+def test_room_from_threats_is_learned_and_kept():
+    style = learn_strike_style([(open_field(36), plan(by_way_of(22)))])
+    assert style.room == approx(1.7, abs=0.1)
+    assert heights(plan_mission(open_field(28), style=style)).max() > 28 + 1.5 * 8
+
+
+def test_a_kind_that_is_always_skipped_is_learned():
+    sites = [target(f"t{n}", (5 * n + 5, 10, 0), kind) for n, kind in enumerate(["depot", "battery"] * 4)]
+    loaded = mission(platforms=[platform(assets=["rocket"] * 8)], targets=sites)
+    route = [(0, 10, 0), *(site["at"] for site in sites[::2]), (0, 10, 0)]
+    style = learn_strike_style([(loaded, plan(sortie(route, *((n, f"t{2 * n}", n + 1) for n in range(4)))))])
+    assert style.words == ["Skips targets of the kind battery."]
+    for taught, struck in ((style, 4), (None, 8)):
+        assert len({s.target for s in plan_mission(loaded, style=taught).plan.platforms[0].strikes}) == struck
+
+
+def test_a_style_survives_its_file(careful, tmp_path):
+    careful.save(file := tmp_path / "style.json")
+    assert load_style(file) == careful
+    file.write_text(file.read_text().replace('"room"', '"rooom"'))
+    with pytest.raises(InputError, match='rooom: unknown key; did you mean "room"'):
+        load_style(file)
+
+
+def test_advice_measures_its_gains_and_stays_green():
+    drawn = wobbly_raid(ROUND)
+    advice, before = advise_plan("corridor", drawn), score_plan("corridor", drawn).fitness
+    assert len(advice.tips) == 3
+    for tip in advice.tips:
+        after = score_plan("corridor", tip.plan).fitness
+        assert tip.gain == approx(after - before)
+        assert tip.gain > 30
+        assert is_green(Board(load_mission("corridor")), tip.plan)
+        before = after
+
+
+def test_advice_swaps_two_weapons_and_leaves_the_route_as_drawn():
+    drawn = json.loads(TEACHER.read_text())
+    strikes = drawn["platforms"][0]["strikes"]
+    strikes[1]["asset"], strikes[2]["asset"] = 2, 1
+    (tip,) = advise_plan("corridor", drawn, changes=1).tips
+    assert tip.text.startswith("Swap")
+    assert tip.plan.to_json() == json.loads(TEACHER.read_text())
+
+
+def test_the_best_plan_gets_no_advice():
+    assert advise_plan(mission(), STRAIGHT).tips == ()
+
+
+def test_red_learns_where_blue_flies_and_remembers(tmp_path):
+    field = open_field(60)
+    options = {"plan": plan(by_way_of(20)), "evaluations": 50, "workers": 1}
+    series = train_red(field, profile=tmp_path / "red.json", **options)
+    learnt = train_red(field, profile=tmp_path / "red.json", frozen=True, **options)
+    at_random = train_red(field, frozen=True, missions=40, **options)
+    damage = [np.mean([each.flight.score.damage_blue for each in run.rounds]) for run in (learnt, at_random)]
+    assert damage[0] > 2 * damage[1]
+    assert learnt.red.profile.games == 20
+    assert learnt.red.favourites() == series.red.favourites()
+
+
+def test_red_resumes_as_if_never_stopped(tmp_path):
+    options = {"visible": 1, "evaluations": 50, "workers": 1}
+    train_red(open_field(60), missions=6, profile=tmp_path / "whole.json", **options)
+    for _ in range(2):
+        train_red(open_field(60), missions=3, profile=tmp_path / "parts.json", **options)
+    assert (tmp_path / "whole.json").read_text() == (tmp_path / "parts.json").read_text()
