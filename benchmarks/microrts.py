@@ -22,7 +22,7 @@ from sparmate.scripts.text import parse_script
 
 HOME = INFO.maps[0]
 VARIANTS = [HOME + letter for letter in "ABCDEFGHIJKL"]
-OTHER_SIZES = ["basesWorkers8x8", "BWDistantResources32x32"]
+MAPS = [HOME, "basesWorkers8x8", "BWDistantResources32x32"]
 LARGE = "(4)BloodBath.scmA"  # 64×64, the size of Skirmish's small map
 
 
@@ -70,6 +70,10 @@ def speed(_):
         ),
         ("Two random scripts", HOME, 100, lambda n: [random_script(INFO.rules, rng) for _ in "ab"]),
     ]
+    print(
+        "microRTS in one warm JVM, in CPU time. The engine's time includes the bots, our unit control and the"
+        " engine's checks of orders. Units are both sides' mobile ones."
+    )
     head("Matches", "CPU ms a match", "Cycles/s", "Mean units", "Unit-cycles/s", "Python's share")
     with MicroRTS() as game:
         for title, map, count, sides in loads:
@@ -105,7 +109,10 @@ def sparred(options, game, opponent, bot, maps, games):
 
 def maps(options):
     head("Trained on", "Training CPU", "Played on", *RIVALS, "All", "Distinct games")
-    for home, played in [(HOME, [HOME]), (HOME, VARIANTS), *((map, [map]) for map in options.maps)]:
+    tests = [(map, [map]) for map in options.maps]
+    if HOME in options.maps:
+        tests.insert(options.maps.index(HOME) + 1, (HOME, VARIANTS))
+    for home, played in tests:
         opponent, cost = trained(options, home)
         with Counting() as game:
             won = [sparred(options, game, opponent, bot, played, options.games) for bot in RIVALS]
@@ -144,7 +151,7 @@ def main():
     parser.add_argument(
         "--games", type=int, default=96, help="against each bot; 24 cover A to L on both seats"
     )
-    parser.add_argument("--maps", nargs="*", default=OTHER_SIZES, help="further maps to train and play on")
+    parser.add_argument("--maps", nargs="+", default=MAPS, help="to train and play on")
     parser.add_argument("--search-games", type=int, default=4)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--workers", type=int, default=1)
