@@ -195,9 +195,8 @@ def test_a_bad_map_is_refused_with_its_cause(game, tmp_path, text, cause):
         game.add_map(str(tmp_path / "bad.xml"))
 
 
-def test_a_workers_copies_share_one_engine(game):
+def test_a_pickled_copy_plays_alike(game):
     with pickle.loads(pickle.dumps(game)) as copy:
-        assert pickle.loads(pickle.dumps(game)) is copy
         assert play(copy, INFO.scripts["raid"], IDLE) == play(game, INFO.scripts["raid"], IDLE)
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-from functools import cache
 from typing import Any
 
 from sparmate.games.external.engine import Engine, EngineGame
@@ -91,15 +90,5 @@ class MicroRTS(EngineGame):
         """What results depend on beside names, so that those from an edited map are not reused."""
         return {"unit_table": 2, "map_files": dict(self._own_maps)}
 
-    def close(self) -> None:
-        _on_worker.cache_clear()
-        super().close()
-
     def __reduce__(self) -> tuple[Any, ...]:
-        return _on_worker, ()
-
-
-@cache
-def _on_worker() -> MicroRTS:
-    """A cluster's worker finds its own JDK and engine, and keeps its JVMs from task to task."""
-    return MicroRTS()
+        return MicroRTS, ()  # a cluster's worker finds its own JDK and engine
