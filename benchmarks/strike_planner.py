@@ -1,12 +1,9 @@
-"""The default planner's quality and speed, in CPU time on one core.
+"""The default planner's quality. Times are CPU seconds on one core.
 
-    python benchmarks/strike_planner.py [optimum] [campaign] [speed] [replan] [scale]
-
-`speed` needs DEAP, and the peers of strike_router.py.
+python benchmarks/strike_planner.py [optimum] [campaign] [replan]
 """
 
 import itertools
-import random
 import sys
 import time
 
@@ -15,16 +12,14 @@ import numpy as np
 from sparmate.api.strike_fly import fly_mission
 from sparmate.api.strike_plan import plan_mission, start_planning
 from sparmate.evolution import CaseBase
-from sparmate.strike.board import Board, measure
+from sparmate.strike.board import Board
 from sparmate.strike.flight import situation_at
 from sparmate.strike.generate import scattered_mission
-from sparmate.strike.kernel import band, geometry, grid
 from sparmate.strike.kernel.score import LANE, TARGET
-from sparmate.strike.legs import LegTable, danger, forget_legs
+from sparmate.strike.legs import LegTable, forget_legs
 from sparmate.strike.mission import load_mission
 from sparmate.strike.paper_player import RC_LANES
 from sparmate.strike.planner import LANES
-from sparmate.strike.router import rc_of
 
 
 def table(columns, rows):
@@ -136,105 +131,9 @@ def campaign(runs=3):
     table(["On campaign", "Seconds", "Fitness"], rows())
 
 
-class DeapPlayer:
-    """The paper's search on DEAP, with SciPy's Dijkstra. It caches legs as ours does, and has our rubber band."""
-
-    def __init__(self, board):
-        self.board, self.legs = board, {}
-        self.sites = [tuple(map(int, site.at)) for site in (*board.platforms, *board.targets)]
-        self.chance = board.forces.strike_chance[board.forces.asset_weapon].tolist()
-        self.graphs = {}
-
-    def route_from(self, step, origin):
-        from scipy.sparse.csgraph import dijkstra
-        from strike_router import grid_graph, walk_back
-
-        board, size, gates = self.board, self.board.mission.size, np.zeros(0, geometry.GATE)
-        spheres = board.spheres.copy()
-        spheres["radius"] *= rc_of(step)
-        spheres["weight"] = danger(board, np.ones(1, bool)) / board.mission.distance_cost
-        if step not in self.graphs:
-            cost = np.ones(size)
-            grid.paint(cost, spheres, gates)
-            self.graphs = {step: grid_graph(cost)}
-        start = np.ravel_multi_index(self.sites[origin], size)
-        before = dijkstra(self.graphs[step], indices=start, return_predecessors=True)[1]
-        field = geometry.Field(spheres, gates, np.zeros((0, 2, 3)), (0.0, 0.0, 0.0), (0.0, 0.0, 0.0))
-        for goal in range(origin + 1, len(self.sites)):
-            pegs = np.ascontiguousarray(walk_back(before, self.sites[goal], size), float)
-            length, _, crossings = measure(board.spheres, [pegs[: band.rubber_band(field, pegs)]])
-            dose = (-crossings["change"] * crossings["time"]) @ board.forces.dose_rate[crossings["threat"], 0]
-            self.legs[step, origin, goal] = float(length[0]), float(np.exp(-dose))
-
-    def fitness(self, bits):
-        text, mission = "".join(map(str, bits)), self.board.mission
-        step, stops = int(text[-8:], 2), [int(text[at : at + 3], 2) + 1 for at in range(0, 24, 3)]
-        alive, distance, left = 1.0, 0.0, [1.0] * 8
-        for asset, (origin, goal) in enumerate(itertools.pairwise([0, *stops, 0])):
-            if origin != goal:
-                key = step, min(origin, goal), max(origin, goal)
-                if key not in self.legs:
-                    self.route_from(*key[:2])
-                length, survives = self.legs[key]
-                alive, distance = alive * survives, distance + length
-            if goal:
-                left[goal - 1] *= 1 - alive * self.chance[asset][goal - 1]
-        red = sum(target.value * (1 - chance) for target, chance in zip(mission.targets, left, strict=True))
-        return red - mission.platforms[0].value * (1 - alive) - mission.distance_cost * distance
-
-    def run(self, seed):
-        from deap import base, tools
-
-        class Fitness(base.Fitness):
-            weights = (1.0,)
-
-        class Member(list):
-            fitness = None
-
-        def scored(bits):
-            member = Member(bits)
-            member.fitness = Fitness((self.fitness(bits),))
-            return member
-
-        random.seed(seed)
-        population = [scored([random.randint(0, 1) for _ in range(32)]) for _ in range(25)]
-        for _ in range(99):
-            worst = min(member.fitness.values[0] for member in population)
-            shifted = [member.fitness.values[0] - worst + 1e-9 for member in population]
-            children = [list(parent) for parent in random.choices(population, shifted, k=25)]
-            for one, other in zip(children[::2], children[1::2], strict=False):
-                if random.random() < 0.95:
-                    tools.cxTwoPoint(one, other)
-            population = tools.selBest(
-                population + [scored(tools.mutFlipBit(c, 0.01)[0]) for c in children], 25
-            )
-        return population[0].fitness.values[0]
-
-
-def speed():
-    def row(name, mission):
-        forget_legs()
-        planned, whole = timed(plan_mission, mission, workers=1)
-        peer = DeapPlayer(Board(mission))
-        (goal, cold), (_, warm) = timed(peer.run, 0), timed(peer.run, 0)
-
-        def match_it():
-            return until(start_planning(mission, workers=1), lambda search: search.best.fitness >= goal)
-
-        forget_legs()
-        (_, ours_cold), (_, ours_warm) = timed(match_it), timed(match_it)
-        ratios = (f"{a:.3f} : {b:.4f} = {a / b:.0f}×" for a, b in ((cold, ours_cold), (warm, ours_warm)))
-        return name, f"{whole:.2f}", f"{planned.fitness:.0f}", f"{goal:.0f}", *ratios
-
-    missions = {"corridor": load_mission("corridor"), "random": scattered_mission(7)}
-    columns = ["Mission", "Whole plan, s", "Its fitness", "DEAP's fitness"]
-    columns += ["DEAP : ours to that fitness, s, no legs cached", "All legs cached"]
-    table(columns, itertools.starmap(row, missions.items()))
-
-
 def replan(missions=4, runs=5):
     def row(platforms, budget):
-        needed = []
+        needed, at_half = [], []
         for seed in range(missions):
             sizes = {"platforms": platforms, "assets": 6, "targets": 5 * platforms, "threats": 8}
             mission, cases = scattered_mission(2000 + seed, width=96, **sizes), CaseBase("strike")
@@ -252,41 +151,28 @@ def replan(missions=4, runs=5):
                 player = start_planning(mission, seed=run, cases=known, **options)
                 warm = until(player, lambda search, goal=fresh - 1e-9: search.best.fitness >= goal)
                 needed.append(warm.evaluations / budget if warm.best.fitness >= fresh - 1e-9 else np.inf)
+                known, half = CaseBase.from_data(cases.to_data()), options | {"evaluations": budget // 2}
+                at_half.append(start_planning(mission, seed=run, cases=known, **half).run().fitness / fresh)
         half = np.mean(np.array(needed) <= 0.5)
-        return f"{platforms} × 6", f"{budget:,}", len(needed), f"{np.median(needed):.1%}", f"{half:.0%}"
+        return (
+            f"{platforms} × 6",
+            f"{budget:,}",
+            len(needed),
+            f"{np.median(needed):.1%}",
+            f"{half:.0%}",
+            f"{np.mean(at_half):.2%}",
+        )
 
     columns = ["Platforms × assets", "Fresh search's evaluations", "Runs", "Median share needed from cases"]
     table(
-        [*columns, "Runs that need half or less"], itertools.starmap(row, [(2, 2000), (6, 2000), (6, 20_000)])
+        [*columns, "Runs that need half or less", "Mean fitness at half, of the fresh search's"],
+        itertools.starmap(row, [(2, 2000), (6, 2000), (6, 20_000)]),
     )
-
-
-def scale():
-    def row(platforms, targets, threats, width):
-        mission = scattered_mission(
-            3, platforms=platforms, assets=5, targets=targets, threats=threats, width=width
-        )
-        forget_legs()
-        player = start_planning(mission, workers=1)
-        (_, routing), (planned, search) = timed(player.step), timed(player.run)
-        return (
-            platforms,
-            targets,
-            threats,
-            width,
-            f"{routing:.2f}",
-            f"{search:.2f}",
-            f"{planned.evaluations:,}",
-        )
-
-    sizes = [(2, 8, 6, 128), (2, 80, 6, 128), (12, 40, 30, 128), (12, 400, 30, 128), (120, 400, 300, 128)]
-    columns = ["Platforms", "Targets", "Threats", "Map width", "Routing, s", "Search, s", "Evaluations"]
-    table(columns, itertools.starmap(row, sizes))
 
 
 if __name__ == "__main__":
     fly_mission("ambush", method="paper", evaluations=25)  # compiling is not timed
     plan_mission("corridor")
-    parts = {part.__name__: part for part in (optimum, campaign, speed, replan, scale)}
+    parts = {part.__name__: part for part in (optimum, campaign, replan)}
     for name in sys.argv[1:] or parts:
         parts[name]()

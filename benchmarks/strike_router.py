@@ -109,6 +109,9 @@ def main():
         "SciPy": with_scipy,
     }
     rng, shape = np.random.default_rng(0), (128, 128, 8)
+    print(
+        f"CPU time, as the mean of {QUERIES} random queries, without set-up. Costs are checked against SciPy's.\n"
+    )
     print("| Grid, 128×128×8 | Router | ms a query | Times ours | Worst excess cost |\n|---|---|---|---|---|")
     for title, cost in grids(rng, shape):
         queries = [tuple(map(tuple, pair)) for pair in rng.integers(0, shape, (QUERIES, 2, 3)).tolist()]

@@ -20,15 +20,16 @@ class Gaps(NamedTuple):
 
     gates: np.ndarray
     widths: np.ndarray
+    guarding: np.ndarray  # whether one of the two threats covers a site
 
     def crossings(self, route: np.ndarray) -> np.ndarray:
         counts = np.zeros(len(self.gates), np.int64)
         count_gates(self.gates, np.ascontiguousarray(route, float), counts)
         return counts
 
-    def narrowest(self, route: np.ndarray) -> float:
+    def narrowest(self, route: np.ndarray, among: np.ndarray | bool = True) -> float:
         """The width of the narrowest gap that the route passes; infinity for none."""
-        return float(self.widths[self.crossings(route) > 0].min(initial=np.inf))
+        return float(self.widths[(self.crossings(route) > 0) & among].min(initial=np.inf))
 
 
 def find_gaps(board: Board, widest: float) -> Gaps:
@@ -45,7 +46,7 @@ def find_gaps(board: Board, widest: float) -> Gaps:
     gates = np.zeros(len(one), GATE)
     gates["x"], gates["y"], gates["x2"], gates["y2"] = *at[one, :2].T, *at[other, :2].T
     gates["top"] = np.maximum(at[one, 2] + radius[one], at[other, 2] + radius[other])
-    return Gaps(gates, widths[one, other])
+    return Gaps(gates, widths[one, other], guards[one] | guards[other])
 
 
 def is_green(board: Board, plan: Plan) -> bool:

@@ -26,7 +26,7 @@ _SIDE_FIT, _SIDE_GAIN = 0.6, 2.0  # a side must cut the mismatch to this share, 
 _PULLS = (0.5, 1.0, 0.2)
 _DOUBT = 0.05  # the chance that skipping a kind was an accident, below which it is a habit
 _CONVINCING = 3  # recordings from which a second habit is paid for in full
-_TOKEN_ALLOWANCE, _LEAST_ALLOWANCE, _MOST_ALLOWANCE = 0.005, 0.03, 0.25
+_TOKEN_ALLOWANCE, _LEAST_ALLOWANCE, _MOST_ALLOWANCE = 0.003, 0.03, 0.25
 
 
 def learn_style(recordings: Sequence[Recording], progress: Progress = silent) -> Style:
@@ -55,27 +55,31 @@ def learn_habits(recordings: Sequence[Recording]) -> tuple[Style, list[list[str 
 def _confined(recordings: Sequence[Recording]) -> Confined | None:
     """The width up to which the player goes round gaps that the score would take.
 
-    The dislike ends halfway to the narrowest wider gap that they flew: the largest margin to both.
+    The dislike ends halfway to the narrowest wider gap that they flew: the largest margin to both. Passing a
+    threat that covers a target may be needed to get there, so it tells nothing.
     """
-    flown, direct = (
-        np.array([r.gaps.narrowest(leg) for r in recordings for leg in legs_of(r.plain if plain else r.plan)])
-        for plain in (False, True)
-    )
+    shunned, flown = np.concatenate([_gaps_by_leg(recording) for recording in recordings]).T
     lengths = np.concatenate([recording.lengths for recording in recordings])
 
     def evidence(width: float) -> float:
-        return float(
-            lengths[(direct <= width) & (flown > width)].sum()
-            - _COUNTER_WEIGHT * lengths[flown <= width].sum()
-        )
+        went_round = (shunned <= width) & (flown > width)
+        return float(lengths[went_round].sum() - _COUNTER_WEIGHT * lengths[flown <= width].sum())
 
-    avoided = max(
-        sorted(set(direct[(direct > 1) & (direct <= _WIDEST_CONFINED)].tolist())), key=evidence, default=0
-    )
-    if not avoided or evidence(avoided) <= 0:
+    avoided = max(np.unique(shunned[shunned <= _WIDEST_CONFINED]).tolist(), key=evidence, default=0)
+    if not avoided or evidence(avoided) < lengths.max() / 2:  # a short hop can miss a gap by chance
         return None
     accepted = (avoided + float(flown[flown > avoided].min(initial=RC_MOST))) / 2
     return Confined(avoided=math.ceil(avoided * 100) / 100, accepted=math.ceil(accepted * 100) / 100)
+
+
+def _gaps_by_leg(recording: Recording) -> list[tuple[float, float]]:
+    """The narrowest gap on the score's way that the player never passes, and the narrowest that they chose."""
+    gaps = recording.gaps
+    never = (np.sum([gaps.crossings(leg) for leg in recording.legs], axis=0) == 0) & (gaps.widths > 1)
+    return [
+        (gaps.narrowest(direct, never), gaps.narrowest(own, ~gaps.guarding))
+        for direct, own in zip(legs_of(recording.plain), recording.legs, strict=True)
+    ]
 
 
 def _room(recordings: Sequence[Recording], bare: Sequence[Plan]) -> float:
@@ -142,9 +146,14 @@ def _allowance(recordings: Sequence[Recording], bare: Sequence[Plan], style: Sty
     """Twice what room and side cost the player. A way round a gap has some room and side whatever they prefer."""
     if style.confined and len(recordings) < _CONVINCING:
         return _TOKEN_ALLOWANCE
-    plain = [score_on(r.board, plan).fitness for r, plan in zip(recordings, bare, strict=True)]
-    paid = sum(plain) - sum(score_on(recording.board, recording.plan).fitness for recording in recordings)
-    return round(min(max(2 * paid / (sum(map(abs, plain)) or 1), _LEAST_ALLOWANCE), _MOST_ALLOWANCE), 3)
+    paid = at_stake = 0.0
+    for recording, plan in zip(recordings, bare, strict=True):
+        board = recording.board
+        paid += board.forces.distance_cost * (recording.flown.sum() - score_on(board, plan).distance)
+        at_stake += (
+            board.gains[board.forces.asset_weapon].max(axis=1, initial=0.0).sum() / 2
+        )  # about a good score
+    return round(float(np.clip(2 * paid / (at_stake or 1), _LEAST_ALLOWANCE, _MOST_ALLOWANCE)), 3)
 
 
 def _skipped_kinds(recordings: Sequence[Recording]) -> tuple[str, ...]:

@@ -84,7 +84,7 @@ class Style(Model):
         if self.confined is None:
             return NO_GATES
         avoided, accepted = self.confined.avoided, max(self.confined.accepted, self.confined.avoided + 1e-6)
-        gates, widths = find_gaps(board, accepted)
+        gates, widths, _ = find_gaps(board, accepted)
         dislike = np.minimum((accepted - widths) / (accepted - avoided), 1.0) ** 2
         gates["price"] = dislike * _DETOUR * math.hypot(*board.mission.size[:2])
         return gates
