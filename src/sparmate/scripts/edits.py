@@ -110,23 +110,34 @@ def splice(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
     return repair(rules, genes, provide=True)
 
 
+_EDITS: Mapping[Operator, float] = {
+    retune_one: 0.2,
+    gene_biased: 0.1,
+    insert_gene: 0.16,
+    replace_gene: 0.06,
+    delete_gene: 0.14,
+    move_gene: 0.08,
+    change_army: 0.08,
+    regrow: 0.04,
+    splice: 0.08,
+    state_crossover: 0.03,
+    randomisation: 0.03,
+}
+
+
+def several_edits(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+    """Two or three edits at once, for gains that no single one brings, such as more workers for more barracks."""
+    for edit in rng.choices(list(_EDITS), list(_EDITS.values()), k=rng.choice((2, 2, 3))):
+        script = edit(rules, first, second, rng) or first.script
+        first = Parent(script, max(1, first.activated + len(script) - len(first.script)))
+    return first.script
+
+
 def operators_for(rules: Rules) -> Mapping[Operator, float]:
     """The default operators with their shares. Without armies a script's shape is given, and its values vary."""
     if ATTACK not in rules.verbs:
         return {retune_one: 0.45, gene_biased: 0.15, state_crossover: 0.2, regrow: 0.1, randomisation: 0.1}
-    return {
-        retune_one: 0.2,
-        gene_biased: 0.1,
-        insert_gene: 0.16,
-        replace_gene: 0.06,
-        delete_gene: 0.14,
-        move_gene: 0.08,
-        change_army: 0.08,
-        regrow: 0.04,
-        splice: 0.08,
-        state_crossover: 0.03,
-        randomisation: 0.03,
-    }
+    return {**{edit: 0.6 * share for edit, share in _EDITS.items()}, several_edits: 0.4}
 
 
 def _pick(parent: Parent, rng: Random) -> int:

@@ -35,7 +35,7 @@ class Pace:
     @property
     def matches(self) -> int:
         """For each search."""
-        return _clamp(3.5 * math.sqrt(self.played), 48, 1500)
+        return _clamp(70 + 3.2 * math.sqrt(self.played), 100, 1500)
 
     @property
     def panel(self) -> int:
