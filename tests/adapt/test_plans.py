@@ -34,8 +34,8 @@ def test_one_loss_by_known_numbers():
     opponent = opponent_of(*plans, trust=1)
     profile = opponent.profile()
     assert play(opponent, lambda plan: 0.2, 1, profile) == [(0, 0.2)]
-    # The error of -0.8 counts as one game in two; the others take 0.3 * 0.06 / (0.09 + 0.03) of that step.
-    assert list(opponent.weights(profile).values()) == pytest.approx([40, 44, 56, 50])
+    # The error of -0.8 counts as one game in two; the others take 0.55 * 0.06 / (0.09 + 0.05) of that step.
+    assert list(opponent.weights(profile).values()) == pytest.approx([40, 40.571, 59.429, 50], abs=1e-3)
     assert profile.memory["margin"][0] == pytest.approx(0.3)
 
 

@@ -40,7 +40,7 @@ TABLE = [[4, 4, 4, 0], [4, 4, 0, 0], [0, 0, 4, 4], [0, 0, 0, 0]]
 
 def test_strength_traits_and_rushes():
     plans = appraise(standings(TABLE), ["small"])
-    assert next(iter(plans)) == 0 and plans[3].strength < 0.05
+    assert next(iter(plans)) == 0 and plans[3].strength == pytest.approx(0.25, abs=0.02)
     assert np.dot(plans[0].traits, plans[1].traits) > 0 > np.dot(plans[1].traits, plans[2].traits)
     assert [row for row, plan in plans.items() if plan.rush] == [0]
 
@@ -52,7 +52,7 @@ def test_scripts_alike_merge_and_idle_ones_go():
 
 def test_a_rival_on_its_own_map_counts_there():
     plans = appraise(standings([[4, 0], [0, 4]], maps=["small", "large"]), ["small"])
-    assert plans[0].on_map["small"] > 0.8 > 0.2 > plans[0].on_map["large"]
+    assert plans[0].on_map["small"] > 0.8 > 0.4 > plans[0].on_map["large"]
 
 
 def test_trust_grows_with_luck():

@@ -13,12 +13,12 @@ from sparmate.adapt.learner import Feedback, Seen
 from sparmate.adapt.opponent import INITIAL_WEIGHT, Opponent, Plan, Tactic, content_id
 from sparmate.adapt.profile import GameState, Memory, Profile
 
-CURIOSITY = 0.12  # added to the chance of an untried plan
+CURIOSITY = 0.04  # added to the chance of an untried plan, for variety
 BAND = 0.05  # plans this near the best take turns, for variety
-SURPRISE = 1.5  # how much of a plan's experience an unexpected result wipes out
-MOST_GAMES = 6.0  # experience counts up to here, so that recent games keep their say
-SPREAD = 0.3  # the part of a lesson that plans alike take
-OWN_VARIANCE = 0.03  # the part of a plan's results that its traits don't explain
+SURPRISE = 1.0  # how much of a plan's experience an unexpected result wipes out
+MOST_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
+SPREAD = 0.55  # the part of a lesson that plans alike take
+OWN_VARIANCE = 0.05  # the part of a plan's results that its traits don't explain
 KEEP = 0.995  # of what was learnt about the other plans, with each game
 
 

@@ -8,12 +8,13 @@ from sparmate.adapt.opponent import MAX_TRUST, MIN_TRUST, USUAL_TRUST, Plan
 from sparmate.training.equilibrium import Floats
 from sparmate.training.standings import Habits, Standings
 
-_TRAITS = 3
+_TRAITS = 2  # with two games a cell, a third is mostly noise
 _DIGITS = 3
 _GUESS_GAMES = 0.2  # what a guess from a cell's row and column is worth
 _MIX_SHARE = 0.2  # of the players expected, those who play the equilibrium
 _GIVEN_SHARE = 0.4  # and those who play like the given rivals
-_TRUST_SCALE = 1.5  # from the ablation: a little more than the table's variances call for
+_NOVICE_SHARE = 0.25  # and those who are weaker than any of the league's rivals
+_TRUST_SCALE = 1.2  # from the ablation: a little more than the table's variances call for
 _ATTACKS = 0.25  # a script that attacks in fewer of its games than this looks like throwing them
 _RUSH_QUANTILE = 1 / 3
 _SAME_FITNESS = 0.03  # the mean difference, over all rivals, between scripts that behave alike
@@ -37,8 +38,8 @@ def appraise(standings: Standings, maps: Sequence[str]) -> dict[int, Plan]:
     return {
         row: Plan(
             about=_about(habits := standings.habits[row]),
-            strength=_short(strength[row]),
-            on_map={name: _short(values[row]) for name, values in on_map.items()},
+            strength=_with_novices(strength[row]),
+            on_map={name: _with_novices(values[row]) for name, values in on_map.items()},
             rush=habits.first_attack is not None and habits.first_attack < early,
             traits=tuple(map(_short, traits[row])),
         )
@@ -110,6 +111,10 @@ def _alike(standings: Standings, row: int, other: int) -> bool:
 def _about(habits: Habits) -> str:
     when = "" if habits.first_attack is None else f"first attack near cycle {habits.first_attack:,.0f}"
     return ", ".join(filter(None, [habits.main_unit, when]))
+
+
+def _with_novices(chance: float) -> float:
+    return _short(_NOVICE_SHARE + (1 - _NOVICE_SHARE) * chance)
 
 
 def _short(value: float) -> float:
