@@ -61,10 +61,13 @@ FRAMES = """async ([samples, moving]) => {
 
 # From the key's own time stamp to just after the first frame that has the order in the list on the map.
 WATCH_ORDERS = """() => {
-    window.delays = [];
+    const log = document.querySelector(".log");
+    window.delays = { shown: [], taken: [] };
     addEventListener("keydown", (event) => (window.pressed = event.timeStamp), true);
-    const painted = () => requestAnimationFrame(() => setTimeout(() => delays.push(performance.now() - pressed)));
-    new MutationObserver(painted).observe(document.querySelector(".log"), { childList: true });
+    new MutationObserver(() => {
+        const list = log.querySelector(".pending") ? delays.shown : delays.taken;
+        requestAnimationFrame(() => setTimeout(() => list.push(performance.now() - pressed)));
+    }).observe(log, { childList: true });
 }"""
 
 
@@ -97,7 +100,7 @@ def frame_rows(browser: Any, url: str, replay: Replay) -> Iterator[Row]:
         page.close()
 
 
-def order_row(browser: Any, url: str) -> Row:
+def order_rows(browser: Any, url: str) -> Iterator[Row]:
     page = new_page(browser)
     page.goto(f"{url}/#train")
     link(page, "Play").click()
@@ -107,13 +110,11 @@ def order_row(browser: Any, url: str) -> Row:
     for number in range(ORDERS):
         page.wait_for_timeout(50 + number)  # so that orders meet every phase of the game's ticks
         page.keyboard.press("wq"[number % 2])
-        while page.evaluate("delays.length") <= number:
+        while page.evaluate("delays.taken.length") <= number:
             page.wait_for_timeout(50)
-    return (
-        "From a key to its order on the screen, confirmed and saved",
-        spread(page.evaluate("delays")),
-        "100 ms",
-    )
+    delays = page.evaluate("delays")
+    yield "From a key to its order on the screen", spread(delays["shown"]), "100 ms"
+    yield "To the same order confirmed: in the game, and saved", spread(delays["taken"]), "100 ms"
 
 
 def main() -> None:
@@ -121,7 +122,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, studio(folder) as url, chromium() as browser:
         write_replay(replay, file := Path(folder, "replay.html"))
         size = ("The page of that 30-minute replay", f"{file.stat().st_size / 1e6:.2f} MB", "2 MB")
-        rows = [*frame_rows(browser, url, replay), size, order_row(browser, url)]
+        rows = [*frame_rows(browser, url, replay), size, *order_rows(browser, url)]
     print(
         "Headless Chromium without a GPU, and a war of large armies on the map `large`. Times are wall-clock:"
     )

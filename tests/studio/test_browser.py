@@ -15,6 +15,7 @@ from sparmate.runtime import read_opponent
 from sparmate.scripts.text import read_script
 from sparmate.training.rivals import load_rival
 
+TAKEN = ".log li:not(.pending)"  # the last orders that the server has confirmed
 MARKUP = "</script><img src=x onerror=alert(1)>"
 
 expect.set_options(timeout=150_000)
@@ -121,9 +122,9 @@ def test_play_from_two_clicks_to_the_debrief(page, url, workspace):
     for key in ("1", "1", "Shift+Digit1", "a"):
         page.keyboard.press(key)
     orders = ["workers 6", "workers 8", "build smithy", "research weapons", "attack soldier 5"]
-    expect(page.locator(".log li")).to_have_text(orders[1:])
+    expect(page.locator(TAKEN)).to_have_text(orders[1:])
     page.reload()
-    expect(page.locator(".log li")).to_have_text(orders[1:])
+    expect(page.locator(TAKEN)).to_have_text(orders[1:])
     button(page, "Give up").click()
     page.locator("dialog").get_by_role("button", name="Give up").click()
     expect(page.get_by_role("heading", name="You gave up")).to_be_visible()
@@ -140,12 +141,12 @@ def test_a_game_goes_on_after_the_studio_is_killed(page, tmp_path):
         page.goto(f"{url}/#play")
         button(page, "Start game").click()
         button(page, "build mill").click()
-        expect(page.locator(".log li")).to_have_text(["build mill"])
+        expect(page.locator(TAKEN)).to_have_text(["build mill"])
     expect(page.locator("#offline")).to_be_visible()
     with studio(tmp_path, url.rpartition(":")[2]):
         expect(page.locator("#offline")).to_be_hidden()
         page.keyboard.press("w")
-        expect(page.locator(".log li")).to_have_text(["build mill", "workers 6"])
+        expect(page.locator(TAKEN)).to_have_text(["build mill", "workers 6"])
         button(page, "64×").click()
         expect(button(page, "build mill")).to_contain_text("have 1")
         page.goto("about:blank")

@@ -119,6 +119,12 @@ def test_saving_never_replaces_another_script(call):
     assert call("script/read", side="script:Rush") == "workers 7"
 
 
+def test_text_that_no_file_can_hold_is_refused(client):
+    body = rb'{"name": "a", "text": "\ud800", "overwrite": false}'
+    answer = client.post("/api/script/save", content=body, headers={"Content-Type": "application/json"})
+    assert answer.status_code == 400
+
+
 def test_a_pinned_tactic_is_played_and_the_last_one_cannot_be_banned(call):
     *others, last = call("opponent/read", name="starter")["states"][0]["tactics"]
     call("opponent/mark", name="starter", tactic=last["id"], mark="pin")
@@ -141,7 +147,17 @@ def test_a_run_finishes_goes_on_and_keeps_its_name(call, workspace):
         assert run["state"] == "finished", run["message"]
         return run["points"]
 
-    first, more = finished(budget=100), finished(budget=300)
+    def tactics():
+        return {
+            tactic["id"]: tactic["mark"]
+            for tactic in call("opponent/read", name="mine")["states"][0]["tactics"]
+        }
+
+    first, pinned = finished(budget=100), tactics()
+    for tactic in pinned:
+        call("opponent/mark", name="mine", tactic=tactic, mark="pin")
+    more = finished(budget=300)
+    assert {mark for tactic, mark in tactics().items() if tactic in pinned} == {"pin"}
     assert more[: len(first)] == first
     assert more[-1]["matches"] > 100 >= first[-1]["matches"]
     assert list(more[-1]["won"]) == ["soldier-rush"]

@@ -1,7 +1,10 @@
 """Skirmish's scripts and opponents in the workspace: listing, reading, editing and watching them."""
 
 import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -94,6 +97,18 @@ class Library:
             changed = _marked(self.opponent(name), tactic_id, mark)
             parse_opponent(format_opponent(changed), lambda state, line: line, name)  # never store a bad file
             write_opponent(changed, self.workspace.opponents.path(name))
+
+    @contextmanager
+    def keeping_marks(self, name: str) -> Iterator[None]:
+        """Training writes an opponent anew. Afterwards the tactics that remain get their pins and bans back."""
+        states = self.opponent(name).states if name in self.workspace.opponents.names() else {}
+        try:
+            yield
+        finally:
+            for tactic in chain.from_iterable(states.values()):
+                if tactic.pin or tactic.ban:
+                    with suppress(InputError):
+                        self.mark(name, tactic.id, "pin" if tactic.pin else "ban")
 
     def profile(self, opponent: str) -> Profile | None:
         """What an opponent has learnt about the person at the keyboard."""

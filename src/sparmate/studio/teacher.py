@@ -115,7 +115,8 @@ def _with_popups(mission: Mission, popups: Sequence[Popup]) -> Mission:
     else:
         arms = {"radius": max(mission.size) / 10, "weapon": _PLAIN_WEAPON, "reload": _PLAIN_RELOAD}
         effectiveness[_PLAIN_WEAPON] = {platform.kind: _PLAIN_CHANCE for platform in mission.platforms}
-    taken = {site.name.lower() for site in (*mission.platforms, *mission.targets, *mission.threats)}
+    groups = mission.platforms, mission.targets, mission.threats
+    taken = {site.name.lower() for group in groups for site in group}
     names = (name for number in count(1) if (name := f"pop-up {number}") not in taken)
     placed = [
         arms | {"name": name, "at": (*popup.at, 0.0), "popup": True, "appears": popup.appears}

@@ -1,8 +1,9 @@
 // Which part of the map is shown: moved by wheel, drag and keys, or left to follow the fighting.
-import { clamp, h } from "./dom.js";
+import { calm, clamp, h } from "./dom.js";
 
 const MOST_ZOOM = 6;
 const FIGHT_TILES = 30; // across the view, while it follows a fight
+const LARGE_MAP = 80; // tiles, above which a fight is too small to read on the whole map
 const LINGER = 2.5; // seconds for which it stays after the last blow
 const PANS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -21,12 +22,12 @@ export class Camera {
       event.preventDefault();
       this.pan(...PANS[event.key].map((way) => 40 * way));
     });
-    this.follow(false);
     this.reset(1, 1);
   }
 
   reset(columns, rows) {
     Object.assign(this, { columns, rows, x: columns / 2, y: rows / 2, zoom: 1, fight: null, quiet: 0 });
+    this.follow(Math.max(columns, rows) > LARGE_MAP && !calm());
   }
 
   /** Pixels a tile, and the pixel of the map's top left corner. */

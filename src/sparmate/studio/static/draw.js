@@ -76,6 +76,8 @@ export class Draw {
   }
 
   undo() {
+    const now = JSON.stringify(this.draft?.store());
+    while (this.undone.length && JSON.stringify(this.undone.at(-1)) === now) this.undone.pop(); // a click that only selected
     if (!this.undone.length) return;
     this.draft.restore(this.undone.pop());
     this.changed();

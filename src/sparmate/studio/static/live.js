@@ -13,10 +13,10 @@ const LOGGED = 4; // orders shown on the map
 
 export class Live {
   constructor(field, moment, running, onEnd) {
-    Object.assign(this, { field, onEnd, scene: moment.scene, open: true, queue: Promise.resolve(), units: [] });
+    Object.assign(this, { field, onEnd, scene: moment.scene, open: true, queue: Promise.resolve(), units: [], pending: [] });
     field.setScene(this.scene);
     this.sides = ["a", "b"].map((side) => new SidePanel(side, this.scene.sides[side]));
-    this.orders = new OrderPanel(moment.menu, field.kinds.a, (gene) => this.send("play/order", { gene }));
+    this.orders = new OrderPanel(moment.menu, field.kinds.a, (gene) => this.order(gene));
     this.button = h("button.primary.round", { title: "Pause or go on (Space)", onclick: () => this.run(!this.running) });
     this.speed = segments("Speed", SPEEDS.map((speed) => [speed, `${speed}×`]), 2);
     [this.time, this.alarm] = [h("span.time"), h("span.tag.bad", { role: "status" })];
@@ -27,6 +27,7 @@ export class Live {
       this.orders.element,
     ];
     this.show(moment);
+    this.showLog();
     this.run(running);
     this.loop();
   }
@@ -47,6 +48,23 @@ export class Live {
     const sent = this.queue.then(async () => this.open && this.show(await call(route, fields)));
     this.queue = sent.catch(() => {});
     return sent;
+  }
+
+  /** An order shows at once, and is dim until the server has taken it. */
+  async order(gene) {
+    this.pending.push(gene);
+    this.showLog();
+    try {
+      await this.send("play/order", { gene });
+    } finally {
+      this.pending.shift();
+      this.showLog();
+    }
+  }
+
+  showLog() {
+    const lines = (tag, genes) => genes.map((gene) => h(tag, {}, geneText(gene)));
+    fill(this.log, [...lines("li", this.moment.orders), ...lines("li.pending", this.pending)].slice(-LOGGED));
   }
 
   async loop() {
@@ -78,9 +96,6 @@ export class Live {
     if (moment.ended || moment.name !== (this.moment ?? moment).name) { // another page may have ended it
       this.close();
       return this.onEnd(moment.ended ?? this.moment.name);
-    }
-    if (moment.orders.length !== this.moment?.orders.length) {
-      fill(this.log, moment.orders.slice(-LOGGED).map((gene) => h("li", {}, geneText(gene))));
     }
     for (const panel of this.sides) {
       const status = moment.sides[panel.side];
