@@ -126,6 +126,12 @@ def test_a_barracks_that_the_map_supplies_is_not_built_again(game):
     assert "barracks" not in result.a.made
 
 
+def test_a_barracks_keeps_training_while_the_script_waits_for_a_building(game):
+    text = "workers 4; build barracks; attack light 1; build annex"
+    steps = play(game, text, IDLE, "basesWorkers24x24R20", detail=True).a.steps
+    assert steps[-1].own.building == 3 * PRICES["worker"] + 2 * PRICES["barracks"] + 2 * PRICES["light"]
+
+
 def test_a_policy_plays_as_the_script_of_its_choices(game):
     asked = []
 

@@ -74,9 +74,16 @@ final class Economy {
         for (UnitType type : barracks.produces) train(type, kept(type));
         for (UnitType type : board.table.getUnitTypes())
             if (plan.force[type.ID] > 0) train(type, kept(type) + plan.force[type.ID]);
+        trainAhead();
         train(worker, militia(foe -> true));
         board.money += saved;
         assignHarvesters();
+    }
+
+    /** Keeps the barracks busy once all that the script waits for has been ordered. */
+    private void trainAhead() {
+        for (UnitType type : barracks.produces) if (lacking(type, kept(type) + plan.force[type.ID]) > 0) return;
+        for (UnitType type : barracks.produces) train(type, kept(type) + plan.force[type.ID] + plan.ahead(type));
     }
 
     /** The workers that it takes, beside our soldiers, to outweigh those of these foes who could be here soon. */

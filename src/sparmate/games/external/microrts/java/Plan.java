@@ -10,6 +10,7 @@ final class Plan {
     int militia = 4;
     String site = "back";
     final int[] buildings, guard, force;
+    private final int[] lastForce;
     int activated;
 
     private final UnitTypeTable table;
@@ -28,6 +29,7 @@ final class Plan {
         buildings = new int[types];
         guard = new int[types];
         force = new int[types];
+        lastForce = new int[types];
     }
 
     /** Starts genes until one has to wait. After the last one, the last attack repeats. */
@@ -48,6 +50,11 @@ final class Plan {
 
     boolean mustering() {
         return mustering;
+    }
+
+    /** The units of a type to train ahead with spare money, while a building goes up or the last attack repeats. */
+    int ahead(UnitType type) {
+        return awaited != null || genes.isEmpty() && nextState == null ? lastForce[type.ID] : 0;
     }
 
     void forceLeft() {
@@ -84,6 +91,7 @@ final class Plan {
             }
             case "attack" -> {
                 count(lastAttack = gene, force);
+                count(gene, lastForce);
                 mustering = true;
             }
             default -> throw new IllegalArgumentException("unknown gene " + gene);
