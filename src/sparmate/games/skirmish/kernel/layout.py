@@ -107,21 +107,27 @@ TILE = _record("zone", np.int16, holder=(np.int16, 2))  # `zone` has a bit for e
 BOARD = _record("stride rows tile_count", tiles=(TILE, MOST_TILES), camps=(CAMP, 2))
 
 UNIT = _record(
-    "due since fought tile back hp serial",  # `since`: when its trip began
+    "id seat slot kind task cx cy size shown "
+    "spoke next "  # its place on the timing wheel
+    "target patience engaged march "  # `patience`: actions until it looks again; `march`: its force's pace
+    "turn stuck detour paces from_x from_y "  # walking; `turn` is the way that it swerves first
+    "route load job plot",  # `job`: the kind or upgrade that it works on, or its task before a fight
+    np.int16,
+    serial=np.int32,  # unlike an id, it is never used again
+    hp=np.int32,
+    tile=np.int32,
+    back=np.int32,  # the tile that it came from
+    due=np.int32,
+    since=np.int32,  # when its trip began
+    fought=np.int32,
     path=np.int64,
-    **dict.fromkeys(
-        [
-            *("id", "seat", "slot", "spoke", "next", "kind", "task", "cx", "cy", "size", "shown"),
-            *("target", "patience", "engaged", "march", "turn", "stuck", "detour"),
-            *("paces", "from_x", "from_y"),
-            *("route", "load", "job", "plot"),  # `job`: the kind or upgrade that it works on
-        ],
-        np.int16,
-    ),
 )
 STEP = _record(
-    "kind cycle", np.int64, points=(np.int64, 4), seen=(np.int16, MOST_KINDS)
-)  # points: military and building, own and then the other's
+    "kind cycle",
+    np.int64,
+    points=(np.int64, 4),  # military and building, own and then the other's
+    seen=(np.int16, MOST_KINDS),
+)
 TALLY = _record(
     "military building activated first_attack step_count",
     np.int64,
