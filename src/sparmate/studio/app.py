@@ -10,7 +10,7 @@ from fastapi.exceptions import RequestValidationError
 
 from sparmate.adapt.difficulty import LevelName
 from sparmate.base.errors import InputError, SparmateError
-from sparmate.base.web import Guard, json_response
+from sparmate.base.web import MOST_BODY, Guard, json_response
 from sparmate.games.skirmish.table import MOST_SEED
 from sparmate.reports.replay import VIEWER
 from sparmate.studio import history
@@ -24,7 +24,7 @@ from sparmate.studio.workspace import Workspace
 FASTEST = 64  # game seconds in a second
 MOST_POPUPS = 20
 
-Text = Annotated[str, Body(embed=True)]
+Text = Annotated[str, Body(embed=True, max_length=MOST_BODY)]  # with a limit, pydantic checks the Unicode too
 Data = Annotated[dict[str, Any], Body(embed=True)]
 
 _STATIC = Path(__file__).with_name("static")
