@@ -175,11 +175,10 @@ def test_a_program_that_forgets_to_close_leaves_no_engine(faulty, tmp_path):
     assert all_gone(tmp_path)
 
 
-def test_unpickled_copies_share_new_processes(faulty, tmp_path):
+def test_an_unpickled_copy_has_processes_of_its_own(faulty, tmp_path):
     game = faulty("none")
     expected = game.play([MATCH])
-    copies = [pickle.loads(pickle.dumps(game)) for _ in range(3)]
-    assert [copy.play([MATCH]) for copy in copies] == [expected] * 3
-    assert len(started(tmp_path)) == 2
-    copies[0].close()
+    with pickle.loads(pickle.dumps(game)) as copy:
+        assert copy.play([MATCH]) == expected
     assert game.play([MATCH]) == expected
+    assert len(started(tmp_path)) == 2

@@ -126,7 +126,7 @@ class _Pool:
         self._engine = engine
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _worker_pool, (self.supervisor.name, self._engine)
+        return _Pool, (self.supervisor.name, self._engine)  # a copy starts processes of its own
 
     def take(self) -> Process:
         try:
@@ -146,17 +146,6 @@ class _Pool:
             raise
         if message["sparmate"] != "ready" or message.get("protocol") != VERSION:
             raise Fault(f"must first print {_READY}, not {quote(message)}", lasting=True)
-
-
-_worker_pools: dict[tuple[str, Engine], _Pool] = {}
-
-
-def _worker_pool(name: str, engine: Engine) -> _Pool:
-    """A cluster's worker unpickles the game for each task. Those copies share their processes."""
-    pool = _worker_pools.get((name, engine))
-    if pool is None or pool.supervisor.closed:
-        pool = _worker_pools[name, engine] = _Pool(name, engine)
-    return pool
 
 
 def _receive(process: Process, deadline: float, silence: str) -> dict[str, Any]:
