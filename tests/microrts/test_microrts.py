@@ -126,10 +126,12 @@ def test_a_barracks_that_the_map_supplies_is_not_built_again(game):
     assert "barracks" not in result.a.made
 
 
-def test_a_barracks_keeps_training_while_the_script_waits_for_a_building(game):
-    text = "workers 4; build barracks; attack light 1; build annex"
-    steps = play(game, text, IDLE, "basesWorkers24x24R20", detail=True).a.steps
-    assert steps[-1].own.building == 3 * PRICES["worker"] + 2 * PRICES["barracks"] + 2 * PRICES["light"]
+def test_a_barracks_keeps_training_while_the_script_waits_for_a_building(game, tmp_path):
+    text = map_text(("Base", 0, 2, 2), ("Worker", 0, 1, 1), ("Base", 1, 30, 30), width=32, height=32)
+    (tmp_path / "rich.xml").write_text(text.replace('ID="0" resources="0"', 'ID="0" resources="50"'))
+    name = game.add_map(str(tmp_path / "rich.xml"))
+    result = play(game, "workers 1; build barracks; attack light 1; build annex", IDLE, name, detail=True)
+    assert result.a.steps[-1].own.building == 2 * PRICES["barracks"] + 2 * PRICES["light"]
 
 
 def test_a_policy_plays_as_the_script_of_its_choices(game):
