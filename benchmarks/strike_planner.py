@@ -109,26 +109,34 @@ def greedy(board):
 def campaign(runs=3):
     mission = load_mission("campaign")
 
-    def within(method, seconds, seed):
-        deadline = time.process_time() + seconds
-        player = start_planning(mission, method=method, evaluations=10**9, seed=seed, workers=1)
-        return until(player, lambda _: time.process_time() > deadline).best.fitness
+    def course(method, seed, **options):
+        """The best fitness after each step, by the time of that step's end."""
+        began, player, steps = (
+            time.process_time(),
+            start_planning(mission, method=method, seed=seed, **options),
+            [],
+        )
+        while not player.done:
+            player.step()
+            steps.append((time.process_time() - began, player.search.best.fitness))
+        return steps
 
-    def rows():
-        fitness, seconds = timed(greedy, Board(mission))
-        yield "Greedy, with its routing", f"{seconds:.1f}", f"{fitness:,.0f}"
-        for method, label in (("default", "Default planner"), ("paper", "Paper's player")):
-            forget_legs()
-            fitness, taken = timed(within, method, seconds, 0)
-            yield f"{label}, stopped at the first step past that time", f"{taken:.1f}", f"{fitness:,.0f}"
-        fitness, taken = timed(plan_mission, mission, method="paper")
-        yield "Paper's player, 2,500 evaluations more", f"{taken:.1f}", f"{fitness.fitness:,.0f}"
+    def row(label, steps):
+        by = (
+            [f"{fitness:,.0f}" for when, fitness in steps if when <= limit] or ["none yet"]
+            for limit in limits
+        )
+        return label, *(found[-1] for found in by), f"{steps[-1][1]:,.0f} after {steps[-1][0]:.1f} s"
+
+    courses = {"Greedy": [timed(greedy, Board(mission))[::-1]]}
+    for seed in range(runs):
         forget_legs()
-        first, taken = timed(plan_mission, mission, workers=1)
-        found = [first.fitness, *(plan_mission(mission, seed=seed).fitness for seed in range(1, runs))]
-        yield "Default planner, default budget", f"{taken:.1f}", f"{min(found):,.0f} to {max(found):,.0f}"
-
-    table(["On campaign", "Seconds", "Fitness"], rows())
+        courses[f"Default planner, seed {seed}"] = course("default", seed, workers=1)
+    limits = courses["Greedy"][0][0], courses["Default planner, seed 0"][-1][0]
+    courses["Paper's player"] = course("paper", 0)
+    courses["Paper's player, those legs cached"] = course("paper", 0, evaluations=100_000)
+    columns = ["Fitness on campaign", *(f"By {limit:.1f} s" for limit in limits), "At its end"]
+    table(columns, itertools.starmap(row, courses.items()))
 
 
 def replan(missions=4, runs=5):

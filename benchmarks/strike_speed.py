@@ -134,13 +134,21 @@ def scale():
             threats,
             width,
             f"{routing:.2f}",
-            f"{search:.2f}",
+            f"{routing + search:.2f}",
             f"{planned.evaluations:,}",
         )
 
     print("CPU seconds of a default plan on random missions, with five assets a platform.\n")
     sizes = [(2, 8, 6, 128), (2, 80, 6, 128), (12, 40, 30, 128), (12, 400, 30, 128), (120, 400, 300, 128)]
-    columns = ["Platforms", "Targets", "Threats", "Map width", "Routing, s", "Search, s", "Evaluations"]
+    columns = [
+        "Platforms",
+        "Targets",
+        "Threats",
+        "Map width",
+        "First plan, s",
+        "Whole plan, s",
+        "Evaluations",
+    ]
     table(columns, itertools.starmap(row, sizes))
 
 

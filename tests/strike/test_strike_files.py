@@ -157,3 +157,13 @@ def test_paper_gap_reports_our_shares_beside_the_papers(cli, tmp_path):
     assert result["figure_8_gap"] < 0.02
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert all(f"Figure {number}:" in page for number in (5, 7, 8, 9, 10, 12, 13, 14))
+
+
+def test_a_kind_that_no_row_names_gets_a_warning(files, caplog):
+    files[0].write_text(MISSION.replace('kind = "glider"', 'kind = "gilder"'))
+    assert score_plan(*files).damage_blue == 0
+    assert '"gilder" is in no row' in caplog.text
+
+
+def test_an_index_may_be_written_with_a_point():
+    assert score_plan(mission(), plan(sortie(THERE_AND_BACK, (0.0, "depot", 1.0)))).damage_red == 80

@@ -14,6 +14,7 @@ from sparmate.base.models import Key, Model, fold_keys, key_fault, parse_toml, v
 
 MOST_VOXELS = 1024 * 1024 * 8
 MOST_PLATFORMS = 200
+MOST_CLASSES = 50  # pairs of kind and approach among the platforms; each is routed apart
 MOST_ASSETS = 2000
 MOST_TARGETS = 1000
 MOST_THREATS = 1000
@@ -36,6 +37,11 @@ def _lower(data: Any) -> Any:
     return data.strip().lower() if isinstance(data, str) else data
 
 
+def _whole(data: Any) -> Any:
+    return int(data) if isinstance(data, float) and data.is_integer() else data
+
+
+Whole = Annotated[int, Field(strict=True), BeforeValidator(_whole)]
 Number = Annotated[float, Field(strict=True)]
 Point = Annotated[tuple[Number, Number, Number], BeforeValidator(_three)]
 Name = Annotated[str, StringConstraints(min_length=1, max_length=100)]
@@ -43,7 +49,7 @@ Word = Annotated[Name, BeforeValidator(_lower)]
 Amount = Annotated[Number, Field(ge=0, le=1e12)]
 Length = Annotated[Number, Field(ge=0, le=1e6)]
 Chance = Annotated[Number, Field(ge=0, le=1)]
-Extent = Annotated[int, Field(strict=True, ge=1, le=4096)]
+Extent = Annotated[Whole, Field(ge=1, le=4096)]
 Side = Annotated[
     Literal["north", "northeast", "east", "southeast", "south", "southwest", "west", "northwest"],
     BeforeValidator(_lower),
@@ -166,10 +172,23 @@ def load_mission(source: Mission | StrPath) -> Mission:
         raise InputError(f"no such file or built-in mission; {suggest(path.name, BUILT_IN)}", source)
     text = read_text(path, 2 * MEGABYTE)
     mission = parse_mission(parse_toml(text, source), source, text)
-    weapons = {weapon for platform in mission.platforms for weapon in platform.assets}
-    for weapon in sorted(weapons.union(t.weapon for t in mission.threats) - set(mission.effectiveness)):
-        log.warning("%s: %s has no row in [effectiveness], so it harms nothing", source, quote(weapon))
+    for doubt in _doubts(mission):
+        log.warning("%s: %s", source, doubt)
     return mission
+
+
+def _doubts(mission: Mission) -> Iterator[str]:
+    """A missing pair is legal, but a name that the table lacks altogether is often a slip."""
+    weapons = {weapon for platform in mission.platforms for weapon in platform.assets}
+    for weapon in sorted(
+        weapons.union(threat.weapon for threat in mission.threats) - set(mission.effectiveness)
+    ):
+        yield f"the weapon {quote(weapon)} has no row in [effectiveness], so it harms nothing"
+    kinds = {
+        site.kind for site in mission.strikeable + (mission.platforms if mission.threats else ()) if site.kind
+    }
+    for kind in sorted(kinds.difference(*mission.effectiveness.values())):
+        yield f"the kind {quote(kind)} is in no row of [effectiveness], so nothing harms it"
 
 
 def parse_mission(data: Any, place: object = None, text: str = "") -> Mission:
@@ -186,6 +205,10 @@ def _size_faults(mission: Mission) -> Iterator[tuple[Key, str]]:
         yield ("size",), f"{voxels:,} voxels are over the limit of {MOST_VOXELS:,}"
     if not mission.platforms:
         yield ("platforms",), "a mission needs at least one platform"
+    if (
+        classes := len({(platform.kind, platform.approach) for platform in mission.platforms})
+    ) > MOST_CLASSES:
+        yield ("platforms",), f"{classes} pairs of kind and approach are over the limit of {MOST_CLASSES}"
     if (assets := sum(len(platform.assets) for platform in mission.platforms)) > MOST_ASSETS:
         yield ("platforms",), f"{assets:,} assets are over the limit of {MOST_ASSETS:,}"
 

@@ -21,6 +21,7 @@ from sparmate.strike.mission import (
     Point,
     Target,
     Threat,
+    Whole,
     show_point,
 )
 from sparmate.strike.terrain import terrain_of
@@ -34,7 +35,7 @@ _NOTES = frozenset(
     | {"method", "planned_fitness", "replans", "advice"}
 )
 
-Index = Annotated[int, Field(strict=True, ge=0)]
+Index = Annotated[Whole, Field(ge=0)]
 
 
 class Strike(Model):

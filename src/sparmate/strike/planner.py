@@ -29,7 +29,9 @@ POPULATION = 5
 _FIRST_BURST, _LONGEST_BURST = 16, 12_000  # evaluations of one local search
 _BURST_SHARE = 0.25  # of the evaluations so far: any moment is a good one to stop
 _HEAT = 0.1  # of a typical strike's gain
+_HOT_ASSETS = 60  # with more, one local search has no time to mend what that heat breaks
 _FRESH, _CROSSED = 0.15, 0.5  # chances that a child starts anew, or has two parents
+_LANE_EVERY = 20_000  # evaluations, at most, until the next lane opens
 _WARM = 2  # the newest cases join the first population
 
 
@@ -60,6 +62,7 @@ class Planner(Player):
         self._style = style or Style()
         lanes = (*LANES, AFTER_SUPPRESSION) if (board.forces.target_threat != NONE).any() else LANES
         self._table = shared_table(board, lanes, self._style.gates(board), NEIGHBOURS)
+        self._open = 0
         self._draft = Draft(
             tour=board.idle_tour(),
             target_at=np.array([target.at for target in board.targets], float).reshape(-1, 3),
@@ -69,6 +72,7 @@ class Planner(Player):
         )
         gains = board.gains[board.forces.asset_weapon]
         self._heat = _HEAT * float(gains[gains > 0].mean()) if gains.any() else 0.0
+        self._heat /= max(len(board.assets) / _HOT_ASSETS, 1)
         budget = (evaluations or default_budget(board)) if gains.any() else 1
         self._manners = self._style.manners()[: budget - 1]
         self._budget = budget - len(self._manners)
@@ -83,9 +87,8 @@ class Planner(Player):
         )
 
     def step(self, progress: Progress = silent) -> None:
-        if not self.search.evaluations:
-            self._table.route(progress=progress, workers=self._workers)
         tours, used = self.search.ask().copy(), self.search.evaluations
+        self._open_lanes(1 + used // min(self._budget // 16 + 1, _LANE_EVERY), progress)
         burst = min(max(int(used * _BURST_SHARE), _FIRST_BURST), _LONGEST_BURST)
         burst = min(burst, (self._budget - used) // len(tours))
         self.search.tell([self._improve(tour, burst) for tour in tours], tours, burst * len(tours))
@@ -106,10 +109,19 @@ class Planner(Player):
     def encode(self, meaning: Any) -> np.ndarray:
         return adapt(self._board, meaning, self._table.reachable)[0]
 
+    def _open_lanes(self, count: int, progress: Progress) -> None:
+        """Lanes are routed one by one as the search goes on, so that a good plan comes early."""
+        count = min(count, len(self._table.lanes))
+        if count > self._open:
+            ways = np.arange(len(self._table.arrays[0].row_start))
+            self._table.route((ways % len(self._table.lanes) < count)[:, None], progress, self._workers)
+            self._open = count
+
     def _improve(self, tour: np.ndarray, evaluations: int) -> float:
         """Local search in place. A tour that needs a leg which the table lacks starts anew."""
         self._draft.loose[tour[(tour[:, TARGET] == NONE) & (tour[:, ASSET] != NONE), ASSET]] = True
-        arrays = (self._board.forces, *self._table.arrays, self._tally, self._draft)
+        network, legs = self._table.arrays
+        arrays = (self._board.forces, network._replace(lanes=self._open), legs, self._tally, self._draft)
         fitness = anneal(*arrays, tour.copy(), tour, np.zeros((0, 0), bool), evaluations, self._heat)
         if fitness > -np.inf:
             return fitness

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from cyclopts import App, Parameter
 
 from sparmate.base.errors import InputError
-from sparmate.base.files import write_file
+from sparmate.base.files import check_writable, write_file
 from sparmate.cli.options import Json, Method, Seed, Workers
 from sparmate.cli.output import print_json, progress_bar
 
@@ -248,6 +248,7 @@ def _protect(inputs: Any, **outputs: Path | None) -> None:
                 raise InputError(
                     f"--{option} would overwrite a file that this command uses; name another", path
                 )
+            check_writable(path)
             taken.add(path.resolve())
 
 

@@ -21,7 +21,7 @@ class Network(NamedTuple):
     place_in_row: np.ndarray  # [from site, to site], or NONE
     row_start: np.ndarray  # [way, site], or NONE until it is routed
     toll: np.ndarray  # per leg: about what its length and danger cost in fitness
-    lanes: int
+    lanes: int  # that the search may choose from
 
 
 @inner(_nrt=False, forceinline=True)
