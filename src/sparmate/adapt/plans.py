@@ -13,7 +13,9 @@ from sparmate.adapt.learner import Feedback, Seen
 from sparmate.adapt.opponent import INITIAL_WEIGHT, Opponent, Plan, Tactic, content_id
 from sparmate.adapt.profile import GameState, Memory, Profile
 
-CURIOSITY = 0.04  # added to the chance of an untried plan, for variety
+BOREDOM = (
+    0.01  # taken off a plan's chance for each of its wins in the present streak, so that others get a turn
+)
 BAND = 0.05  # plans this near the best take turns, for variety
 SURPRISE = 1.0  # how much of a plan's experience an unexpected result wipes out
 MOST_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
@@ -34,7 +36,7 @@ class PlanLearner:
     """A tactic outside all plans counts as a plan of its own, so hand-written knowledge bases work too.
 
     For each plan, the memory holds the `shift` of its chance from training's, the `games` of experience behind
-    that, and the `margin`: how far from 0.5 the fitness of its games has been.
+    that, its `wins` since the opponent last failed to win, and its `margin`: how far from 0.5 its fitness has been.
     """
 
     name = "default"
@@ -55,7 +57,9 @@ class PlanLearner:
 
     def initial(self) -> Memory:
         count = len(self.ids)
-        return {"shift": [0.0] * count, "games": [0.0] * count, "margin": [HOPED_MARGIN] * count}
+        return {name: [0.0] * count for name in ("shift", "games", "wins")} | {
+            "margin": [HOPED_MARGIN] * count
+        }
 
     def choose(self, profile: Profile, game: GameState, options: Sequence[Tactic], seen: Seen) -> Tactic:
         """Follows the game's plan. Only a lone tactic competes with it, unless it has no option in this state."""
@@ -83,6 +87,10 @@ class PlanLearner:
             others = zip(memory["shift"], self._likeness_to(index), strict=True)
             memory["shift"] = [old * KEEP + step * like for old, like in others]
             memory["shift"][index] = shift + step
+            if feedback.success > BREAK_EVEN:
+                memory["wins"][index] += 1
+            else:
+                memory["wins"] = [0.0] * len(games)
             if feedback.scores is not None:
                 margin[index] += (abs(feedback.fitness - BREAK_EVEN) - margin[index]) / games[index]
 
@@ -97,10 +105,9 @@ class PlanLearner:
 
     def _pick(self, profile: Profile, game: GameState, candidates: list[int]) -> int:
         prior = self.priors.get(game.map) or self.priors[""]
-        shift, games, trust = profile.memory["shift"], profile.memory["games"], self.trust
+        shift, wins = profile.memory["shift"], profile.memory["wins"]
         if game.win_rate is None:
-            bonus = CURIOSITY * trust
-            merits = [prior[i] + shift[i] + bonus / (trust + games[i]) for i in candidates]
+            merits = [prior[i] + shift[i] - BOREDOM * wins[i] for i in candidates]
         else:
             target = target_chance(profile, game.win_rate)
             merits = fitting(target, prior, shift, profile.memory["margin"], candidates)

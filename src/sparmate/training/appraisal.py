@@ -11,7 +11,7 @@ from sparmate.training.standings import Habits, Standings
 _TRAITS = 2  # with two games a cell, a third is mostly noise
 _DIGITS = 3
 _GUESS_GAMES = 0.2  # what a guess from a cell's row and column is worth
-_MIX_SHARE = 0.2  # of the players expected, those who play the equilibrium
+_MIX_SHARE = 0.35  # of the players expected, those who play the equilibrium
 _GIVEN_SHARE = 0.4  # and those who play like the given rivals
 _NOVICE_SHARE = 0.25  # and those who are weaker than any of the league's rivals
 _TRUST_SCALE = 1.2  # from the ablation: a little more than the table's variances call for
