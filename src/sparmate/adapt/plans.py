@@ -21,7 +21,9 @@ SURPRISE = 1.0  # how much of a plan's experience an unexpected result wipes out
 MOST_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
 SPREAD = 0.55  # the part of a lesson that plans alike take
 OWN_VARIANCE = 0.05  # the part of a plan's results that its traits don't explain
-KEEP = 0.995  # of what was learnt about the other plans, with each game
+FADE = (
+    0.15  # of the other plans' shifts, with each game; divided by their number, since retrying many is dear
+)
 
 
 class Menu(NamedTuple):
@@ -75,7 +77,7 @@ class PlanLearner:
 
     def learn(self, profile: Profile, game: GameState, feedback: Feedback) -> None:
         memory, prior = profile.memory, self.priors.get(game.map) or self.priors[""]
-        games, margin = memory["games"], memory["margin"]
+        games, margin, keep = memory["games"], memory["margin"], 1 - FADE / len(self.ids)
         for key in dict.fromkeys([pick.plan for pick in feedback.picks]):
             if (index := self._index.get(key)) is None:  # the opponent was retrained in mid-game
                 continue
@@ -85,7 +87,7 @@ class PlanLearner:
             games[index] = min(max(kept, 0.0) + 1, MOST_GAMES)
             step = error / (self.trust + games[index])
             others = zip(memory["shift"], self._likeness_to(index), strict=True)
-            memory["shift"] = [old * KEEP + step * like for old, like in others]
+            memory["shift"] = [old * keep + step * like for old, like in others]
             memory["shift"][index] = shift + step
             if feedback.success > BREAK_EVEN:
                 memory["wins"][index] += 1
