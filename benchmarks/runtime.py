@@ -40,7 +40,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         opponent = runtime.read_opponent(sys.argv[1] if sys.argv[1:] else train(out=folder).opponent)
     print(
-        f"{len(opponent.plans)} plans, {len(opponent.tactics)} tactics; results are random, so all get used.\n"
+        f"CPU time in Python for an opponent of {len(opponent.plans)} plans and {len(opponent.tactics)} tactics, with "
+        f"`begin` included: the median of {ROUNDS} rounds of {GAMES:,} games. Results are random, to use all plans.\n"
     )
     print(
         "| Learner | A choice and an update, µs | A whole game, µs | Profile in mid-game, bytes |\n|---|---|---|---|"

@@ -198,8 +198,8 @@ namespace Sparmate
             List<double> prior = Prior(game), shift = profile.Memory["shift"];
             if (game.WinRate == null)
             {
-                double bonus = Setting("curiosity") * trust;
-                return candidates.ConvertAll(i => prior[i] + shift[i] + bonus / (trust + profile.Memory["games"][i]));
+                double boredom = Setting("boredom");
+                return candidates.ConvertAll(i => prior[i] + shift[i] - boredom * profile.Memory["wins"][i]);
             }
             double target = game.WinRate.Value + Setting("pull") * profile.Owed + Setting("wobble") * (profile.Draw() - 0.5);
             double evenness = Setting("evenness"), closeness = Setting("closeness"), slope = 2 * target - 1 + evenness;
@@ -217,10 +217,12 @@ namespace Sparmate
             double before = shift[index], error = feedback.Success - (prior[index] + before);
             double kept = games[index] * (1 - Setting("surprise") * error * error / (1 + trust));
             games[index] = Math.Min(Math.Max(kept, 0) + 1, Setting("most_games"));
-            double step = error / (trust + games[index]), keep = Setting("keep");
+            double step = error / (trust + games[index]), keep = 1 - Setting("fade") / plans.Count;
             double scale = Setting("spread") / (played.Dot(played) + Setting("own_variance"));
             for (int i = 0; i < plans.Count; i++) shift[i] = shift[i] * keep + step * (played.Dot(plans[i]) * scale);
             shift[index] = before + step;
+            if (feedback.Success > BreakEven) memory["wins"][index] += 1;
+            else memory["wins"] = shift.ConvertAll(_ => 0.0);
             if (feedback.Scores != null)
                 margin[index] += (Math.Abs(feedback.Fitness - BreakEven) - margin[index]) / games[index];
         }

@@ -68,8 +68,7 @@ function learners.default(tables, ids)
   local function merits_of(profile, game, candidates)
     local prior, memory = tables.priors[game.map] or tables.priors[""], profile.memory
     if not game.win_rate then
-      local bonus = tables.curiosity * trust
-      return map(candidates, function(i) return prior[i] + memory.shift[i] + bonus / (trust + memory.games[i]) end)
+      return map(candidates, function(i) return prior[i] + memory.shift[i] - tables.boredom * memory.wins[i] end)
     end
     local target = game.win_rate + tables.pull * profile.owed + tables.wobble * (draw(profile) - 0.5)
     local slope = 2 * target - 1 + tables.evenness
@@ -112,8 +111,11 @@ function learners.default(tables, ids)
     local kept = games[index] * (1 - tables.surprise * miss * miss / (1 + trust))
     games[index] = math.min(math.max(kept, 0) + 1, tables.most_games)
     local step, scale = miss / (trust + games[index]), tables.spread / (dot(traits, traits) + tables.own_variance)
-    for i, plan in ipairs(plans) do shift[i] = shift[i] * tables.keep + step * (dot(traits, plan.traits) * scale) end
+    local keep = 1 - tables.fade / #plans
+    for i, plan in ipairs(plans) do shift[i] = shift[i] * keep + step * (dot(traits, plan.traits) * scale) end
     shift[index] = before + step
+    memory.wins[index] = memory.wins[index] + 1
+    if feedback.success <= BREAK_EVEN then memory.wins = map(plans, function() return 0.0 end) end
     if feedback.scores then
       margin[index] = margin[index] + (math.abs(feedback.fitness - BREAK_EVEN) - margin[index]) / games[index]
     end
