@@ -144,18 +144,15 @@ def difficulty(bench: Bench, ours: Runs) -> Iterator[Figure]:
             "within 5 points",
         )
     full = bench.play(bench.ours, rivals, games=200)
-    closer = ", ".join(f"{distance(a) / distance(b):.2f}" for a, b in zip(held[0.5], full, strict=True))
-    yield (
-        "At 0.5, the median distance of fitness from 0.5, as a share of full strength's",
-        closer,
-        "0.67 or less",
-    )
+    each = ", ".join(f"{distance([a]) / distance([b]):.2f}" for a, b in zip(held[0.5], full, strict=True))
+    what = "At 0.5, the median distance of fitness from 0.5, as a share of full strength's: pooled (each)"
+    yield what, f"{distance(held[0.5]) / distance(full):.2f} ({each})", "0.67 or less"
     turns = fmean(a != b for row in held[0.5] for series in row for a, b in pairwise(series.won[SETTLED:]))
     yield "At 0.5, games whose result differs from the last", f"{turns:.0%}", "a coin gives 50%"
 
 
-def distance(row: Sequence[Series]) -> float:
-    return median(abs(value - 0.5) for series in row for value in series.fitness[SETTLED:])
+def distance(runs: Runs) -> float:
+    return median(abs(value - 0.5) for row in runs for series in row for value in series.fitness[SETTLED:])
 
 
 def ablation(bench: Bench) -> Iterator[Figure]:
