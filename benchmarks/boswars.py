@@ -36,7 +36,7 @@ def cost(options):
         for n in range(options.games)
     ]
     print(f"Bos Wars: {len(matches)} random scripts against stock bots on {options.map}, in CPU time.\n")
-    print("| Ending | Engine CPU s a match | Python's share | Won by one side | Same winner |")
+    print("| Ending | Engine CPU s a match | Python's share | Draws | Same outcome as at a rout |")
     print("|---|---|---|---|---|")
     early = None
     for ending, play_out in (("at a rout", False), ("at the last unit", True)):
@@ -44,11 +44,10 @@ def cost(options):
         winners = [result.winner for result in BosWars(play_out=play_out).play(matches)]
         ours, engine = (after - start for after, start in zip(cpu_seconds(), before, strict=True))
         early = early or winners
-        decided = [(first, now) for first, now in zip(early, winners, strict=True) if now]
-        agree = sum(first == now for first, now in decided)
+        agree = sum(first == now for first, now in zip(early, winners, strict=True))
         print(
             f"| {ending} | {engine / len(matches):.2f} | {ours / (ours + engine):.1%} "
-            f"| {len(decided)} of {len(matches)} | {agree} of {len(decided)} |"
+            f"| {winners.count(None)} | {agree} of {len(matches)} |"
         )
 
 

@@ -38,6 +38,6 @@ INFO = GameInfo(
         "armor": "workers 4\nbuild vfac\nbuild vfac\nbuild gturret\nattack tank 3",
     },
     rivals=TRAINING_BOTS,
-    budget=3000,
+    budget=4000,  # about half a CPU second each
     end_cycle=54_000,  # half an hour of play
 )
