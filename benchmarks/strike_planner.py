@@ -139,7 +139,7 @@ def campaign(runs=3):
     table(columns, itertools.starmap(row, courses.items()))
 
 
-def replan(missions=4, runs=5):
+def replan(missions=10, runs=5):
     def row(platforms, budget):
         needed, at_half = [], []
         for seed in range(missions):

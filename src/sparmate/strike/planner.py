@@ -32,6 +32,7 @@ _HEAT = 0.1  # of a typical strike's gain
 _HOT_ASSETS = 60  # with more, one local search has no time to mend what that heat breaks
 _FRESH, _CROSSED = 0.15, 0.5  # chances that a child starts anew, or has two parents
 _LANE_EVERY = 20_000  # evaluations, at most, until the next lane opens
+_WARM_HEAT = 0.3  # of the usual heat, in a search that has cases
 _WARM = 2  # the newest cases join the first population
 
 
@@ -77,6 +78,9 @@ class Planner(Player):
         self._manners = self._style.manners()[: budget - 1]
         self._budget = budget - len(self._manners)
         known = cases.encode(self)[::-1] if cases else []
+        self._lane_every = min(self._budget // 16 + 1, _LANE_EVERY)
+        if known:  # such a search begins where a fresh one ends
+            self._lane_every, self._heat = 1, self._heat * _WARM_HEAT
         self.search = Search(
             TourGenome(board),
             Settings(population=POPULATION, children=1, evaluations=self._budget),
@@ -88,7 +92,7 @@ class Planner(Player):
 
     def step(self, progress: Progress = silent) -> None:
         tours, used = self.search.ask().copy(), self.search.evaluations
-        self._open_lanes(1 + used // min(self._budget // 16 + 1, _LANE_EVERY), progress)
+        self._open_lanes(1 + used // self._lane_every, progress)
         burst = min(max(int(used * _BURST_SHARE), _FIRST_BURST), _LONGEST_BURST)
         burst = min(burst, (self._budget - used) // len(tours))
         self.search.tell([self._improve(tour, burst) for tour in tours], tours, burst * len(tours))

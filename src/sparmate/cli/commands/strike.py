@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -240,16 +241,10 @@ def _prepare(mission: str, inputs: list[Path | None], **outputs: Path | None) ->
     return load_mission(mission)
 
 
-def _protect(inputs: Any, **outputs: Path | None) -> None:
-    taken = {Path(path).resolve() for path in inputs if path is not None and Path(path).exists()}
-    for option, path in outputs.items():
-        if path is not None:
-            if path.resolve() in taken:
-                raise InputError(
-                    f"--{option} would overwrite a file that this command uses; name another", path
-                )
-            check_writable(path)
-            taken.add(path.resolve())
+def _protect(inputs: Sequence[object], **outputs: Path | None) -> None:
+    written = [path for path in outputs.values() if path is not None]
+    for number, path in enumerate(written):
+        check_writable(path, [*inputs, *written[:number]])
 
 
 def _injection(strategy: Any, share: float, every: int | None, until: float) -> "Injection[Any]":
