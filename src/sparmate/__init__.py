@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from sparmate.api.strike_fly import fly_mission as fly_mission
     from sparmate.api.strike_learn import learn_strike_style as learn_strike_style
     from sparmate.api.strike_plan import plan_mission as plan_mission
+    from sparmate.api.strike_red import train_red as train_red
     from sparmate.api.strike_score import score_plan as score_plan
     from sparmate.api.training import train as train
     from sparmate.base.errors import InputError as InputError
@@ -39,6 +40,7 @@ _HOMES = {
     "score_plan": "api.strike_score",
     "spar": "api.sparring",
     "train": "api.training",
+    "train_red": "api.strike_red",
 }
 
 
