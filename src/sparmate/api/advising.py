@@ -6,19 +6,19 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from sparmate.base.errors import InputError, in_range
-from sparmate.base.files import StrPath, check_writable, listed, read_text, write_file
+from sparmate.base.files import StrPath, listed, read_text, write_file
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.scripts.genes import Script
 from sparmate.scripts.text import format_script, gene_lines
 from sparmate.training.advice import Adviser, Edit
-from sparmate.training.arena import open_arena, side_id
+from sparmate.training.arena import check_budget, open_arena, side_id
 from sparmate.training.breeding import StyleRef
-from sparmate.training.rivals import RivalRef, load_rivals, load_script
+from sparmate.training.rivals import RivalRef, check_output, load_rivals, load_script
 from sparmate.training.style import fit_style, learn_style
 
 MOST_CHANGES = 20
-SMALLEST_BUDGET, LARGEST_BUDGET = 20, 100_000_000
+SMALLEST_BUDGET = 20
 
 
 @dataclass(frozen=True)
@@ -71,10 +71,8 @@ def advise(
     game's for training. The changed script is written to `out`. Unless it is `resumable`, it keeps no journal.
     """
     in_range("changes", changes, 1, MOST_CHANGES)
-    if budget is not None:
-        in_range("the budget of matches", budget, SMALLEST_BUDGET, LARGEST_BUDGET)
-    if out is not None:
-        check_writable(out, [*listed(against), script, style, game, rival_game, *listed(map)])
+    check_budget(budget, SMALLEST_BUDGET)
+    check_output(out, *listed(against), script, style, game, rival_game, *listed(map))
     with open_game(game, rival_game) as played:
         info, maps = played.info, use_maps(played, map)
         name, genes = load_script(played, script)

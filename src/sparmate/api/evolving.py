@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from sparmate.adapt.opponent import MethodName, Opponent
-from sparmate.base.errors import InputError, SparmateError, in_range, quote, suggest
-from sparmate.base.files import StrPath, check_writable, listed, write_file
+from sparmate.base.errors import InputError
+from sparmate.base.files import StrPath, listed, write_file
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game
@@ -16,16 +16,16 @@ from sparmate.runs.seeds import seeds_at
 from sparmate.scripts.genes import Script
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
-from sparmate.training.arena import Arena, open_arena, side_id
+from sparmate.training.arena import Arena, check_budget, open_arena, side_id
 from sparmate.training.breeding import Breeding, CasesRef, StyleRef
 from sparmate.training.counters import FrozenRival, find_counter, try_out_all
-from sparmate.training.methods import METHODS
+from sparmate.training.methods import check_method
 from sparmate.training.opponents import open_opponent
 from sparmate.training.outcomes import Faction, rules_of
 from sparmate.training.paper import evolve_counters
-from sparmate.training.rivals import Rival, RivalRef, load_rivals
+from sparmate.training.rivals import Rival, RivalRef, check_output, load_rivals
 
-SMALLEST_BUDGET, LARGEST_BUDGET = 20, 100_000_000
+SMALLEST_BUDGET = 20
 _TEST_GAMES = 200  # on fresh seeds, or a fifth of a small budget
 
 
@@ -67,12 +67,9 @@ def evolve(
     `budget` counts matches; the default is a fifth of the game's for training. An easy rival needs far fewer.
     The script keeps to `style`, and the search starts from `cases`, such as a past run's folder.
     """
-    if method not in METHODS:
-        raise InputError(f"unknown method {quote(method)}; {suggest(method, METHODS)}")
-    if budget is not None:
-        in_range("the budget of matches", budget, SMALLEST_BUDGET, LARGEST_BUDGET)
-    if out is not None:
-        check_writable(out, [*_listed(against), *listed(map), game, rival_game, style, cases])
+    check_method(method)
+    check_budget(budget, SMALLEST_BUDGET)
+    check_output(out, *_listed(against), *listed(map), game, rival_game, style, cases)
     with _open_rivals(against, game, rival_game, map) as (played, rivals, maps, faction):
         if method == "paper" and len(rivals) > 1:
             raise InputError("the paper's method evolves against one rival; give one")
@@ -113,7 +110,7 @@ def _search(
         found = evolve_counters(arena, rivals, maps, seed, faction=faction, operators=operators, cases=cases)
         return found[0].script
     if (script := find_counter(arena, rivals, maps, seed, breeding, faction)) is None:
-        raise SparmateError("the budget is too small to try any script; give a larger one")
+        raise InputError("the budget is too small to try any script; give a larger one")
     return script
 
 

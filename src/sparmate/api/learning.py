@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from sparmate.base.errors import in_range
-from sparmate.base.files import StrPath, check_writable, listed, write_file
+from sparmate.base.files import StrPath, listed, write_file
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game
-from sparmate.training.rivals import RivalRef, load_script
+from sparmate.training.rivals import RivalRef, check_output, load_script
 from sparmate.training.style import StyleFile, learn_style
 
 MOST_SCRIPTS = 2000
@@ -17,8 +17,7 @@ def learn(
     """Turns a player's recorded scripts into cases and a style, for `train` and `evolve`."""
     sources = listed(scripts)
     in_range("the number of scripts", len(sources), 1, MOST_SCRIPTS)
-    if out is not None:
-        check_writable(out, [*sources, game])
+    check_output(out, *sources, game)
     with open_game(game) as played:
         style = learn_style(played.info, [load_script(played, one) for one in sources])
     if out is not None:

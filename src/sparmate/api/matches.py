@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from sparmate.base.errors import InputError, in_range
-from sparmate.base.files import StrPath
+from sparmate.base.files import StrPath, listed
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game, Match, Result
 from sparmate.runs.seeds import seeds_at
 from sparmate.training.arena import open_arena, side_id
-from sparmate.training.rivals import Rival, RivalRef, load_rival
+from sparmate.training.rivals import Rival, RivalRef, check_output, load_rival
 
 MOST_GAMES = 1_000_000
 
@@ -67,6 +67,7 @@ def match(
     `replay` is a file for the first game, as a web page that plays it.
     """
     in_range("games", games, 1, MOST_GAMES)
+    check_output(replay, a, b, game, rival_game, *listed(map))
     with open_game(game, rival_game) as played:
         maps = use_maps(played, map)
         ours, theirs = load_rival(played, a, played.info.rules), load_rival(played, b)

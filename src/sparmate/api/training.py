@@ -9,7 +9,7 @@ from typing import Any
 
 from sparmate.adapt.opponent import MethodName
 from sparmate.adapt.opponent_file import format_opponent
-from sparmate.base.errors import InputError, in_range, quote, suggest
+from sparmate.base.errors import in_range
 from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
@@ -20,17 +20,18 @@ from sparmate.runs.journal import digest
 from sparmate.runs.seeds import LARGEST_SEED
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
-from sparmate.training.arena import Arena, game_identity, side_id
+from sparmate.training.arena import LARGEST_BUDGET as LARGEST_BUDGET
+from sparmate.training.arena import Arena, check_budget, game_identity, side_id
 from sparmate.training.balance import describe_dominant, judge_balance
 from sparmate.training.breeding import Breeding, CasesRef, StyleRef
 from sparmate.training.cases import CASES_FILE, case_base
 from sparmate.training.findings import MOST_MATCHES, Findings, learning_curves
 from sparmate.training.match_log import logging_matches
-from sparmate.training.methods import METHODS, Round, default_rivals
+from sparmate.training.methods import METHODS, Round, check_method, default_rivals
 from sparmate.training.records import record_of
 from sparmate.training.rivals import Rival, RivalRef, load_rivals, static_rivals
 
-SMALLEST_BUDGET, LARGEST_BUDGET = 10, 100_000_000
+SMALLEST_BUDGET = 10
 MOST_RIVALS = 200
 _CURVE_SHARE = 15  # one match in so many goes to the report's learning curves
 _ESTIMATE_AFTER = 2.0  # seconds
@@ -90,10 +91,8 @@ def train(
     """
     started = time.monotonic()
     in_range("seed", seed, 0, LARGEST_SEED)
-    if method not in METHODS:
-        raise InputError(f"unknown method {quote(method)}; {suggest(method, METHODS)}")
-    if budget is not None:
-        in_range("the budget of matches", budget, SMALLEST_BUDGET, LARGEST_BUDGET)
+    check_method(method)
+    check_budget(budget, SMALLEST_BUDGET)
     with open_game(game, rival_game) as played, open_executor(workers, cluster) as executor:
         maps = use_maps(played, map)
         given = load_rivals(played, against)
@@ -115,6 +114,7 @@ def train(
                 reused = arena.reused
             else:
                 reused = summary["matches"]
+                log.info("This run has spent its budget of %s; a larger one goes on.", f"{folder.budget:,}")
     return Training(folder.path, method, matches_reused=reused, seconds=time.monotonic() - started, **summary)
 
 
@@ -149,8 +149,8 @@ class _Job:
             tested = self.tested or _leaders(last)
             curves = learning_curves(arena, last.opponent, tested, self.rivals or _leaders(last), self.seed)
         rules, standings = self.game.info.rules, last.standings
-        for name, script in last.scripts.items():
-            folder.write(f"scripts/{_file_stem(name)}.txt", format_script(script, rules, name))
+        texts = {_file_stem(name): format_script(one, rules, name) for name, one in last.scripts.items()}
+        folder.write_scripts(texts)
         folder.write(CASES_FILE, case_base(self.game.info, last.scripts.items()).text())
         balance = judge_balance(standings, rules) if standings and not self.breeding.style else None
         findings = Findings(
@@ -193,7 +193,7 @@ class _Estimate:
         since, before = self._first = self._first or (time.monotonic(), played)
         if (spent := time.monotonic() - since) >= _ESTIMATE_AFTER and played - before >= 4:
             self._said = True
-            seconds = spent / (played - before) * (total - done)
+            seconds = max(2, spent / (played - before) * (total - done))
             left = f"{seconds:.0f} seconds" if seconds < 100 else f"{seconds / 60:,.0f} minutes"
             log.info("At this pace the budget of %s matches takes about %s more.", f"{total:,}", left)
 
@@ -211,9 +211,8 @@ def _file_stem(name: str) -> str:
 
 
 def _write_report(findings: Findings, path: Path) -> None:
-    from sparmate.reports.training import (
-        write_report,
-    )  # matplotlib is slow to load, and a finished run needs none
+    """matplotlib is slow to load, and a finished run needs none."""
+    from sparmate.reports.training import write_report
 
     write_report(findings, path)
 

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
@@ -97,6 +97,11 @@ def parse_json(text: str, place: object = None) -> Any:
         raise InputError(cause, place, error.lineno) from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or holds a huge number", place) from None
+
+
+def json_value(value: Any) -> Any:
+    """`default` for writing JSON: a game's results may hold any mapping, and NumPy's numbers."""
+    return dict(value) if isinstance(value, Mapping) else value.tolist()
 
 
 def stamp(kind: str, version: int) -> dict[str, Any]:

@@ -4,16 +4,17 @@ import json
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from typing import Any
 
+from sparmate.base.files import json_value
 from sparmate.base.progress import Progress
 
 _LINE_EVERY = 10.0  # seconds between progress lines, where there is no terminal for a bar
 
 
 def print_json(document: Any) -> None:
-    print(json.dumps(document, allow_nan=False))
+    print(json.dumps(document, allow_nan=False, default=json_value))
 
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -33,9 +34,10 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
-    """A bar in a terminal; elsewhere a line now and then."""
+    """A bar in a terminal; elsewhere a line now and then. What a game prints meanwhile goes to standard error."""
     if not sys.stderr.isatty():
-        yield _Lines()
+        with redirect_stdout(sys.stderr):
+            yield _Lines()
         return
 
     from rich import progress

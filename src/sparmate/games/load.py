@@ -3,14 +3,16 @@
 import importlib.util
 import os
 import sys
+import traceback
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import dropwhile
 from pathlib import Path
 from typing import Any
 
-from sparmate.base.errors import InputError, quote, suggest
+from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.files import StrPath, listed, read_text
 from sparmate.base.models import parse_toml
 from sparmate.games.protocol import Game, GameInfo, Match, Result
@@ -126,21 +128,23 @@ class PythonGame:
         spec = importlib.util.spec_from_file_location(name, self.path)
         assert spec and spec.loader
         module = sys.modules[name] = importlib.util.module_from_spec(spec)
-        if (
-            str(self.path.parent) not in sys.path
-        ):  # as `python FILE` does, so that it can import its neighbours
+        # As with `python FILE`, it can import its neighbours.
+        if str(self.path.parent) not in sys.path:
             sys.path.append(str(self.path.parent))
-        spec.loader.exec_module(module)
+        with self._faults(InputError):
+            spec.loader.exec_module(module)
         own = [kind for kind in vars(module).values() if isinstance(kind, type) and kind.__module__ == name]
         found = [kind for kind in own if hasattr(kind, "play")]
         found = [kind for kind in found if hasattr(kind, "info")] or found
         if len(found) != 1:
             raise InputError(f"define one class with `info` and `play`; this file has {len(found)}", path)
-        self._game = load_game(found[0]())
+        with self._faults(InputError):
+            self._game = load_game(found[0]())
         self.info = self._game.info
 
     def play(self, matches: Sequence[Match]) -> list[Result]:
-        return self._game.play(matches)
+        with self._faults(SparmateError):
+            return self._game.play(matches)
 
     def add_map(self, map: str) -> str:
         return use_map(self._game, map)
@@ -150,6 +154,19 @@ class PythonGame:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return PythonGame, (self.path,)
+
+    @contextmanager
+    def _faults(self, kind: type[SparmateError]) -> Iterator[None]:
+        """Turns whatever the file's code raises into one of our errors, with the lines that led to it."""
+        try:
+            yield
+        except SparmateError:
+            raise
+        except (Exception, SystemExit) as error:
+            frames = traceback.extract_tb(error.__traceback__)
+            own = dropwhile(lambda frame: frame.filename != str(self.path), frames)
+            lines = [*traceback.format_list(list(own)), *traceback.format_exception_only(error)]
+            raise kind(f"{self.path}: the game's code failed:\n{''.join(lines).rstrip()}") from error
 
 
 def _built_in(name: str) -> Any:

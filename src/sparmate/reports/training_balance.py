@@ -33,6 +33,10 @@ def dominance_warning(findings: Findings) -> str:
 
 def balance_section(findings: Findings) -> html.Section:
     standings, balance = findings.standings, findings.balance
+    if standings and not balance:
+        return html.section(
+            "Balance", html.text("Keeping to a style skews a league. Train without one to see it.")
+        )
     if not (standings and balance):
         cause = "Balance is judged from a league, and the paper's method holds none."
         return html.section("Balance", html.text(f"{cause} Train with the default method to see it."))

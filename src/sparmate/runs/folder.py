@@ -27,7 +27,7 @@ class Record(Model):
     format: str
     version: int
     settings: dict[str, Any]
-    budget: int = 0  # the largest that was asked for
+    budget: int = 0  # that the run is spending, or has spent
     summary: dict[str, Any] | None = None  # once that budget is spent
 
 
@@ -61,6 +61,16 @@ class RunFolder:
                 log.warning("%s had been edited. That version is kept as %s.", path, kept.name)
         self.journal.add([(_mark(name, data), True)])
         write_file(path, data)
+
+    def write_scripts(self, texts: Mapping[str, str]) -> None:
+        """Writes scripts by their files' stems. Those of a smaller budget go, unless they were edited."""
+        for stem, text in texts.items():
+            self.write(f"scripts/{stem}.txt", text)
+        for path in filter(Path.is_file, list(self.path.glob("scripts/*.txt"))):
+            if path.stem not in texts and self.journal.get(
+                [_mark(f"scripts/{path.name}", path.read_bytes())]
+            ):
+                path.unlink()
 
 
 @contextmanager

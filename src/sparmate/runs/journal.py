@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sparmate.base.errors import InputError, SparmateError
-from sparmate.base.files import cache_folder
+from sparmate.base.files import cache_folder, json_value
 from sparmate.runs.executors import Executor
 
 VERSION = 1
@@ -22,7 +22,7 @@ VERSION = 1
 S = TypeVar("S")
 T = TypeVar("T")
 
-_encode = json.JSONEncoder(separators=(",", ":"), default=dict, check_circular=False).encode
+_encode = json.JSONEncoder(separators=(",", ":"), default=json_value, check_circular=False).encode
 
 
 class JournalBusy(SparmateError):

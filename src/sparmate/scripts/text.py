@@ -16,7 +16,11 @@ _GUIDE_MARK = re.compile(r"[\[(@*•-]*\s*\d[\d:./%)\]\s@-]*|[*•-]\s*")  # 14,
 
 
 def read_script(path: StrPath, rules: Rules) -> Script:
-    return parse_script(read_text(path, MEGABYTE), rules, path)
+    text = read_text(path, MEGABYTE)
+    if text.lstrip().startswith(("{", "<")):
+        cure = "a script has a gene on each line, and an opponent plays with `sparmate spar`"
+        raise InputError(f"this is JSON or a web page, not a script; {cure}", path, 1)
+    return parse_script(text, rules, path)
 
 
 def parse_script(text: str, rules: Rules, place: object = None, state: str | None = None) -> Script:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, nullcontext
 from functools import lru_cache
 from typing import Any
 
-from sparmate.base.errors import InputError, SparmateError
+from sparmate.base.errors import InputError, SparmateError, in_range
 from sparmate.base.files import read_text
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import describe_game
@@ -19,6 +19,7 @@ from sparmate.scripts.genes import Script
 _WINDOW = 4096  # matches in flight per worker, which bounds the memory that a large batch takes
 _CHUNKS = 6  # per worker, so that one long match keeps no worker waiting
 _MOST_REPLAYED = 4
+LARGEST_BUDGET = 100_000_000
 
 
 class OutOfMatches(SparmateError):
@@ -132,6 +133,11 @@ def open_arena(
         yield Arena(game, executor, journal, progress)
 
 
+def check_budget(budget: int | None, smallest: int) -> None:
+    if budget is not None:
+        in_range("the budget of matches", budget, smallest, LARGEST_BUDGET)
+
+
 def game_identity(game: Game) -> list[Any]:
     """JSON data that differs between games whose results must not mix. A game's file may move, or be mended."""
     described = {key: value for key, value in describe_game(game).items() if key != "file"}
@@ -159,7 +165,7 @@ def _key(match: Match) -> str:
 
 
 def _play_chunk(game: Game, matches: list[Match]) -> list[Result]:
-    results = game.play(matches)
+    results = list(game.play(matches) or ())
     if len(results) != len(matches) or not all(isinstance(r, Result) for r in results):
         raise SparmateError(f"{game.info.name}: `play` must give one Result for each match, in order")
     for result in results:

@@ -9,6 +9,7 @@ from sparmate.training.standings import Standings
 
 _OWNS_THE_MIX = 0.9
 _NO_ANSWER = 0.35  # the best chance that any other strategy has against the mix
+_LARGE_LEAGUE = 24  # scripts; a smaller one often just has not met the answer yet
 _USED = 0.25  # times a game, on average
 _IN_THE_MIX = 0.02  # a smaller share is noise
 
@@ -50,10 +51,12 @@ def describe_dominant(dominant: Dominant, standings: Standings) -> str:
         if dominant.unit
         else f"the script {name}"
     )
+    scripts = len(standings.names)
+    doubt = f"The league has only {scripts} scripts, so a larger budget may yet find an answer."
     return (
         f"One strategy dominates: {what}. It makes up {dominant.share:.0%} of the best mix, "
         f"and nothing else wins more than {max(dominant.best_other, 0):.0%} against that."
-    )
+    ) + (f" {doubt}" if scripts < _LARGE_LEAGUE else "")
 
 
 def _kinds(standings: Standings) -> list[list[int]]:

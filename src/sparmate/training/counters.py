@@ -16,7 +16,7 @@ from sparmate.training.arena import Arena
 from sparmate.training.breeding import Breeding
 from sparmate.training.opponents import Player
 from sparmate.training.outcomes import Faction, rules_of, seated, seen_by
-from sparmate.training.racing import POPULATION, Goal, Race, run_races, tasted_reward
+from sparmate.training.racing import POPULATION, Goal, Race, armed, run_races, tasted_reward
 from sparmate.training.rivals import Rival
 
 _SEARCHES = 4
@@ -77,6 +77,8 @@ def find_counter(
     plain = Goal(rivals=rivals, weights=[1] * len(rivals), panel=0, matches=0, faction=faction)
     plain = replace(plain, tastes=breeding.tastes, operators=breeding.operators)
     starts = _first_starts(breeding, rules_of(info, faction), Random(seed))
+    if 3 * arena.left < 4 * _FIRST_PANEL * max(POPULATION, len(starts[0])):  # a quarter goes to confirming
+        return _best_founder(arena, plain, starts[0], maps, seed)
     best: Script | None = None
     for number in range(arena.left):
         panel = min(_FIRST_PANEL * (number + 1), _LAST_PANEL)
@@ -105,6 +107,20 @@ def find_counter(
         starts = [ranking[: POPULATION - 2] for ranking in rankings[: _SEARCHES - 1]]
         starts.append(finalists[: POPULATION // 2])
     return best
+
+
+def _best_founder(
+    arena: Arena, goal: Goal, start: list[Script], maps: Sequence[str], seed: int
+) -> Script | None:
+    """For a budget in which no population can play through: the best of as many founders as fit."""
+    info, rng, founders = arena.game.info, Random(seed), arena.left // _FIRST_PANEL
+    rules = rules_of(info, goal.faction)
+    drawn = [*start, *(random_script(rules, rng) for _ in range(founders))]
+    scripts = [armed(rules, script) for script in drawn[:founders]]
+    seeds = seeds_at(seed, "founders", count=_FIRST_PANEL)
+    trials = zip(scripts, try_out_all(arena, scripts, goal.rivals, maps, seeds, goal.faction), strict=True)
+    worth = {one: sum(tasted_reward(one, r, goal.tastes, info) for r in results) for one, results in trials}
+    return max(worth, key=worth.__getitem__, default=None)
 
 
 def _first_starts(breeding: Breeding, rules: Rules, rng: Random) -> list[list[Script]]:

@@ -21,7 +21,7 @@ COLUMNS = "match stage seed seat map a b outcome score_a score_b cycles timed_ou
 @contextmanager
 def logging_matches(arena: Arena, path: StrPath, rivals: Sequence[Rival]) -> Iterator[None]:
     """Writes the arena's matches as they come. The file takes its place when the block succeeds."""
-    names = {side_id(rival.side): rival.name.partition("@")[0] for rival in rivals}
+    names = {side_id(rival.side): rival.name.removesuffix(f"@{rival.map}") for rival in rivals}
     numbers = count(1)
 
     def name(side: Side) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sparmate.adapt.opponent import MethodName, Opponent
+from sparmate.base.errors import InputError, quote, suggest
 from sparmate.games.protocol import Bot, Game
 from sparmate.scripts.genes import Script
 from sparmate.training.arena import Arena
@@ -51,6 +52,11 @@ def paper_rounds(
 
 
 METHODS: Mapping[MethodName, Method] = {"default": league_rounds, "paper": paper_rounds}
+
+
+def check_method(method: str) -> None:
+    if method not in METHODS:
+        raise InputError(f"unknown method {quote(method)}; {suggest(method, METHODS)}")
 
 
 def default_rivals(game: Game, method: MethodName, *, own_maps: bool) -> list[Rival]:

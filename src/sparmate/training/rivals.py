@@ -1,12 +1,12 @@
 """Rivals: what `SCRIPT[@MAP]` on a command line means."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from sparmate.base.errors import InputError, suggest
-from sparmate.base.files import StrPath, listed
+from sparmate.base.files import StrPath, check_writable, listed
 from sparmate.games.load import use_map
 from sparmate.games.protocol import Bot, Game, Match, Side
 from sparmate.scripts.genes import Script
@@ -39,12 +39,27 @@ def load_rival(game: Game, rival: RivalRef, rules: Rules | None = None) -> Rival
         return rival
     if not isinstance(rival, str | os.PathLike):
         return Rival("script", parse_script("\n".join(map(str, rival)), rules, "script"))
-    text, at, map_text = str(rival).rpartition("@")
-    if not at or not text or os.path.isfile(rival):  # noqa: PTH113 (Path.is_file raises on a long name)
-        return Rival(*_named_side(game, str(rival), rules))
+    known = {name.lower() for name in [*game.info.scripts, *game.info.bots]}
+    readings = [
+        (text, map_text)
+        for text, map_text in _readings(str(rival))
+        if _is_file(text) or text.strip().lower() in known
+    ]
+    text, map_text = readings[0] if readings else (str(rival), None)
     name, side = _named_side(game, text, rules)
+    if map_text is None:
+        return Rival(name, side)
     map_name = use_map(game, map_text)
     return Rival(f"{name}@{map_name}", side, map_name)
+
+
+def check_output(path: StrPath | None, *inputs: object) -> None:
+    """Refuses a path that cannot be written, or is a file behind an input: SCRIPT@MAP is two, and so is a run."""
+    if path is not None:
+        texts = [str(one) for one in inputs if isinstance(one, str | os.PathLike)]
+        files = [part for text in texts for reading in _readings(text) for part in reading if part]
+        files += [f"{text}/{name}" for text in texts for name in ("opponent.json", "cases.json")]
+        check_writable(path, filter(_is_file, files))
 
 
 def load_script(game: Game, source: RivalRef) -> tuple[str, Script]:
@@ -77,8 +92,21 @@ def static_rivals(game: Game, *, own_maps: bool = True) -> list[Rival]:
     return rivals
 
 
+def _readings(text: str) -> Iterator[tuple[str, str | None]]:
+    """Each way to read the text as a script and a map, the longest script first. Either path may hold an @."""
+    yield text, None
+    for at in reversed(range(len(text))):
+        if text[at] == "@":
+            yield text[:at], text[at + 1 :]
+
+
+def _is_file(text: str) -> bool:
+    """A pipe counts too."""
+    return os.path.exists(text) and not os.path.isdir(text)  # noqa: PTH110, PTH112 (Path raises on a long name)
+
+
 def _named_side(game: Game, text: str, rules: Rules) -> tuple[str, Side]:
-    if os.path.exists(text) and not os.path.isdir(text):  # noqa: PTH110, PTH112
+    if _is_file(text):
         return Path(text).stem, read_script(text, rules)
     return _built_in(game, text, rules)
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from sparmate.cli import options
-from sparmate.cli.output import print_json
+from sparmate.cli.output import print_json, progress_bar
 
 
 def command(
@@ -26,7 +26,8 @@ def command(
     """
     from sparmate.api.learning import learn
 
-    style = learn(scripts, out=out, game=game)
+    with progress_bar():
+        style = learn(scripts, out=out, game=game)
     if json:
         print_json({"style": str(out), **style.model_dump(include={"words", "army", "sizes", "habits"})})
     else:

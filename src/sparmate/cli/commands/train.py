@@ -29,7 +29,7 @@ def command(
     against
         Scripts or bots to train against, each perhaps with @MAP. None are needed.
     budget
-        The most matches to play. A larger budget continues a run. Default: the game's.
+        The most matches to play. A larger budget continues a run. Default: the run's, or else the game's.
     out
         The run's folder. Default: one under runs/ that fits.
     map

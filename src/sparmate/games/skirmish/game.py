@@ -106,7 +106,7 @@ class Skirmish:
         given, path = str(name_or_file), Path(name_or_file)
         if given.strip().lower() in self.info.maps:
             return given.strip().lower()
-        if not (path.suffix or path.exists() or len(path.parts) > 1):
+        if not (path.suffix or path.is_file() or len(path.parts) > 1):
             raise InputError(
                 f"unknown map {quote(given)}; {suggest(given, self.info.maps)} Or give a map file."
             )

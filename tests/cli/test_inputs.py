@@ -1,0 +1,119 @@
+"""What commands do with awkward inputs: none is overwritten, and a user's game cannot spoil their output."""
+
+import json
+
+import pytest
+from toys import Hands
+
+from sparmate.api.evolving import evolve
+from sparmate.games.skirmish.game import packaged
+from sparmate.runs.folder import open_run
+
+GAME = """\
+import numpy as np
+import toys
+from sparmate.games.protocol import Points, Result, Tally
+
+class Mine(toys.Hands):
+    def play(self, matches):
+        {}
+"""
+
+
+@pytest.fixture(autouse=True)
+def files(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "me@home").mkdir()
+    for name in ("s.txt", "me@home/s.txt"):
+        (tmp_path / name).write_text(packaged("balanced.txt"))
+    for name in ("m.map", "me@home/m.map"):
+        (tmp_path / name).write_text(packaged("open.map"))
+    (tmp_path / "hand.txt").write_text("hand paper\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "evolve --against s.txt@open --out s.txt",
+        "evolve --against s.txt@m.map --out m.map",
+        "evolve --against run --out run/opponent.json",
+        "evolve --against balanced --cases run --out run/cases.json",
+        "advise balanced --against s.txt@open --out s.txt",
+        "learn s.txt@open --out s.txt",
+        "match s.txt balanced --replay s.txt",
+    ],
+)
+def test_no_output_replaces_an_input(cli, tmp_path, line):
+    (tmp_path / "run").mkdir()
+    for name in ("opponent.json", "cases.json"):
+        (tmp_path / "run" / name).write_text("{}")
+    target = tmp_path / line.split()[-1]
+    before, outcome = target.read_bytes(), cli(*line.split())
+    assert outcome.status == 2 and "one of the inputs" in outcome.err
+    assert target.read_bytes() == before
+
+
+@pytest.mark.parametrize("script", ["balanced", "s.txt", "me@home/s.txt"])
+def test_both_paths_of_a_rival_may_hold_an_at_sign(cli, script):
+    assert cli("match", "balanced", f"{script}@me@home/m.map", "--json").json["games"][0]["map"] == "m"
+
+
+@pytest.mark.parametrize(
+    ("rival", "words"),
+    [
+        ("me@home/none.txt", "me@home/none.txt: no such file"),
+        ("balancd@open", 'did you mean "balanced"'),
+        ("balanced@", 'unknown map ""'),
+        ("opponent.json", "not a script"),
+    ],
+)
+def test_a_bad_rival_gets_one_line(cli, tmp_path, rival, words):
+    (tmp_path / "opponent.json").write_text('{\n"format": "sparmate-opponent"\n}')
+    outcome = cli("match", "balanced", rival)
+    assert outcome.status == 2 and words in outcome.err and outcome.err.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "words"),
+    [
+        ("return 1 / 0", 1, 'mine.py", line 7'),
+        ("raise SystemExit(0)", 1, "SystemExit"),
+        ("return None", 1, "one Result for each match"),
+        ("return (", 2, "SyntaxError"),
+        ("pass\nimport not_there", 2, "not_there"),
+    ],
+)
+def test_a_python_game_that_fails_is_named(cli, tmp_path, body, status, words):
+    (tmp_path / "mine.py").write_text(GAME.format(body))
+    outcome = cli("train", "--game", "mine.py", "--json")
+    assert (outcome.status, outcome.out) == (status, "") and words in outcome.err
+    assert cli("check", "mine.py").status == 2
+
+
+@pytest.mark.parametrize(
+    "line", ["match hand.txt rocky", "train --budget 400", "learn hand.txt --out s.json"]
+)
+def test_a_python_game_may_print_and_use_numpy(cli, tmp_path, line):
+    tally = "Tally(Points(np.float32(1), np.int64(2)), made={'x': np.int64(1)})"
+    body = (
+        f"print('hello'); return [Result('a', {tally}, cycles=np.int64(3)) for _ in matches]\nprint('hello')"
+    )
+    (tmp_path / "mine.py").write_text(GAME.format(body))
+    outcome = cli(*line.split(), "--game", "mine.py", "--json")
+    assert outcome.status == 0, outcome.err
+    assert json.loads(outcome.out) and "hello" in outcome.err
+
+
+@pytest.mark.parametrize("budget", range(20, 60, 3))
+def test_every_legal_budget_gives_a_counter(budget):
+    counter = evolve("rocky", game=Hands(), budget=budget)
+    assert counter.script and counter.matches <= budget
+
+
+def test_scripts_of_a_smaller_budget_go_unless_they_were_edited(tmp_path):
+    with open_run("run", "game", {}) as folder:
+        folder.write_scripts({"kept": "1", "old": "2", "edited": "3"})
+        for stem in ("edited", "mine"):
+            (tmp_path / "run" / "scripts" / f"{stem}.txt").write_text("4")
+        folder.write_scripts({"kept": "1", "new": "5"})
+    assert {path.stem for path in tmp_path.glob("run/scripts/*")} == {"kept", "new", "edited", "mine"}
