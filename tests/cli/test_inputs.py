@@ -1,5 +1,6 @@
 """What commands do with awkward inputs: none is overwritten, and a user's game cannot spoil their output."""
 
+import errno
 import json
 
 import pytest
@@ -117,3 +118,27 @@ def test_scripts_of_a_smaller_budget_go_unless_they_were_edited(tmp_path):
             (tmp_path / "run" / "scripts" / f"{stem}.txt").write_text("4")
         folder.write_scripts({"kept": "1", "new": "5"})
     assert {path.stem for path in tmp_path.glob("run/scripts/*")} == {"kept", "new", "edited", "mine"}
+
+
+def test_a_full_disk_is_named_and_damages_nothing(cli, tmp_path, monkeypatch):
+    def full(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    (tmp_path / "style.json").write_text("old")
+    monkeypatch.setattr("os.fsync", full)
+    outcome = cli("learn", "s.txt", "--out", "style.json")
+    assert outcome.status == 1 and outcome.err.startswith("style.json: the disk is full")
+    assert (tmp_path / "style.json").read_text() == "old"
+
+
+def test_check_reads_a_replay(cli, tmp_path):
+    cli("match", "soldier-rush", "knight-rush", "--replay", "game.html")
+    assert cli("check", "game.html", "--json").json["kind"] == "replay"
+    page = (tmp_path / "game.html").read_text(encoding="utf-8")
+    for bad, words in [
+        (page.replace('"version":1', '"version":99'), "upgrade"),
+        (page[: page.index('"tracks"')], "cut off"),
+    ]:
+        (tmp_path / "game.html").write_text(bad, encoding="utf-8")
+        outcome = cli("check", "game.html")
+        assert outcome.status == 2 and words in outcome.err

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sparmate.base.errors import InputError, InputErrors, quote
-from sparmate.base.files import MEGABYTE, StrPath, parse_json, read_text
+from sparmate.base.files import MEGABYTE, StrPath, check_stamp, parse_json, read_text
 from sparmate.base.models import parse_toml
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_map
 from sparmate.scripts.rules import ATTACK
 from sparmate.scripts.text import gene_lines, read_script
 
+_LARGEST = 64 * MEGABYTE
 _MISSION_KEYS = {"size", "platforms", "targets", "threats", "effectiveness", "distance_cost"}
 _RULES_KEYS = {"engine", "units", "buildings"}
+_REPLAY_TAG = '<script type="application/json" id="replay">'
 _MAP_SUFFIXES = (".map", ".xml", ".smp")
 
 
@@ -54,10 +56,12 @@ def check(
 
 
 def _checker(path: Path) -> Callable[[_Request], Checked]:
-    suffix, text = path.suffix.lower(), read_text(path, 64 * MEGABYTE)
+    suffix, text = path.suffix.lower(), read_text(path, _LARGEST)
     lines = [line for _, line in gene_lines(text[:MEGABYTE])]
     if suffix == ".py":
         return _game
+    if _REPLAY_TAG in text:
+        return _replay
     if suffix == ".json" or text.lstrip().startswith("{"):
         return _stored_checker(parse_json(text, path), path)
     if suffix == ".toml" or (suffix != ".txt" and lines and ("=" in lines[0] or lines[0].startswith("["))):
@@ -165,6 +169,15 @@ def _run(request: _Request) -> Checked:
     record = read_record(request.path)
     state = "finished" if record.summary else "unfinished"
     return Checked("run", f"run: {state}, with a budget of {record.budget:,} matches")
+
+
+def _replay(request: _Request) -> Checked:
+    from sparmate.reports.replay import VERSION
+
+    path = request.path
+    data = read_text(path, _LARGEST).partition(_REPLAY_TAG)[2].partition("</script>")[0]
+    replay = check_stamp(parse_json(data, path), "replay", VERSION, path)
+    return Checked("replay", f"replay: {replay.get('cycles')} cycles")
 
 
 def _mission(request: _Request) -> Checked:

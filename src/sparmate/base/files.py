@@ -1,5 +1,6 @@
 """Reading users' files, and writing ours so that a failure never damages what was there."""
 
+import errno
 import json
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
-from sparmate.base.errors import InputError, quote
+from sparmate.base.errors import InputError, SparmateError, quote
 
 StrPath = str | os.PathLike[str]
 
@@ -51,16 +52,25 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         file = draft.open("xb")
-    except (FileExistsError, NotADirectoryError, PermissionError) as error:
-        raise InputError(f"cannot write here: {error.strerror} ({error.filename})", path) from None
+    except OSError as error:
+        _raise_if_full(error, path)
+        raise InputError(f"cannot write here: {error.strerror}", path) from None
     try:
         with file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)
+    except OSError as error:
+        _raise_if_full(error, path)
+        raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _raise_if_full(error: OSError, path: StrPath) -> None:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        raise SparmateError(f"{path}: the disk is full; make room and run the command again") from error
 
 
 def check_writable(path: StrPath, inputs: Iterable[object] = ()) -> None:
