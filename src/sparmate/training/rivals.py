@@ -59,7 +59,7 @@ def check_output(path: StrPath | None, *inputs: object) -> None:
         texts = [str(one) for one in inputs if isinstance(one, str | os.PathLike)]
         files = [part for text in texts for reading in _readings(text) for part in reading if part]
         files += [f"{text}/{name}" for text in texts for name in ("opponent.json", "cases.json")]
-        check_writable(path, filter(_is_file, files))
+        check_writable(path, [file for file in files if _is_file(file)])
 
 
 def load_script(game: Game, source: RivalRef) -> tuple[str, Script]:
