@@ -128,7 +128,9 @@ def test_play_from_two_clicks_to_the_debrief(page, url, workspace):
     button(page, "Give up").click()
     page.locator("dialog").get_by_role("button", name="Give up").click()
     expect(page.get_by_role("heading", name="You gave up")).to_be_visible()
-    expect(page.locator(".pick .change").first).to_contain_text("▲")
+    pick = json.loads((workspace / "games" / "game-001.json").read_text())["picks"][0]
+    expect(page.locator(".pick").first.locator(".chip")).to_have_text(pick["genes"])
+    expect(page.locator(".pick .weight b").first).to_have_text(str(int(pick["after"] + 0.5)))
     expect(page.locator(".advice li").first).to_contain_text("your orders win")
     saved = read_script(workspace / "games" / "game-001.txt", Skirmish().info.rules)
     assert list(map(str, saved)) == orders[1:]
@@ -147,7 +149,7 @@ def test_a_game_goes_on_after_the_studio_is_killed(page, tmp_path):
         expect(page.locator("#offline")).to_be_hidden()
         page.keyboard.press("w")
         expect(page.locator(TAKEN)).to_have_text(["build mill", "workers 6"])
-        button(page, "64×").click()
+        button(page, "16×").click()
         expect(button(page, "build mill")).to_contain_text("have 1")
         page.goto("about:blank")
     page.faults[:] = [fault for fault in page.faults if "net::ERR_" not in fault]

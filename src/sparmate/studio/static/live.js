@@ -43,7 +43,7 @@ export class Live {
     setText(this.field.banner, running ? "" : "Paused. Space goes on.");
   }
 
-  /** Calls go one after the other, so that orders keep their order and no old moment follows a newer one. */
+  /** Orders go one after the other, so that they keep their order. They do not wait for ticks. */
   send(route, fields) {
     const sent = this.queue.then(async () => this.open && this.show(await call(route, fields)));
     this.queue = sent.catch(() => {});
@@ -71,7 +71,7 @@ export class Live {
     while (this.open) {
       const pause = sleep(TICK);
       try {
-        if (this.running && !document.hidden && this.log.offsetParent) await this.send("play/tick", { speed: this.speed.value });
+        if (this.running && !document.hidden && this.log.offsetParent) this.show(await call("play/tick", { speed: this.speed.value }));
       } catch (error) {
         if (!(error instanceof Failure)) throw error;
         if (error instanceof Offline) await sleep(RETRY);
@@ -97,6 +97,7 @@ export class Live {
       this.close();
       return this.onEnd(moment.ended ?? this.moment.name);
     }
+    if (moment.orders.length < this.moment?.orders.length) return; // a tick that an order has overtaken
     for (const panel of this.sides) {
       const status = moment.sides[panel.side];
       if (status.gene !== this.moment?.sides[panel.side].gene) panel.setScript([status.gene || "no orders yet"]);
