@@ -142,3 +142,13 @@ def test_check_reads_a_replay(cli, tmp_path):
         (tmp_path / "game.html").write_text(bad, encoding="utf-8")
         outcome = cli("check", "game.html")
         assert outcome.status == 2 and words in outcome.err
+
+
+@pytest.mark.parametrize("line", ["check s.txt", "learn s.txt --out s.json"])
+def test_the_common_options_are_taken(cli, line):
+    assert cli(*line.split(), "--workers", 1, "--seed", 3, "--game", "skirmish", "--json").json
+
+
+def test_a_number_in_quotes_is_told_so(cli, tmp_path):
+    (tmp_path / "r.toml").write_text(packaged("rules.toml").replace("gold = 5000", 'gold = "5000"', 1))
+    assert 'not "5000"; write it without quotes' in cli("check", "r.toml").err

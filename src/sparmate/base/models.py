@@ -78,7 +78,11 @@ def _cause(model: type[BaseModel], fault: Any) -> str:
     if fault["type"] == "model_type":
         return "should be a table of keys and values"
     cause = re.sub(r"^Input ", "", fault["msg"])
-    return cause if isinstance(fault["input"], dict | list) else f"{cause}, not {quote(fault['input'])}"
+    if isinstance(given := fault["input"], str) and fault["type"] in ("int_type", "float_type"):
+        return f"{cause}, not {quote(given)}; write it without quotes"
+    if given is None:
+        return f"{cause}, not null"
+    return cause if isinstance(given, dict | list) else f"{cause}, not {quote(given)}"
 
 
 def _keys_at(kind: Any, key: Key) -> list[str]:

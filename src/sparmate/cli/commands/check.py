@@ -14,6 +14,7 @@ def command(
     game: str | None = None,
     mission: str | None = None,
     seed: options.Seed = 0,
+    workers: options.UnusedWorkers = None,
     json: options.Json = False,
 ) -> None:
     """Validates any of Sparmate's files. A game file takes the conformance test.

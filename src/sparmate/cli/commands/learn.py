@@ -11,6 +11,7 @@ def command(
     out: Path,
     game: options.GameName = "skirmish",
     seed: options.Seed = 0,
+    workers: options.UnusedWorkers = None,
     json: options.Json = False,
 ) -> None:
     """Learns a player's build style from their recorded scripts, for train --style and evolve --style.
