@@ -81,3 +81,12 @@ def test_bad_input_writes_nothing(cli, tmp_path, name, text, cause):
     assert outcome.status == 2
     assert cause in outcome.err
     assert [file.read_text() for file in tmp_path.iterdir()] == ([text] if text else [])
+
+
+@pytest.mark.parametrize("target", ["lua", "wargus"])
+def test_a_script_is_checked_against_the_game_that_is_named(cli, tmp_path, target):
+    (script := tmp_path / "rush.txt").write_text("attack soldier 4\n")
+    arguments = ["export", script, "--to", target, "--out", tmp_path / "out", "--seed", 1, "--workers", 1]
+    outcome = cli(*arguments, "--game", Path(__file__).parents[2] / "examples" / "blotto.py")
+    assert outcome.status == 2 and "rush.txt:1" in outcome.err and not (tmp_path / "out").exists()
+    assert cli(*arguments, "--game", "skirmish").status == 0

@@ -157,6 +157,12 @@ def test_paper_gap_reports_our_shares_beside_the_papers(cli, tmp_path):
     assert result["figure_8_gap"] < 0.02
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert all(f"Figure {number}:" in page for number in (5, 7, 8, 9, 10, 12, 13, 14))
+    green = {
+        row["population"]: row["green"]["value"]
+        for row in result["table"]
+        if (row["variant"], row["mission"], row["budget"]) == ("no injection", "corridor", 2500)
+    }
+    assert ("settles later" in page) == (green[200] < green[25])
 
 
 def test_a_kind_that_no_row_names_gets_a_warning(files, caplog):

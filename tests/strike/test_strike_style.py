@@ -172,3 +172,15 @@ def test_red_resumes_as_if_never_stopped(tmp_path):
     for _ in range(2):
         train_red(open_field(60), missions=3, profile=tmp_path / "parts.json", **options)
     assert (tmp_path / "whole.json").read_text() == (tmp_path / "parts.json").read_text()
+
+
+@pytest.mark.parametrize("command", ["score", "advise"])
+def test_seed_and_workers_change_nothing_where_nothing_is_drawn(cli, command):
+    arguments = ["strike", command, "corridor", TEACHER, "--json"]
+    assert cli(*arguments, "--seed", 3, "--workers", 1).json == cli(*arguments).json
+
+
+def test_red_meets_a_blue_of_either_method(cli):
+    arguments = ["strike", "red", "corridor", "--missions", 1, "--evaluations", 50, "--json"]
+    (ours,), (papers,) = (cli(*arguments, "--method", m).json["missions"] for m in ("default", "paper"))
+    assert ours["posts"] == papers["posts"] and ours["distance"] != papers["distance"]

@@ -47,8 +47,12 @@ def export(
     if _is_opponent(known):
         opponent = shippable(known, game)
         bundle = make(opponent) if to in _RUNTIMES else make(opponent, place)
+    elif to in _RUNTIMES:
+        bundle = make(_script_opponent(place, game))
     else:
-        bundle = make(_script_opponent(place, game)) if to in _RUNTIMES else make(place, place)
+        if game is not None:
+            _script_opponent(place, game)  # for its check; the AI file checks by its own game's rules too
+        bundle = make(place, place)
     files = {Path(out) / name: text for name, text in bundle.files.items()}
     if any(file.resolve() == place.resolve() for file in files):
         raise InputError("the export would overwrite this file; give another --out", place)

@@ -6,6 +6,7 @@ from typing import Any
 
 from sparmate.adapt.profile import format_profile, parse_profile
 from sparmate.api.strike_fly import fly_mission
+from sparmate.api.strike_plan import Method
 from sparmate.base.errors import in_range
 from sparmate.base.files import StrPath, read_text, write_file
 from sparmate.base.progress import Progress, silent
@@ -48,6 +49,7 @@ def train_red(
     style: Style | StrPath | None = None,
     profile: StrPath | None = None,
     frozen: bool = False,
+    method: Method = "default",
     evaluations: int | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -55,8 +57,8 @@ def train_red(
 ) -> RedSeries:
     """Flies Blue again and again, while Red learns where to hide its pop-ups and stand `visible` threats.
 
-    Blue sets out on `plan`, or plans in `style`. Red goes on from the file `profile`, and saves it after each
-    mission. A `frozen` Red learns nothing; without a profile it places its threats at random.
+    Blue sets out on `plan`, or plans in `style` by `method`. Red goes on from the file `profile`, and saves it
+    after each mission. A `frozen` Red learns nothing; without a profile it places its threats at random.
     """
     in_range("missions", missions, 1, 10_000)
     in_range("popups", popups, 0, MOST_THREATS)
@@ -72,6 +74,7 @@ def train_red(
             red.deploy(posts),
             plan=first,
             style=habits,
+            method=method,
             evaluations=evaluations,
             seed=blue_seed,
             workers=workers,

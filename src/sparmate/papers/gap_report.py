@@ -87,17 +87,29 @@ def _verdict(gap: Gap, trial: Trial, published: float) -> str:
 
 
 def _why(gap: Gap) -> str:
+    """Names a cause only where these runs bear it out."""
     greens = [run.rc for trial in PUBLISHED for run in gap.runs[trial] if run.green]
     on_cliff = sum(step_of(rc) == _CLIFF for rc in greens)
-    small, large = (gap.green(Trial(PLAIN, population=size)).value for size in (POPULATION, POPULATIONS[-1]))
-    return (
-        f"The cause lies in the bits of rc. Of the {len(greens)} green runs in these three rows, {on_cliff} end on "
-        f"{_CLIFF:08b}, which is rc = {rc_of(_CLIFF):.2f}. The values that take the corridor safely, 1 to 1.4, are "
-        "at least three flipped bits away, and flipping the first bit alone flies straight through the threats. "
-        "So a population that has settled on green stays there, taught or not, and a larger budget hardly fades "
-        f"the style. A larger population settles later: without injection, {small:.0%} of runs are green with "
-        f"{POPULATION} members and {large:.0%} with {POPULATIONS[-1]}. The paper doesn't say how it coded rc."
+    text = (
+        f"Of the {len(greens)} green runs in these three rows, {on_cliff} end with the bits {_CLIFF:08b}, which is "
+        f"rc = {rc_of(_CLIFF):.2f}. "
     )
+    if 2 * on_cliff > len(greens):
+        text += (
+            "The values that take the corridor safely, 1 to 1.4, are at least three flipped bits away, and flipping "
+            "the first bit alone flies straight through the threats. So a population that has settled on green "
+            "stays there, taught or not, and a larger budget hardly fades the style. "
+        )
+    small, large = (gap.green(Trial(PLAIN, population=size)).value for size in (POPULATION, POPULATIONS[-1]))
+    text += (
+        f"Without injection, {small:.0%} of runs are green with {POPULATION} members and {large:.0%} with "
+    )
+    text += (
+        f"{POPULATIONS[-1]}, since a larger population settles later. "
+        if large < small
+        else f"{POPULATIONS[-1]}. "
+    )
+    return text + "The paper doesn't say how it coded rc."
 
 
 def _routes(gap: Gap) -> html.Section:

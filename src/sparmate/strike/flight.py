@@ -9,7 +9,7 @@ import numpy as np
 
 from sparmate.strike.board import Board, Situation
 from sparmate.strike.mission import Mission, Point
-from sparmate.strike.plan import Plan, Sortie
+from sparmate.strike.plan import Plan, Sortie, distances
 from sparmate.strike.player import Planned
 from sparmate.strike.scoring import Score, appearances, score_on
 
@@ -57,7 +57,7 @@ def fly(
     while True:
         hidden = {name: time for name, time in appearances(mission, plan).items() if name not in revealed}
         now = min(hidden.values(), default=math.inf)
-        if now >= max(_times(sortie)[-1] for sortie in plan.platforms):
+        if now >= max(distances(sortie.route)[-1] for sortie in plan.platforms):
             break
         shown = tuple(name for name, time in hidden.items() if time <= now + _SAME_MOMENT)
         revealed |= dict.fromkeys(shown, now)
@@ -76,7 +76,7 @@ def situation_at(
     alive = _outcome(mission, flown, revealed).alive
     spent, positions = set(), {}
     for platform, sortie in zip(mission.platforms, flown.platforms, strict=True):
-        down = _times(sortie)[-1] < now - _SAME_MOMENT
+        down = distances(sortie.route)[-1] < now - _SAME_MOMENT
         used = range(len(platform.assets)) if down else (strike.asset for strike in sortie.strikes)
         spent |= {(platform.name, asset) for asset in used}
         positions[platform.name] = platform.at if down else sortie.route[-1]
@@ -89,12 +89,8 @@ def _outcome(mission: Mission, flown: Plan, revealed: dict[str, float]) -> Score
     return score_on(Board(mission, Situation(asleep | revealed)), flown)
 
 
-def _times(sortie: Sortie) -> np.ndarray:
-    return np.append(0.0, np.linalg.norm(np.diff(sortie.route, axis=0), axis=1).cumsum())
-
-
 def _until(sortie: Sortie, now: float) -> Sortie:
-    times = _times(sortie)
+    times = distances(sortie.route)
     passed = int(np.searchsorted(times, now, side="right"))
     route = sortie.route[:passed]
     if passed < len(times) and times[passed - 1] < now:

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from pydantic import Field
 
 from sparmate.base.errors import InputErrors, quote, suggest
@@ -32,7 +33,7 @@ REACH = math.sqrt(3) / 2  # a waypoint anywhere in a site's voxel counts as bein
 # What commands print beside a plan. Their output is a plan file too.
 _NOTES = frozenset(
     {"fitness", "damage_red", "damage_blue", "distance", "with_popups", "rc", "seconds", "evaluations"}
-    | {"method", "planned_fitness", "replans", "advice"}
+    | {"planned_fitness", "replans", "advice"}
 )
 
 Index = Annotated[Whole, Field(ge=0)]
@@ -70,6 +71,11 @@ class Plan(Model):
 
 
 PlanSource = Plan | Mapping[str, Any] | StrPath
+
+
+def distances(route: ArrayLike) -> np.ndarray:
+    """How far a platform has flown at each waypoint, which is also the time."""
+    return np.append(0.0, np.linalg.norm(np.diff(route, axis=0), axis=1).cumsum())
 
 
 def read_plan(source: PlanSource) -> Plan:

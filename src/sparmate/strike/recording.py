@@ -9,7 +9,7 @@ from sparmate.strike.cases import PlanCase, describe
 from sparmate.strike.gaps import find_gaps
 from sparmate.strike.legs import route_tour
 from sparmate.strike.mission import Mission
-from sparmate.strike.plan import Plan
+from sparmate.strike.plan import Plan, distances
 from sparmate.strike.router import NO_GATES, RC_MOST, RC_STEPS, Lane, rc_of
 from sparmate.strike.scoring import known_board, score_on
 from sparmate.strike.style import Match, manner
@@ -27,7 +27,7 @@ class Recording:
         self.tour = self.board.tour_of(self._stops)
         self.gaps = find_gaps(self.board, RC_MOST)
         self.legs = legs_of(plan)
-        self.lengths = np.array([_along(leg)[-1] for leg in self.legs])
+        self.lengths = np.array([distances(leg)[-1] for leg in self.legs])
         self._platform = np.repeat(
             np.arange(len(plan.platforms)), [len(s.strikes) + 1 for s in plan.platforms]
         )
@@ -82,12 +82,8 @@ def legs_of(plan: Plan) -> list[np.ndarray]:
 
 def resample(route: np.ndarray, count: int) -> np.ndarray:
     """Points at even steps along the route."""
-    along = _along(route)
+    along = distances(route)
     return np.stack([np.interp(np.linspace(0, along[-1], count), along, axis) for axis in route.T], axis=1)
-
-
-def _along(route: np.ndarray) -> np.ndarray:
-    return np.append(0.0, np.linalg.norm(np.diff(route, axis=0), axis=1).cumsum())
 
 
 def _apart(one: np.ndarray, other: np.ndarray) -> float:

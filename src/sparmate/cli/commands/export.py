@@ -1,9 +1,11 @@
 """`sparmate export`."""
 
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from sparmate.cli.options import Json
+from cyclopts import Parameter
+
+from sparmate.cli.options import Json, Seed, Workers
 from sparmate.cli.output import print_json
 
 
@@ -14,6 +16,8 @@ def command(
     to: Literal["lua", "csharp", "boswars", "wargus"],
     out: Path,
     game: str | None = None,
+    seed: Annotated[Seed, Parameter(show=False)] = 0,  # taken like everywhere, and of no effect here
+    workers: Annotated[Workers, Parameter(show=False)] = None,
     json: Json = False,
 ) -> None:
     """Write an opponent or a script for another engine.

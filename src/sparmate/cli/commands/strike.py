@@ -37,6 +37,9 @@ Every = Annotated[
     int | None, Parameter(help="Generations between injections. Default: log2 of the population.")
 ]
 Until = Annotated[float, Parameter(help="The share of the search after which injection stops.")]
+# So that one set of options serves a whole pipeline, also its steps that draw no chance and use one thread.
+IdleSeed = Annotated[Seed, Parameter(show=False)]
+IdleWorkers = Annotated[Workers, Parameter(show=False)]
 
 
 @command.command
@@ -84,7 +87,16 @@ def plan(
 
 
 @command.command
-def score(mission: MissionName, plan: PlanFile, /, *, draw: Draw = None, json: Json = False) -> None:
+def score(
+    mission: MissionName,
+    plan: PlanFile,
+    /,
+    *,
+    draw: Draw = None,
+    seed: IdleSeed = 0,
+    workers: IdleWorkers = None,
+    json: Json = False,
+) -> None:
     """Score any plan, also one drawn by hand."""
     from sparmate.api.strike_score import score_plan
 
@@ -138,8 +150,8 @@ def fly(
 def learn(
     *files: Annotated[str, Parameter(help="A mission and the plan recorded on it, for each recording.")],
     out: Annotated[Path, Parameter(help="Write the style to this file.")],
-    seed: Annotated[int, Parameter(show=False)] = 0,  # every command takes these; learning uses neither
-    workers: Annotated[int | None, Parameter(show=False)] = None,
+    seed: IdleSeed = 0,
+    workers: IdleWorkers = None,
     json: Json = False,
 ) -> None:
     """Learn a routing style from recorded plans: MISSION PLAN [MISSION PLAN]..."""
@@ -169,6 +181,8 @@ def advise(
     changes: Annotated[int, Parameter(help="The most changes to propose.")] = 3,
     out: Annotated[Path | None, Parameter(help="Write the changed plan to this file.")] = None,
     draw: Draw = None,
+    seed: IdleSeed = 0,
+    workers: IdleWorkers = None,
     json: Json = False,
 ) -> None:
     """Propose the few small changes that help a plan most."""
@@ -195,6 +209,7 @@ def red(
     profile: Annotated[Path | None, Parameter(help="What Red has learnt. It is made if missing.")] = None,
     frozen: Annotated[bool, Parameter(help="Learn nothing. Without a profile, place at random.")] = False,
     evaluations: Evaluations = None,
+    method: Method = "default",
     draw: Draw = None,
     seed: Seed = 0,
     workers: Workers = None,
@@ -214,6 +229,7 @@ def red(
             style=style,
             profile=profile,
             frozen=frozen,
+            method=method,
             evaluations=evaluations,
             seed=seed,
             workers=workers,
