@@ -77,7 +77,7 @@ def _stored_checker(data: Any, path: Path) -> Callable[[_Request], Checked]:
         return _opponent if "states" in keys else _plan
     kind = str(data.get("format")).removeprefix("sparmate-")
     if kind not in _STORED:
-        raise InputError(f"{quote(data.get('format'))} is none of Sparmate's formats", path)
+        raise InputError(f"check reads no {quote(data.get('format'))} files, only {', '.join(_STORED)}", path)
     return _STORED[kind]
 
 

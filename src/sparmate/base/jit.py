@@ -7,7 +7,6 @@ lives in a `kernel` package, and takes no function or constant from outside that
 
 import hashlib
 import logging
-import os
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -16,7 +15,8 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import caching
 from numba.core.runtime import rtsys
-from platformdirs import user_cache_path
+
+from sparmate.base.files import cache_folder
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,7 +30,7 @@ def kernel(function: F) -> F:
         try:
             compiled._cache = _Cache(function)
         except RuntimeError:  # numba's word for "no locator", which here means no writable folder
-            log.debug("no writable cache folder: %s is compiled anew each time", function.__name__)
+            compiled._cache = _NoCache(function)
     return cast(F, compiled)
 
 
@@ -65,8 +65,20 @@ def _digest(folder: Path) -> str:
 
 
 @cache
-def _announce(folder: Path) -> None:
-    log.info("Compiling the %s code. This happens once, and takes up to half a minute.", folder.parent.name)
+def _announce(folder: Path, how_often: str = "once") -> None:
+    log.info(
+        "Compiling the %s code, which takes up to half a minute. This happens %s.",
+        folder.parent.name,
+        how_often,
+    )
+
+
+class _NoCache(caching.NullCache):
+    def __init__(self, function: Any) -> None:
+        self._folder = Path(function.__code__.co_filename).parent
+
+    def load_overload(self, signature: Any, context: Any) -> None:
+        _announce(self._folder, "every time, until SPARMATE_CACHE names a folder that can be written")
 
 
 class _Locator(caching._CacheLocator):
@@ -76,7 +88,7 @@ class _Locator(caching._CacheLocator):
         self._stamp = _digest(Path(file).parent)
 
     def get_cache_path(self) -> str:
-        return str(Path(os.environ.get("SPARMATE_CACHE") or user_cache_path("sparmate")) / self._stamp)
+        return str(cache_folder() / self._stamp)
 
     def get_source_stamp(self) -> str:
         return self._stamp

@@ -16,7 +16,7 @@ def command(
     budget: int | None = None,
     game: str | None = None,
     rival_game: options.RivalGame = None,
-    map: options.Maps = None,
+    map: options.Many = None,
     method: options.Method = "default",
     style: options.Style = None,
     cases: options.Cases = None,
@@ -35,6 +35,8 @@ def command(
         The file to write the script to. Without it, the script is only shown.
     budget
         The most matches to play. Default: a fifth of the game's for training.
+    map
+        Maps, by name or file. Default: the opponent's, or the game's.
     game
         A game's name or file. Default: the opponent's, or skirmish.
     """
