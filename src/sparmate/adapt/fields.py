@@ -94,7 +94,8 @@ class Field(NamedTuple):
 
     def _expect(self, holds: bool, wanted: str) -> None:
         if not holds:
-            kind = {dict: "an object", list: "a list", str: quote(self.value)}.get(type(self.value))
+            kinds: dict[type, str] = {dict: "an object", list: "a list", str: quote(self.value)}
+            kind = kinds.get(type(self.value))
             raise self.fault(f"should be {wanted}, not {kind or quote(json.dumps(self.value))[1:-1]}")
 
 

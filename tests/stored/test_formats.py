@@ -1,0 +1,54 @@
+"""Files as each released format version stored them. They must open in every later release: never edit them."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from fastapi.testclient import TestClient
+from toys import Hands
+
+import sparmate
+from sparmate import runtime
+from sparmate.service.app import create_app
+from sparmate.studio.recording import Recording
+
+V1 = Path(__file__).parent / "v1"
+
+
+def restored(dump, path):
+    with closing(sqlite3.connect(path)) as database:
+        database.executescript(dump.read_text(encoding="utf-8"))
+    return path
+
+
+@pytest.mark.parametrize("kind", ["opponent", "profile", "cases", "style", "strike-style", "run"])
+def test_a_stored_file_opens(kind):
+    assert sparmate.check(V1 / f"{kind}.json").kind == kind
+
+
+def test_an_opponent_goes_on_with_its_profile():
+    saved = (V1 / "profile.json").read_text(encoding="utf-8").strip()
+    opponent = runtime.load(V1 / "opponent.json")
+    session = opponent.begin(saved)
+    assert session.profile.games == 3
+    assert session.profile.memory != opponent.begin().profile.memory
+    assert session.choose("1").genes
+
+
+def test_a_run_goes_on_from_its_journal(tmp_path):
+    shutil.copy(V1 / "run.json", tmp_path)
+    restored(V1 / "journal.sql", tmp_path / "journal.sqlite")
+    assert sparmate.train(game=Hands(), budget=40, out=tmp_path).matches_reused >= 19
+
+
+def test_the_service_knows_its_players(tmp_path):
+    app = create_app(runtime.load(V1 / "opponent.json"), restored(V1 / "profiles.sql", tmp_path / "profiles"))
+    with TestClient(app, "http://127.0.0.1:8000") as client:
+        assert client.get("/players/p1").json()["games"] == 1
+
+
+def test_a_studio_game_goes_on():
+    recording = Recording.read(V1 / "game.json")
+    assert (recording.orders, recording.play().cycle) == ([(30, "workers 9")], 60)
