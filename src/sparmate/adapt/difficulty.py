@@ -24,7 +24,7 @@ MOST_OWED = 10.0  # a longer streak is not paid back: the player has simply chan
 PULL = 0.25  # how far each win owed moves the target
 WOBBLE = 1.6  # the width of the target's random part, which keeps wins and losses from alternating
 EVENNESS = 1.2  # the liking for plans whose result is open
-CLOSENESS = 7.0  # the dislike of plans whose games have been one-sided
+CLOSENESS = 9.0  # the dislike of plans whose games have been one-sided
 HOPED_MARGIN = (
     0.12  # expected of an untried plan, so that the search goes on until games are about this close
 )
