@@ -52,11 +52,13 @@ def describe_dominant(dominant: Dominant, standings: Standings) -> str:
         else f"the script {name}"
     )
     scripts = len(standings.names)
-    doubt = f"The league has only {scripts} scripts, so a larger budget may yet find an answer."
-    return (
+    doubt = (
+        f"This league has only {scripts} scripts, too few to be sure of the following; give a larger budget. "
+    )
+    return doubt * (scripts < _LARGE_LEAGUE) + (
         f"One strategy dominates: {what}. It makes up {dominant.share:.0%} of the best mix, "
         f"and nothing else wins more than {max(dominant.best_other, 0):.0%} against that."
-    ) + (f" {doubt}" if scripts < _LARGE_LEAGUE else "")
+    )
 
 
 def _kinds(standings: Standings) -> list[list[int]]:
