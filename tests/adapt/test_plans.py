@@ -7,6 +7,7 @@ from statistics import fmean, median
 import pytest
 
 from sparmate import runtime
+from sparmate.adapt.difficulty import HOPED_MARGIN
 from sparmate.adapt.opponent import Opponent, Plan, Tactic
 
 
@@ -80,7 +81,7 @@ def test_it_holds_the_win_rate_through_close_games(aim, skill):
     fitness = [value for _, value in play(opponent_of(*LADDER), player(skill), 200, win_rate=aim)[50:]]
     won = [value > 0.5 for value in fitness]
     assert fmean(won) == pytest.approx(aim, abs=0.05)
-    assert median(abs(value - 0.5) for value in fitness) < 0.13
+    assert median(abs(value - 0.5) for value in fitness) < HOPED_MARGIN
     assert fmean(a != b for a, b in pairwise(won)) < 0.65
 
 

@@ -25,7 +25,7 @@ PULL = 0.25  # how far each win owed moves the target
 WOBBLE = 1.6  # the width of the target's random part, which keeps wins and losses from alternating
 EVENNESS = 1.2  # the liking for plans whose result is open
 CLOSENESS = 9.0  # the dislike of plans whose games have been one-sided
-HOPED_MARGIN = 0.12  # expected of an untried plan: the search ends at games about this close
+HOPED_MARGIN = 0.15  # expected of an untried plan: the search ends at games about this close
 
 
 def target_chance(profile: Profile, win_rate: float) -> float:

@@ -13,7 +13,7 @@ from sparmate.adapt.learner import Feedback, Seen
 from sparmate.adapt.opponent import INITIAL_WEIGHT, Opponent, Plan, Tactic, content_id
 from sparmate.adapt.profile import GameState, Memory, Profile
 
-BOREDOM = 0.01  # off a plan's chance for each of its wins in this streak, so others get a turn
+BOREDOM = 0.025  # off a plan's chance for each of its wins in this streak, so others get a turn
 BAND = 0.05  # plans this near the best take turns, for variety
 SURPRISE = 1.0  # how much of a plan's experience an unexpected result wipes out
 MOST_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
