@@ -13,7 +13,7 @@ from sparmate.reports.graph import Edge, Node, draw_graph
 from sparmate.reports.training import training_report
 from sparmate.runtime import load
 from sparmate.scripts.text import parse_script
-from sparmate.training.balance import judge_balance
+from sparmate.training.balance import confirmed, judge_balance
 from sparmate.training.findings import Curve, Findings
 from sparmate.training.mining import paper_opponent
 from sparmate.training.rivals import Rival
@@ -116,3 +116,14 @@ def test_train_writes_the_report_of_a_game_without_buildings(tmp_path, method):
     text = words(trained.report.read_text(encoding="utf-8"))
     assert f"{trained.tactics} tactics" in text
     assert "hand paper" in text
+
+
+def test_a_newcomer_or_a_strategy_that_an_outsider_beats_does_not_dominate(findings):
+    balance, now = findings.balance, findings.standings
+    before = replace(now, habits=tuple(habits._replace(main_unit="archer") for habits in now.habits))
+    soldiers, archers = (
+        parse_script(text, TREE) for text in ("attack soldier 9", "build mill\nattack archer 9")
+    )
+    assert confirmed(balance, now, now, [soldiers], TREE).dominant.unit == "soldier"
+    assert confirmed(balance, now, now, [archers], TREE).dominant is None
+    assert confirmed(balance, now, before, [], TREE).dominant is None

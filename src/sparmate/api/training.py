@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -22,10 +23,10 @@ from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
 from sparmate.training.arena import LARGEST_BUDGET as LARGEST_BUDGET
 from sparmate.training.arena import Arena, check_budget, game_identity, side_id
-from sparmate.training.balance import describe_dominant, judge_balance
+from sparmate.training.balance import confirmed, describe_dominant, judge_balance
 from sparmate.training.breeding import Breeding, CasesRef, StyleRef
 from sparmate.training.cases import CASES_FILE, case_base
-from sparmate.training.findings import MOST_MATCHES, Findings, learning_curves
+from sparmate.training.findings import MOST_MATCHES, Findings, learning_curves, winning_scripts
 from sparmate.training.match_log import logging_matches
 from sparmate.training.methods import METHODS, Round, check_method, default_rivals
 from sparmate.training.records import record_of
@@ -144,7 +145,7 @@ class _Job:
         self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None
     ) -> dict[str, Any]:
         with logging_matches(arena, folder.path / "matches.csv", [*self.rivals, *self.tested]):
-            last = self._train(arena, folder, on_round)
+            earlier, last = self._train(arena, folder, on_round)
             arena.task = "Sparring"
             tested = self.tested or _leaders(last)
             curves = learning_curves(arena, last.opponent, tested, self.rivals or _leaders(last), self.seed)
@@ -152,7 +153,10 @@ class _Job:
         texts = {_file_stem(name): format_script(one, rules, name) for name, one in last.scripts.items()}
         folder.write_scripts(texts)
         folder.write(CASES_FILE, case_base(self.game.info, last.scripts.items()).text())
-        balance = judge_balance(standings, rules) if standings and not self.breeding.style else None
+        balance = None
+        if standings and earlier.standings and not self.breeding.style:
+            answers = winning_scripts(tested, curves, self.maps)
+            balance = confirmed(judge_balance(standings, rules), standings, earlier.standings, answers, rules)
         findings = Findings(
             info=self.game.info,
             seed=self.seed,
@@ -165,17 +169,23 @@ class _Job:
         _write_report(findings, folder.path / "report.html")
         return _summary(findings)
 
-    def _train(self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None) -> Round:
-        """While a resumed run catches up with its journal, the better opponent that it had reached stays."""
-        arena.task, file = "Training", "opponent.json"
+    def _train(
+        self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None
+    ) -> tuple[Round, Round]:
+        """Gives the third round from the end, and the last.
+
+        While a resumed run catches up with its journal, the better opponent that it had reached stays.
+        """
+        arena.task, file, recent = "Training", "opponent.json", deque[Round](maxlen=3)
         with arena.reserving(min(arena.limit // _CURVE_SHARE, MOST_MATCHES)):
             for last in METHODS[self.method](arena, self.rivals, self.maps, self.seed, self.breeding):
+                recent.append(last)
                 if arena.matches > arena.reused or not (folder.path / file).exists():
                     folder.write(file, format_opponent(last.opponent))
                 if on_round:
                     on_round(last)
         folder.write(file, format_opponent(last.opponent))
-        return last
+        return recent[0], last
 
 
 class _Estimate:

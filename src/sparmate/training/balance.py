@@ -1,10 +1,13 @@
 """What a league says about the game's balance."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.training.outcomes import army_ordered, shares_of
 from sparmate.training.standings import Standings
 
 _OWNS_THE_MIX = 0.9
@@ -41,6 +44,25 @@ def judge_balance(standings: Standings, rules: Rules) -> Balance:
     unused = [name for name in names if any(made) and all(one.get(name, 0) < _USED for one in made)]
     chances = np.where(standings.games > 0, points / np.maximum(standings.games, 1), 0.5)
     return Balance(_kinds(standings), unused, _dominant(standings, chances @ standings.rival_mix))
+
+
+def confirmed(
+    balance: Balance, standings: Standings, earlier: Standings, answers: Sequence[Script], rules: Rules
+) -> Balance:
+    """The balance, without a dominance that is unproven.
+
+    A league's newest find often beats all that came before it, until searches have been aimed at it. So the
+    strategy must have owned the mix `earlier` too. Nor may it lose to `answers`, scripts from outside the league.
+    """
+    if (dominant := balance.dominant) is None:
+        return balance
+    if dominant.unit:
+        inside = [habits.main_unit == dominant.unit for habits in earlier.habits]
+        answers = [one for one in answers if shares_of(army_ordered(one, rules)).get(dominant.unit, 0) < 0.5]
+    else:
+        inside = [script == standings.scripts[dominant.script] for script in earlier.scripts]
+    proven = earlier.mix[inside].sum() >= _OWNS_THE_MIX and not answers
+    return balance if proven else balance._replace(dominant=None)
 
 
 def describe_dominant(dominant: Dominant, standings: Standings) -> str:

@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import GameInfo
+from sparmate.scripts.genes import Script
 from sparmate.training.arena import Arena
 from sparmate.training.balance import Balance
 from sparmate.training.opponents import Player
+from sparmate.training.records import record_of
 from sparmate.training.rivals import Rival
 from sparmate.training.sparring import Bout, Series, play_series
 from sparmate.training.standings import Standings
@@ -55,3 +57,12 @@ def learning_curves(
     series = play_series(arena, bouts, runs, seed)
     known = {rival.side for rival in trained_on}
     return [Curve(r.name, r.side in known, *series[2 * n : 2 * n + 2]) for n, r in enumerate(rivals)]
+
+
+def winning_scripts(rivals: Sequence[Rival], curves: Sequence[Curve], maps: Sequence[str]) -> list[Script]:
+    """The scripts that mostly beat the frozen opponent on a map that it was trained on."""
+    return [
+        rival.side
+        for rival, curve in zip(rivals, curves, strict=False)
+        if isinstance(rival.side, tuple) and rival.map in (None, *maps) and record_of(curve.frozen).high < 0.5
+    ]
