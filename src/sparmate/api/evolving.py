@@ -20,7 +20,7 @@ from sparmate.training.arena import Arena, check_budget, open_arena, side_id
 from sparmate.training.breeding import Breeding, CasesRef, StyleRef
 from sparmate.training.counters import FrozenRival, find_counter, try_out_all
 from sparmate.training.methods import check_method
-from sparmate.training.opponents import open_opponent
+from sparmate.training.opponents import open_opponent, own_maps
 from sparmate.training.outcomes import Faction, rules_of
 from sparmate.training.paper import evolve_counters
 from sparmate.training.rivals import Rival, RivalRef, check_output, load_rivals
@@ -133,9 +133,7 @@ def _open_rivals(
         raise InputError("an opponent stands alone, with its own rival's rules; give no other rival or rules")
     else:
         with open_opponent(opponents[0], game) as (opponent, played):
-            maps = use_maps(
-                played, map or [name for name in opponent.maps if not game or name in played.info.maps]
-            )
+            maps = use_maps(played, map or own_maps(opponent, played, given=game is not None))
             yield played, [FrozenRival.of(opponent, played)], maps, "b"
 
 

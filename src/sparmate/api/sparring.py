@@ -6,14 +6,13 @@ from typing import Any
 
 from sparmate.adapt.difficulty import LevelName
 from sparmate.adapt.learner import MakeLearner
-from sparmate.adapt.opponent import MethodName, content_id
-from sparmate.adapt.opponent_file import format_opponent
+from sparmate.adapt.opponent import MethodName
 from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import GameRef, use_maps
 from sparmate.training.arena import open_arena, side_id
-from sparmate.training.opponents import OpponentRef, Player, open_opponent
+from sparmate.training.opponents import OpponentRef, Player, open_opponent, opponent_id, own_maps
 from sparmate.training.rivals import RivalRef, load_rivals
 from sparmate.training.sparring import Bout, Series, play_series
 
@@ -84,15 +83,14 @@ def spar(
     if method is None and (win_rate is not None or level != "hard"):
         method = "default"  # the paper's learner has no difficulty
     with open_opponent(opponent, game) as (known, played):
-        own_maps = [name for name in known.maps if game is None or name in played.info.maps]
-        maps = use_maps(played, map or own_maps)
+        maps = use_maps(played, map or own_maps(known, played, given=game is not None))
         if not (rivals := load_rivals(played, against)):
             raise InputError("name at least one script to spar against")
         player = Player(known, played, method, observations)
         bout = Bout(player, rivals, maps, games, frozen, win_rate, level)
         name = player.runtime.learner.name
         sides = [[side_id(rival.side), rival.map] for rival in rivals]
-        job = ["spar", content_id([format_opponent(known)]), name, sides, *bout[2:], runs, seed]
+        job = ["spar", opponent_id(known), name, sides, *bout[2:], runs, seed]
         with open_arena(played, job, workers, cluster, progress) as arena:
             arena.task, arena.total = "Sparring", games * runs
             (series,) = play_series(arena, [bout], runs, seed)

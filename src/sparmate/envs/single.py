@@ -5,7 +5,6 @@ from typing import Any
 
 import gymnasium
 
-from sparmate.adapt.fitness import Outcome
 from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath
 from sparmate.envs.agent import CYCLES_PER_STEP, Action, Agent, View, load_skirmish, statuses_of
@@ -17,10 +16,9 @@ from sparmate.games.skirmish.table import MOST_SEED
 from sparmate.runtime import Profile, Runtime, Session, load
 from sparmate.scripts.genes import Gene, Script
 from sparmate.training.opponents import OpponentRef, open_opponent
+from sparmate.training.outcomes import outcome_of
 from sparmate.training.rivals import RivalRef, load_rival
 from sparmate.training.sparring import final_scores
-
-_OUTCOMES: dict[str | None, Outcome] = {"a": "won", "b": "lost", None: "draw"}
 
 
 class SkirmishEnv(gymnasium.Env[View, Action]):
@@ -83,7 +81,7 @@ class SkirmishEnv(gymnasium.Env[View, Action]):
         info = self.agent.act(match, self.agent.gene_for(action))
         if match.advance(match.cycle + self.cycles_per_step) and self._session:
             result = match.result()
-            self._session.finish(_OUTCOMES[result.winner], final_scores(result))
+            self._session.finish(outcome_of(result), final_scores(result))
         return (
             self.agent.observe(match, statuses_of(match)),
             self.agent.reward(match),

@@ -5,8 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import islice, product
 from random import Random
 
-from sparmate.adapt.opponent import Opponent, content_id
-from sparmate.adapt.opponent_file import format_opponent
+from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import Bot, Game, Match, Result, Side
 from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.drawing import random_script
@@ -14,7 +13,7 @@ from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import Rules
 from sparmate.training.arena import Arena
 from sparmate.training.breeding import Breeding
-from sparmate.training.opponents import Player
+from sparmate.training.opponents import Player, opponent_id
 from sparmate.training.outcomes import Faction, rules_of, seated, seen_by
 from sparmate.training.racing import POPULATION, Goal, Race, armed, run_races, tasted_reward
 from sparmate.training.rivals import Rival
@@ -35,7 +34,7 @@ class FrozenRival(Rival):
 
     @classmethod
     def of(cls, opponent: Opponent, game: Game) -> "FrozenRival":
-        name = Bot(content_id([format_opponent(opponent)]))
+        name = Bot(opponent_id(opponent))
         return cls("the frozen opponent", name, player=Player(opponent, game))
 
     def match(self, a: Side, maps: Sequence[str], number: int, seed: int, detail: bool = False) -> Match:

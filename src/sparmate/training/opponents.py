@@ -38,6 +38,16 @@ def open_opponent(opponent: OpponentRef, game: GameRef | None = None) -> Iterato
             close_game(loaded)
 
 
+def own_maps(opponent: Opponent, game: Game, *, given: bool) -> list[str]:
+    """The maps that it was trained on; in a game that was `given` in place of its own, those that this has."""
+    return [name for name in opponent.maps if not given or name in game.info.maps]
+
+
+def opponent_id(opponent: Opponent) -> str:
+    """A name for an opponent that follows from its content."""
+    return content_id([format_opponent(opponent)])
+
+
 def fit_opponent(opponent: OpponentRef, rules: Rules) -> Opponent:
     """The opponent with every state, exit and fallback of these rules. An illegal gene raises `InputError`."""
     place = "opponent" if isinstance(opponent, Opponent) else opponent_file(opponent)
@@ -79,7 +89,7 @@ class Player:
         # Our learners look at the rival only for a tactic's `when`, and a whole script plays faster.
         looks = type(self.runtime.learner) not in LEARNERS.values() or any(t.when for t in opponent.tactics)
         self.live = game.info.interactive and observations and looks
-        self._key = content_id([format_opponent(opponent)]) if self.live else ""
+        self._key = opponent_id(opponent) if self.live else ""
 
     def side(self, session: Session) -> Side:
         """A side that plays as a game that has just begun would. The session itself is left as it is."""
