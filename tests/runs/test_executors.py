@@ -212,7 +212,7 @@ def test_faults_in_tls_settings(address, scheme, settings, cause):
 
 
 def test_no_workers_at_the_start_or_later_and_a_lost_scheduler(monkeypatch):
-    for name in ("FIRST_WORKER_SECONDS", "NO_WORKER_SECONDS", "CONNECT_SECONDS"):
+    for name in ("FIRST_WORKER_SECONDS", "NO_WORKER_SECONDS"):
         monkeypatch.setattr(cluster_crew, name, 1.0)
     with local_cluster(0) as dask:
         with pytest.raises(SparmateError, match="has no workers; start one with: dask worker tcp://"):
@@ -224,6 +224,20 @@ def test_no_workers_at_the_start_or_later_and_a_lost_scheduler(monkeypatch):
             dask.close()
             with pytest.raises(SparmateError, match="the scheduler has gone"):
                 list(executor.map(max, 1, [1]))
+
+
+@pytest.mark.parametrize("fault", [RuntimeError, TimeoutError, AssertionError])
+def test_a_fault_in_leaving_the_cluster_hides_no_error(address, monkeypatch, fault):
+    with pytest.raises(ZeroDivisionError), open_executor(cluster=address) as executor:
+        close = executor._crew._client.close
+
+        def close_badly():
+            monkeypatch.undo()
+            close()
+            raise fault
+
+        monkeypatch.setattr(executor._crew._client, "close", close_badly)
+        list(executor.map(divmod, 1, [0]))
 
 
 def test_the_missing_extra_is_named():

@@ -86,7 +86,8 @@ class Crew:
     def close(self) -> None:
         """Leaves the cluster running, with none of this command's games or engines on it."""
         if self._client.status == "running":
-            wait([self.call(hand, "close") for hand in self.ready], CONNECT_SECONDS)
+            with suppress(SparmateError):  # the scheduler went just now
+                wait([self.call(hand, "close") for hand in self.ready], CONNECT_SECONDS)
         self._hands = {}
         _disconnect(self._client)
 
@@ -181,11 +182,15 @@ def _check_security(address: str) -> None:
 
 
 def _disconnect(client: Any) -> None:
-    """A client that is closed while it looks for a lost scheduler logs a traceback, which is no news."""
+    """A client that has lost its scheduler closes itself too, and the two closings can trip over each other.
+
+    Whatever it then logs or raises is no news, and must not hide the command's own result or error.
+    """
     logger = logging.getLogger("distributed.client")
     was, logger.disabled = logger.disabled, True
     try:
-        client.close()
+        with suppress(Exception):
+            client.close()
     finally:
         logger.disabled = was
 
