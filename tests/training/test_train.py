@@ -2,7 +2,6 @@ import csv
 import json
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -77,14 +76,18 @@ def test_a_stopped_run_resumes_to_the_same_files(tmp_path, method, stop):
 def test_a_killed_run_resumes_and_shuts_others_out_meanwhile(cli, tmp_path):
     arguments = ["train", "--budget", "1500", "--json", "--out"]
     cli(*arguments, tmp_path / "whole")
-    child = subprocess.Popen([sys.executable, "-m", "sparmate", *arguments, tmp_path / "killed"])
-    while not (tmp_path / "killed" / "opponent.json").exists() and child.poll() is None:
-        time.sleep(0.01)
-    second = cli(*arguments, tmp_path / "killed")
-    child.kill()
-    child.wait()
+    halting = (
+        "import sys, sparmate\n"
+        "halt = lambda task, done, total: done > 700 and input('halted\\n')\n"
+        "sparmate.train(budget=1500, out=sys.argv[1], progress=halt)"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen([sys.executable, "-c", halting, tmp_path / "killed"], **pipes) as child:
+        assert child.stdout.readline() == "halted\n"
+        second = cli(*arguments, tmp_path / "killed")
+        child.kill()
     assert second.status == 1 and "another command" in second.err
-    assert cli(*arguments, tmp_path / "killed").json["matches_reused"] > 0
+    assert cli(*arguments, tmp_path / "killed").json["matches_reused"] > 700
     assert files_of(tmp_path / "killed") == files_of(tmp_path / "whole")
     assert not list(tmp_path.rglob("*.tmp"))
 
