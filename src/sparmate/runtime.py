@@ -43,7 +43,7 @@ OUTCOMES = (*SUCCESS, "abandoned")
 class Choice(NamedTuple):
     """What to do in a state."""
 
-    tactic: str  # its id; "" where the state has no tactic to play
+    tactic: str  # its id; "" only where there are no genes to play
     genes: Script
     next: str | None = None  # the state that the last gene leads to, if the opponent knows of one
 
@@ -79,7 +79,7 @@ class Runtime:
         self.opponent = opponent
         self.learner = learner
         self.choices = {t.id: Choice(t.id, _parsed(t.genes), opponent.after(t)) for t in opponent.tactics}
-        self.fallbacks = {state: _parsed(genes) for state, genes in opponent.fallbacks.items()}
+        self.fallbacks = {s: _fallback(s, opponent.fallbacks.get(s, ())) for s in opponent.states}
         self.attacking = {key for key, c in self.choices.items() if any(g.verb == ATTACK for g in c.genes)}
         self._playable = {state: [t for t in known if not t.ban] for state, known in opponent.states.items()}
         self._fixed = {
@@ -161,8 +161,8 @@ class Session:
     def choose(self, state: str, observation: Seen | None = None, scores: Scores | None = None) -> Choice:
         """The tactic for a state just entered. `scores` are the opponent's and the player's.
 
-        The opponent never stalls. A state with no tactic gets its fallback genes, and so does a tactic that
-        would end the script before any attack.
+        The opponent never stalls. A state with no tactic to offer plays its fallback, which is a tactic that
+        has no weight. Its genes also follow a tactic that would end the script before any attack.
         """
         runtime, game = self.runtime, self._game()
         seen = observation or {}
@@ -171,13 +171,13 @@ class Session:
         scores = _scores(scores)
         options = runtime.options(state, seen)
         if not options:
-            return Choice("", runtime.fallbacks.get(state, ()))
+            return runtime.fallbacks[state]
         choice = runtime.choices[runtime.learner.choose(self.profile, game, options, seen).id]
         game.picks.append(Pick(choice.tactic, game.plan, scores))
         del game.picks[:-MOST_PICKS]
         game.attacked = game.attacked or choice.tactic in runtime.attacking
         if choice.next is None and not game.attacked:
-            return choice._replace(genes=choice.genes + runtime.fallbacks.get(state, ()))
+            return choice._replace(genes=choice.genes + runtime.fallbacks[state].genes)
         return choice
 
     def reward(self, value: float) -> None:
@@ -220,6 +220,10 @@ class Session:
 
 def _parsed(lines: Sequence[str]) -> Script:
     return tuple(map(split_gene, lines))
+
+
+def _fallback(state: str, lines: tuple[str, ...]) -> Choice:
+    return Choice(Tactic(state, lines).id if lines else "", _parsed(lines))
 
 
 def _pinned(tactics: list[Tactic]) -> list[Tactic]:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx
+import httpx2
 import pytest
 from export.drivers import compile_csharp
 from service.harness import Server
@@ -84,7 +84,7 @@ def test_csharp(folder, mono):
 def test_http(folder):
     with Server(folder / "opponent.json") as server:
         play_twice(folder, sys.executable, "play_http.py", server.url)
-        assert httpx.get(f"{server.url}/players/p1", trust_env=False).json()["games"] == 2
+        assert httpx2.get(f"{server.url}/players/p1", trust_env=False).json()["games"] == 2
 
 
 def test_the_manual_shows_the_examples_as_they_are():

@@ -12,6 +12,7 @@ from export.vectors import HOSTILE, Vector, bad_calls, damaged, parsed, sample, 
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sparmate.adapt.opponent import Tactic
 from sparmate.export import lua
 
 both_methods = pytest.mark.parametrize("method", ["default", "paper"])
@@ -48,6 +49,13 @@ def test_numbers_in_the_data_arrive_to_the_last_bit(port):
     data["states"]["1"][0]["weight"] = 3218.636892980732  # Mono misreads this spelling
     vector = Vector(parsed(data))
     assert vector.call("save") == port.run(vector.calls)[-1]
+
+
+def test_a_fallback_has_an_id_and_a_state_without_genes_has_none(port):
+    vector = Vector(sample("default"))
+    assert vector.call("choose", "empty", None, None)[0] == Tactic("empty", ("attack soldier 8",)).id
+    assert vector.call("choose", "bare", None, None) == ["", [], None]
+    check(port, vector)
 
 
 def test_seeds(port):

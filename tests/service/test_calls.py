@@ -12,8 +12,11 @@ from export.vectors import HOSTILE, Vector, sample
 
 from sparmate import runtime
 from sparmate.base.errors import InputError
+from sparmate.games.load import load_game
+from sparmate.scripts.text import parse_script
 from sparmate.service import games
 from sparmate.service.stored import Players
+from sparmate.training.mining import paper_opponent
 
 JSON = {"Content-Type": "application/json"}
 
@@ -57,6 +60,18 @@ def test_it_gives_the_run_times_answers(start, method):
             assert client.post(f"{game}/result", json=body).json()["fitness"] == expected
         elif name == "save":
             assert saved(client) == expected | {"game": None}
+
+
+def test_every_state_of_skirmish_has_a_tactic_with_an_id_of_its_own(start):
+    scripts = [parse_script("attack soldier 4", (skirmish := load_game()).info.rules)]
+    client = start(paper_opponent(skirmish, [], scripts))
+    both = [
+        [client.post(f"{game}/choose", json={"state": str(state)}).json() for state in range(1, 21)]
+        for game in (begin(client), begin(client, "p2"))
+    ]
+    assert both[0] == both[1]
+    assert all(choice["tactic"] and choice["genes"][-1]["verb"] == "attack" for choice in both[0])
+    assert len({choice["tactic"] for choice in both[0]}) == 20
 
 
 def test_a_result_sent_twice_counts_once_even_after_a_restart(client, start):

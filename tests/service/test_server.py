@@ -1,6 +1,6 @@
 """The `serve` command, in a process of its own."""
 
-import httpx
+import httpx2
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
@@ -51,7 +51,7 @@ def test_schemathesis_finds_no_server_error(server):
         call()
 
     checks, statuses = [not_a_server_error, status_code_conformance, response_schema_conformance], set()
-    with httpx.Client(base_url=server.url, trust_env=False) as client:
+    with httpx2.Client(base_url=server.url, trust_env=False) as client:
         for found in schemathesis.openapi.from_url(server.about["openapi"]).get_all_operations():
             for mode in GenerationMode:
                 fuzz(found.ok(), mode)

@@ -10,7 +10,7 @@ from typing import Any
 from sparmate.adapt import difficulty, paper, plans, profile
 from sparmate.adapt.opponent import MAX_WEIGHT, MIN_WEIGHT, Opponent, Tactic
 from sparmate.base.files import stamp
-from sparmate.runtime import Runtime, load
+from sparmate.runtime import Choice, Runtime, load
 from sparmate.scripts.genes import Gene
 
 VERSION = 1
@@ -25,7 +25,7 @@ def format_data(opponent: Opponent) -> str:
     states = {
         state: {
             "tactics": [_tactic(runtime, tactic) for tactic in known if not tactic.ban],
-            "fallback": [_gene(gene) for gene in runtime.fallbacks.get(state, ())],
+            "fallback": _choice(runtime.fallbacks[state]),
         }
         for state, known in opponent.states.items()
     }
@@ -53,18 +53,13 @@ def _gene(gene: Gene) -> Data:
     return data | {"items": [_present(item) for item in data["items"]]}
 
 
+def _choice(choice: Choice) -> Data:
+    return _present({"id": choice.tactic, "genes": list(map(_gene, choice.genes)), "next": choice.next})
+
+
 def _tactic(runtime: Runtime, tactic: Tactic) -> Data:
-    choice = runtime.choices[tactic.id]
-    return _present(
-        {
-            "id": tactic.id,
-            "genes": [_gene(gene) for gene in choice.genes],
-            "next": choice.next,
-            "attacks": tactic.id in runtime.attacking,
-            "pin": tactic.pin,
-            "when": dict(tactic.when),
-        }
-    )
+    marks = {"attacks": tactic.id in runtime.attacking, "pin": tactic.pin, "when": dict(tactic.when)}
+    return _choice(runtime.choices[tactic.id]) | marks
 
 
 def _paper_tables(opponent: Opponent) -> Data:

@@ -91,7 +91,7 @@ class Gene(BaseModel):
 
 
 class Choice(BaseModel):
-    tactic: str = Field(description="Its id; empty where the state has no tactic.")
+    tactic: str = Field(description="Its id; empty only where there are no genes to play.")
     genes: list[Gene]
     next: str | None = Field(description="The state that the last gene leads to, if any.")
 

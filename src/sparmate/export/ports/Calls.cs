@@ -75,7 +75,7 @@ namespace Sparmate
             if (state == null || !opponent.States.TryGetValue(state, out known))
                 throw new SparmateException("state: unknown state " + Json.Write(state ?? ""));
             var options = known.Options(seen);
-            if (options.Count == 0) return new Choice("", known.Fallback, null);
+            if (options.Count == 0) return new Choice(known.FallbackId, known.Fallback, null);
             var tactic = opponent.Learner.Choose(profile, game, state, options);
             game.Picks.Add(new Pick { Tactic = tactic.Id, Plan = game.Plan, Scores = scores });
             if (game.Picks.Count > GameState.MostPicks) game.Picks.RemoveAt(0);

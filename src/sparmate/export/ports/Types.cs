@@ -71,7 +71,7 @@ namespace Sparmate
     /// <summary>What to do in a state.</summary>
     public sealed class Choice
     {
-        /// <summary>The tactic's id; "" where the state has no tactic to play.</summary>
+        /// <summary>The tactic's id; "" only where there are no genes to play.</summary>
         public readonly string Tactic;
         public readonly IReadOnlyList<Gene> Genes;
         /// <summary>The state that the last gene leads to, or null.</summary>
@@ -106,12 +106,14 @@ namespace Sparmate
     internal sealed class KnowledgeBase
     {
         public readonly List<Tactic> Tactics;
+        public readonly string FallbackId;
         public readonly List<Gene> Fallback;
 
         public KnowledgeBase(Json data)
         {
             Tactics = data["tactics"].List(tactic => new Tactic(tactic));
-            Fallback = data["fallback"].List(gene => new Gene(gene));
+            FallbackId = data["fallback"]["id"].Text();
+            Fallback = data["fallback"]["genes"].List(gene => new Gene(gene));
         }
 
         /// <summary>The tactics that conditions and pins leave.</summary>

@@ -76,14 +76,14 @@ function Session:choose(state, seen, scores)
     return true
   end)
   options = prefer(options, function(tactic) return tactic.pin end)
-  if not options[1] then return { tactic = "", genes = copy(known.fallback) } end
+  if not options[1] then return { tactic = known.fallback.id, genes = copy(known.fallback.genes) } end
   local tactic = self.learner.choose(self.profile, game, state, options)
   game.picks[#game.picks + 1] = { tactic = tactic.id, plan = game.plan, scores = scores }
   if #game.picks > MOST_PICKS then table.remove(game.picks, 1) end
   game.attacked = game.attacked or tactic.attacks
   local genes = copy(tactic.genes)
   if not tactic.next and not game.attacked then -- the script would end before any attack
-    for _, gene in ipairs(known.fallback) do genes[#genes + 1] = copy(gene) end
+    for _, gene in ipairs(known.fallback.genes) do genes[#genes + 1] = copy(gene) end
   end
   return { tactic = tactic.id, genes = genes, next = tactic.next }
 end

@@ -20,7 +20,7 @@ export function gameList(games) {
 export function debriefPanel(game, again) {
   const most = Math.max(100, ...game.picks.flatMap((pick) => [pick.before, pick.after]));
   const pickRow = (pick) => h("li.pick", {}, h("span.tag.b", { title: pick.label }, `State ${pick.state}`), chips(pick.genes),
-    pick.tactic ? weightBar(pick.before, pick.after, most) : h("span.hint", {}, "fallback"));
+    pick.before !== null ? weightBar(pick.before, pick.after, most) : h("span.hint", {}, "fallback"));
   return [
     h("section.card", {},
       h("header", {}, h("h1", {}, VERDICTS[game.outcome]), h("span.hint.cut.grow.right", {}, `${facts(game)} · score ${game.scores.map(whole).join(" to ")}`)),
