@@ -1,8 +1,14 @@
 import json
+import time
 from pathlib import Path
 
+import psutil
 import pytest
+from external.processes import LONG_ENOUGH
 
+from sparmate.games import conformance
+from sparmate.games.external import engine, process
+from sparmate.games.external.boswars import game as boswars
 from sparmate.games.external.gamefile import load_game_file
 
 RULES = """
@@ -10,6 +16,27 @@ RULES = """
 units = { soldier = [], archer = ["mill"] }
 buildings = { mill = [] }
 """
+
+
+SLOWER = 10
+DAY = 86_400
+
+
+@pytest.fixture(autouse=True)
+def unhurried(monkeypatch, request, tmp_path):
+    """No outcome depends on the machine's speed: engines' time crawls, but leaps while one says it is stuck."""
+
+    def clock():
+        nonlocal skipped
+        if can_stick and any(psutil.pid_exists(int(file.stem)) for file in tmp_path.glob("*.stuck")):
+            skipped += DAY
+        return skipped + time.monotonic() / SLOWER
+
+    skipped, can_stick = 0, "faulty" in request.fixturenames
+    for module in (boswars, engine, process):
+        monkeypatch.setattr(module, "clock", clock)
+    for module in (conformance, process):
+        monkeypatch.setattr(module, "_PATIENCE", LONG_ENOUGH)
 
 
 @pytest.fixture

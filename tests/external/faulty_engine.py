@@ -1,24 +1,40 @@
 """An engine in which the longer script wins, with a fault on request: faulty_engine.py FAULT [TIMES].
 
 Each start leaves a file named by its process id in the current folder. Only the first TIMES starts are faulty.
+It leaves another once it is stuck, on which the tests' clock runs out.
 """
 
 import json
 import os
+import signal
 import subprocess
 import sys
 import time
 from pathlib import Path
+
+FOR_EVER = 900  # seconds
 
 Path(f"{os.getpid()}.pid").touch()
 healed = len(sys.argv) > 2 and len(list(Path().glob("*.pid"))) > int(sys.argv[2])
 FAULT = "none" if healed else sys.argv[1]
 
 
+def stuck(seconds=0):
+    Path(f"{os.getpid()}.stuck").touch()
+    time.sleep(seconds)
+
+
 def say(kind, **keys):
-    line = {"sparmate": kind, **keys}
+    message = {"sparmate": kind, **keys}
+    wrong = {
+        "repr": repr(message),
+        "javascript": f"{{ sparmate: '{kind}' }}",
+        "pretty": json.dumps(message, indent=1),
+    }
     flush = FAULT != "unflushed" and not (FAULT == "unflushed-result" and kind == "result")
-    print(line if FAULT == "repr" else json.dumps(line, indent=1 if FAULT == "pretty" else None), flush=flush)
+    print(wrong.get(FAULT, json.dumps(message)), end="" if FAULT == "no-line-end" else "\n", flush=flush)
+    if not flush or FAULT == "no-line-end":
+        stuck()
 
 
 def length(match, seat):
@@ -43,14 +59,18 @@ def play(match):
     players = [{"points": [genes, seat]} for seat, genes in enumerate(lengths)]
     result = {"id": match["id"], "winner": winner, "cycles": match["seed"] % 1000, "players": players}
     if FAULT in ("family", "orphan"):
-        child = subprocess.Popen([sys.executable, "-S", "-c", "import time; time.sleep(60)"])
+        child = subprocess.Popen([sys.executable, "-S", "-c", f"import time; time.sleep({FOR_EVER})"])
         Path(f"{child.pid}.child").touch()
     if FAULT in ("crash", "orphan") or (FAULT == "no-cave" and match["map"] == "cave"):
         sys.exit("out of mana")
     if FAULT == "tires" and match["id"] > 50:
         sys.exit("out of mana")
-    if FAULT in ("hang", "family"):
-        time.sleep(60)
+    if FAULT == "aborts":
+        os.kill(os.getpid(), signal.SIGTERM)
+    if FAULT == "hang":
+        stuck(FOR_EVER)
+    if FAULT == "family":
+        time.sleep(FOR_EVER)
     if FAULT == "error":
         return say("error", message="no such map")
     changes = {
@@ -60,6 +80,7 @@ def play(match):
         "nan": {"players": [{"points": [float("nan"), 0]}, {}]},
         "misspelt": {"cycels": 3},
         "wrong-state": {"players": [{"steps": [{"state": "99"}]}, {}]},
+        "nulls": {"cycles": None, "players": [{"steps": None, "made": None}, {"steps": [{"state": 1}]}]},
         "unseeded": {"cycles": time.time_ns() % 10**9},
         "seat-0-wins": {"winner": 0, "players": None},
         "all-draws": {"winner": None, "players": None},
@@ -70,10 +91,13 @@ def play(match):
 sys.stdout.reconfigure(write_through=False, line_buffering=False)
 if FAULT == "banners":
     sys.stdout.buffer.write(b'Engine 1.0 \xff\n{"level": "info"}\n' + b"x" * 3_000_000 + b"\nLoading...")
-if FAULT != "mute":
+if FAULT == "mute":
+    stuck()
+else:
     say("ready", protocol=2 if FAULT == "version" else 1)
 if FAULT == "deaf":
-    time.sleep(60)
+    os.read(0, 1)  # the match has begun
+    stuck(FOR_EVER)
 for line in sys.stdin:
     if FAULT == "banners":
         print("got", line)
@@ -81,4 +105,4 @@ for line in sys.stdin:
     if FAULT == "one-match":
         break
 if FAULT == "lingers":
-    time.sleep(60)
+    time.sleep(FOR_EVER)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from external.processes import LONG_ENOUGH
 
 from sparmate.adapt.opponent import Opponent, Plan, Tactic
 from sparmate.api.exporting import export
@@ -81,7 +82,9 @@ def modded(engine, tmp_path):
         env = module.prepare_home(home, menus)
         command = [program, "-l", "-d", copy, "-S", "30000", "-f", "99999"]
         command += ["-c", Path(module.__file__).with_name("boot.lua")]
-        done = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True, timeout=120)
+        done = subprocess.run(
+            command, cwd=home, env=env, capture_output=True, text=True, timeout=3 * LONG_ENOUGH
+        )
         assert done.returncode == 0, done.stderr
         return "human lost: true" in done.stdout, (home / ".boswars" / "preferences.lua").read_text()
 

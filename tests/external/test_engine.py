@@ -7,11 +7,12 @@ import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import psutil
 import pytest
+from external.processes import LONG_ENOUGH, alive
 
 from sparmate.base.errors import InputError, SparmateError
-from sparmate.games.external.process import TRIES, EngineError
+from sparmate.games.external import engine, process
+from sparmate.games.external.process import TRIES, EngineError, clock
 from sparmate.games.protocol import Bot, Match, Points, Step
 from sparmate.scripts.genes import split_gene
 
@@ -24,22 +25,15 @@ def started(folder, kind="pid"):
     return [int(file.stem) for file in folder.glob(f"*.{kind}")]
 
 
-def alive(pid):
-    try:
-        return psutil.Process(pid).status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
-
-
 def eventually(condition):
-    deadline = time.monotonic() + 30
+    deadline = time.monotonic() + LONG_ENOUGH
     while not condition() and time.monotonic() < deadline:
         time.sleep(0.02)
     return condition()
 
 
 def all_gone(folder):
-    return eventually(lambda: not any(map(alive, started(folder) + started(folder, "child"))))
+    return not any(map(alive, started(folder) + started(folder, "child")))
 
 
 class Asked:
@@ -82,7 +76,7 @@ def test_banners_are_logged_and_skipped(faulty, caplog):
 
 @pytest.mark.parametrize("fault", ["crash", "hang", "wrong-id", "error"])
 def test_a_failed_match_is_played_again_and_is_no_loss(faulty, tmp_path, fault):
-    assert faulty(fault, 1, time_limit=1).play([MATCH])[0].winner == "a"
+    assert faulty(fault, 1).play([MATCH])[0].winner == "a"
     assert sorted(map(alive, started(tmp_path))) == [False, True]
 
 
@@ -98,6 +92,8 @@ def test_a_failed_match_is_played_again_and_is_no_loss(faulty, tmp_path, fault):
         ("misspelt", 'did you mean "cycles"'),
         ("wrong-state", 'unknown state "99"'),
         ("repr", "JSON library"),
+        ("javascript", "JSON library"),
+        ("aborts", r"signal 15 \(Terminated|exit status 15"),
         ("pretty", "on one line"),
     ],
 )
@@ -109,22 +105,50 @@ def test_an_engine_that_keeps_failing_stops_the_run(faulty, tmp_path, fault, wor
 
 
 @pytest.mark.parametrize(
-    ("fault", "limit", "words"),
+    ("fault", "words"),
     [
-        ("unflushed", {"start_limit": 2}, "never flushed"),
-        ("unflushed-result", {"time_limit": 0.2}, "never flushed"),
-        ("mute", {"start_limit": 0.2}, "must first print"),
-        ("version", {}, '"protocol": 1'),
+        ("unflushed", "never flushed"),
+        ("unflushed-result", "never flushed"),
+        ("no-line-end", "line end"),
+        ("mute", "must first print"),
+        ("version", '"protocol": 1'),
     ],
 )
-def test_silence_is_diagnosed(faulty, fault, limit, words):
+def test_silence_is_diagnosed(faulty, monkeypatch, fault, words):
+    monkeypatch.setattr(process, "_GRACE", LONG_ENOUGH)  # each of these exits when its input ends
     with pytest.raises(EngineError, match=words):
-        faulty(fault, **limit).play([MATCH])
+        faulty(fault).play([MATCH])
+
+
+def test_the_time_limit_holds_by_the_real_clock(faulty, monkeypatch):
+    game = faulty("family", time_limit=0.01, start_limit=LONG_ENOUGH)
+    for module in (engine, process):
+        monkeypatch.setattr(module, "clock", clock)
+    monkeypatch.setattr(process, "_GRACE", 0)
+    with pytest.raises(EngineError, match=r"no result within 0\.01 s"):
+        game.play([MATCH])
+
+
+def test_an_answer_that_is_waiting_is_not_late(tmp_path):
+    running = process.Process([sys.executable, "-S", "-c", 'print(\'{"sparmate": "ready"}\')'], tmp_path, {})
+    assert eventually(lambda: not running.running)
+    assert running.receive(deadline=-1) == {"sparmate": "ready"}
+
+
+def test_null_stands_for_a_key_that_is_left_out_and_a_state_may_be_a_number(faulty):
+    result = faulty("nulls").play([MATCH])[0]
+    assert (result.winner, result.cycles, result.a.steps, result.b.steps) == ("a", 0, (), (Step("1"),))
+
+
+def test_an_engine_that_often_fails_does_not_flood_the_log(faulty, caplog):
+    assert len(faulty("one-match").play([MATCH] * 15)) == 15
+    assert len(caplog.messages) == 10
+    assert "failed 10 times" in caplog.messages[-1]
 
 
 def test_a_full_pipe_does_not_block_the_deadline(faulty):
     huge = LONG[:2] + LONG[2:] * 998
-    assert faulty("deaf", 1, time_limit=1).play([Match(huge, SHORT)])[0].winner == "a"
+    assert faulty("deaf", 1).play([Match(huge, SHORT)])[0].winner == "a"
 
 
 def test_a_policy_is_asked_once_for_each_state_even_if_the_match_is_played_again(faulty):
@@ -165,14 +189,15 @@ def test_the_orphans_of_a_crashed_engine_are_ended(faulty, tmp_path):
     with pytest.raises(EngineError, match="out of mana"):
         faulty("orphan").play([MATCH])
     assert len(started(tmp_path, "child")) == TRIES
-    assert all_gone(tmp_path)
+    assert eventually(lambda: all_gone(tmp_path))
 
 
 def test_a_program_that_forgets_to_close_leaves_no_engine(faulty, tmp_path):
     code = "import pickle, sys; game, match = pickle.load(sys.stdin.buffer); game.play([match])"
-    subprocess.run([sys.executable, "-c", code], input=pickle.dumps((faulty("lingers"), MATCH)), check=True)
+    game = faulty("lingers", start_limit=LONG_ENOUGH)
+    subprocess.run([sys.executable, "-c", code], input=pickle.dumps((game, MATCH)), check=True)
     assert started(tmp_path)
-    assert all_gone(tmp_path)
+    assert eventually(lambda: all_gone(tmp_path))
 
 
 def test_an_unpickled_copy_has_processes_of_its_own(faulty, tmp_path):

@@ -30,6 +30,20 @@ units = { ant = [], wasp = ["nest"] }
 buildings = { nest = [] }
 """
 
+CARDS = """
+from sparmate.games.protocol import GameInfo
+from sparmate.scripts.declare import Phase, phases
+
+class Card:
+    def play(self): ...
+
+class Cards:
+    def __init__(self):
+        self.info = GameInfo(name="cards", rules=phases([Phase(name="deal", numbers={"aces": (0, 4)})]))
+
+    def play(self, matches): ...
+"""
+
 
 @pytest.fixture
 def load(tmp_path):
@@ -97,3 +111,11 @@ def test_a_fault_names_its_line_and_cure(tmp_path, old, new, message):
     (tmp_path / "war.toml").write_text(FACTIONS.replace(old, new))
     with pytest.raises(InputError, match=message):
         load_game_file(tmp_path / "war.toml")
+
+
+def test_a_python_game_is_told_from_its_helpers_that_play(tmp_path):
+    (tmp_path / "cards.py").write_text(CARDS)
+    assert load_game(tmp_path / "cards.py").info.name == "cards"
+    (tmp_path / "vague.py").write_text(CARDS.replace("self.info", "self.about"))
+    with pytest.raises(InputError, match="this file has Card, Cards"):
+        load_game(tmp_path / "vague.py")

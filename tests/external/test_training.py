@@ -9,6 +9,7 @@ from random import Random
 
 import psutil
 import pytest
+from external.processes import LONG_ENOUGH, alive
 
 from sparmate.api.sparring import spar
 from sparmate.games.load import open_game
@@ -81,7 +82,8 @@ def test_a_run_stops_with_the_last_words_and_resumes_as_if_nothing_had_happened(
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
 def test_ctrl_c_leaves_no_process_behind(faulty, tmp_path):
-    options = ["--game", faulty("family").path, "--out", tmp_path / "run", "--workers", "2"]
+    game = faulty("family", start_limit=LONG_ENOUGH, time_limit=LONG_ENOUGH)
+    options = ["--game", game.path, "--out", tmp_path / "run", "--workers", "2"]
     # A test run in the background ignores Ctrl-C, and so would its children.
     main = (
         "from signal import *; signal(SIGINT, default_int_handler); from sparmate.cli.main import *; main()"
@@ -92,6 +94,6 @@ def test_ctrl_c_leaves_no_process_behind(faulty, tmp_path):
             run.wait(0.05)
     family = run.children(recursive=True)
     run.send_signal(signal.SIGINT)
-    assert "Traceback" not in run.communicate(timeout=30)[1]
+    assert "Traceback" not in run.communicate(timeout=LONG_ENOUGH)[1]
     assert len(family) >= 2
-    assert all(not member.is_running() or member.status() == psutil.STATUS_ZOMBIE for member in family)
+    assert not any(alive(member.pid) for member in family)

@@ -78,9 +78,10 @@ def test_changing_seats_mirrors_a_match(game):
             assert tally.points.building == sum(PRICES[name] * count for name, count in tally.made.items())
 
 
-def test_a_seed_repeats_a_match_whatever_came_between_and_seeds_differ(game):
+@pytest.mark.parametrize("bot", ["coac", "mayari"])
+def test_a_seed_repeats_a_match_whatever_came_between_and_seeds_differ(game, bot):
     def series():
-        return [play(game, INFO.scripts["combined"], "mayari", seed=seed) for seed in range(4)]
+        return [play(game, INFO.scripts["combined"], bot, seed=seed) for seed in range(6)]
 
     first = series()
     assert first == series()

@@ -135,9 +135,10 @@ class PythonGame:
             spec.loader.exec_module(module)
         own = [kind for kind in vars(module).values() if isinstance(kind, type) and kind.__module__ == name]
         found = [kind for kind in own if hasattr(kind, "play")]
-        found = [kind for kind in found if hasattr(kind, "info")] or found
+        found = [kind for kind in found if _has_info(kind)] or found
         if len(found) != 1:
-            raise InputError(f"define one class with `info` and `play`; this file has {len(found)}", path)
+            names = ", ".join(kind.__name__ for kind in found) or "none"
+            raise InputError(f"define one class with `info` and `play`; this file has {names}", path)
         with self._faults(InputError):
             self._game = load_game(found[0]())
         self.info = self._game.info
@@ -167,6 +168,12 @@ class PythonGame:
             own = dropwhile(lambda frame: frame.filename != str(self.path), frames)
             lines = [*traceback.format_list(list(own)), *traceback.format_exception_only(error)]
             raise kind(f"{self.path}: the game's code failed:\n{''.join(lines).rstrip()}") from error
+
+
+def _has_info(kind: type) -> bool:
+    """In its body, or set by its constructor. A game's cards and players often have a `play` too."""
+    constructor = getattr(vars(kind).get("__init__"), "__code__", None)
+    return hasattr(kind, "info") or "info" in getattr(constructor, "co_names", ())
 
 
 def _built_in(name: str) -> Any:

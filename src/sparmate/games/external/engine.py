@@ -1,7 +1,6 @@
 """A game played by long-lived engine processes that speak the JSON-lines protocol."""
 
 import itertools
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any, Self
 
 from sparmate.base.errors import quote
 from sparmate.games.external.messages import VERSION, Choose, Codec, seated
-from sparmate.games.external.process import Fault, Late, Process, Supervisor
+from sparmate.games.external.process import Fault, Late, Process, Supervisor, clock, to_json
 from sparmate.games.protocol import GameInfo, Match, Policy, Result, Step
 from sparmate.scripts.genes import Script
 
@@ -18,8 +17,9 @@ START_LIMIT = 15.0
 
 _READY = f'{{"sparmate": "ready", "protocol": {VERSION}}}'
 _FLUSH = (
-    "answered only once its input was closed, so it seems that its output is never flushed; "
-    "flush standard output after each message (Python: print(..., flush=True); C: fflush(stdout))"
+    "answered only once its input was closed, so it seems that its output is never flushed; end each "
+    "message with a line end, and flush (Python: print(..., flush=True); C: fflush(stdout)). "
+    "If it is only slow, raise its time_limit or start_limit"
 )
 
 
@@ -74,13 +74,13 @@ class EngineGame:
         """Answers the engine's requests until the match ends."""
         limit = self.engine.time_limit
         silence = f"sent no result within {limit:g} s; if a match can take that long, raise time_limit"
-        deadline = time.monotonic() + limit
+        deadline = clock() + limit
         choices.asked.clear()
         while (message := _receive(process, deadline, silence))["sparmate"] == "choose":
             request = self._codec.choose(message, number, match)
-            paused = time.monotonic()
+            paused = clock()
             genes = choices.answer(request)
-            deadline += time.monotonic() - paused  # the policy's time is not the engine's
+            deadline += clock() - paused  # the policy's time is not the engine's
             process.send(self._codec.tactic(number, seated(match)[request.seat][0], request.state, genes))
         if message["sparmate"] != "result":
             raise Fault(f"sent {quote(message['sparmate'])} during a match; send it once, at the start")
@@ -140,12 +140,12 @@ class _Pool:
         limit = self._engine.start_limit
         silence = f"was not ready within {limit:g} s; it must first print {_READY}, or raise start_limit"
         try:
-            message = _receive(process, time.monotonic() + limit, silence)
+            message = _receive(process, clock() + limit, silence)
         except Late as late:
             late.lasting = str(late) == _FLUSH
             raise
         if message["sparmate"] != "ready" or message.get("protocol") != VERSION:
-            raise Fault(f"must first print {_READY}, not {quote(message)}", lasting=True)
+            raise Fault(f"must first print {_READY}, not {to_json(message)[:80]}", lasting=True)
 
 
 def _receive(process: Process, deadline: float, silence: str) -> dict[str, Any]:

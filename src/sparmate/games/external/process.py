@@ -1,5 +1,6 @@
 """An engine's process: lines in and out against a deadline, its last words, and a clean end."""
 
+import itertools
 import json
 import logging
 import os
@@ -25,15 +26,17 @@ log = logging.getLogger("sparmate.engine")
 
 TRIES = 3
 
-# Single quotes match too, so that a printed Python dict is diagnosed and not skipped.
-_MESSAGE = re.compile(r"""["']sparmate["']\s*:\s*["'](ready|result|choose|error)["']""")
+# A printed Python dict or JavaScript object matches too, so that it is diagnosed and not skipped.
+_MESSAGE = re.compile(r"""(["']sparmate["']|[{, ] sparmate)\s*:\s*["'](ready|result|choose|error)["']""")
 _LONGEST_LINE = MEGABYTE
 _MOST_UNREAD = 64  # messages; an engine that keeps to the protocol never has two waiting
 _LAST_LINES = 15
 _LAST_PRINTED = 5  # lines of standard output, if there are errors to show too
 _LAST_WIDTH = 300
 _GLANCE = 0.2  # seconds between looks at a silent engine
-_GRACE = 1.0  # seconds that an engine gets to finish writing and exit
+_GRACE = 1.0  # seconds that a silent engine gets to write what it held back
+_PATIENCE = 5.0  # seconds for what normally takes none, such as a killed process going away
+_WARNINGS = 10  # failures that are each reported; of later ones, every hundredth
 
 T = TypeVar("T")
 
@@ -103,19 +106,21 @@ class Process:
         self._outbox.put(None)
 
     def receive(self, deadline: float) -> dict[str, Any]:
-        """The next message, if it comes by the `time.monotonic()` deadline."""
-        while (left := deadline - time.monotonic()) > 0:
+        """The next message, unless the engine is still silent after the `clock()` has passed the deadline."""
+        while True:
+            late = clock() > deadline  # read first, so that a delay of ours is not blamed on the engine
             try:
-                line = self._inbox.get(timeout=min(left, _GLANCE))
+                line = self._inbox.get(timeout=_GLANCE)
             except Empty:
                 if not self.running:  # a child of its own holds the pipe open
                     self.kill()
                     self._inbox.put(None)
+                elif late:
+                    raise Late("gave no answer in time") from None
                 continue
             if line is None:
                 raise Fault(self._how_it_ended())
             return _parse(line)
-        raise Late("gave no answer in time")
 
     def held_back_output(self) -> bool:
         """Ends the engine's input. A message that comes only now was waiting in a buffer."""
@@ -124,11 +129,6 @@ class Process:
             return self._inbox.get(timeout=_GRACE) is not None
         except Empty:
             return False
-
-    def exits(self, seconds: float = _GRACE) -> bool:
-        with suppress(psutil.TimeoutExpired):
-            self._child.wait(seconds)
-        return not self.running
 
     def kill(self) -> None:
         """Ends the engine and all that it started. It isn't asked first: a hung engine doesn't listen."""
@@ -142,9 +142,10 @@ class Process:
             with suppress(psutil.Error):
                 member.kill()
         self.end_input()
-        self.exits()
-        for reader in self._readers:
-            reader.join(_GRACE)
+        # A signal only begins the end. The readers finish once they have the last words.
+        _wait_until(
+            lambda: not (self.running or any(map(_lives, family)) or any(r.is_alive() for r in self._readers))
+        )
 
     def last_words(self) -> str:
         """The last lines that it printed, messages aside."""
@@ -154,10 +155,12 @@ class Process:
         return "\n".join(f"  | {line}" for line in lines)
 
     def _how_it_ended(self) -> str:
-        if not self.exits():
+        if not _wait_until(lambda: not self.running):
             return "closed its standard output"
-        if status := self._child.returncode:
-            return f"crashed with exit status {int(status)}"
+        if (status := self._child.returncode) < 0:
+            return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+        if status:
+            return f"crashed with exit status {status}"
         return "exited without answering; it must keep reading lines until its input ends"
 
     def _read(self, pipe: IO[bytes], said: deque[str], has_messages: bool) -> None:
@@ -189,6 +192,7 @@ class Supervisor:
         self.closed = False
         self._live: set[Process] = set()
         self._lock = threading.Lock()
+        self._failures = itertools.count(1)
         weakref.finalize(self, _kill_all, self._live)  # also runs when Python exits
 
     def start(self, command: Sequence[str], folder: StrPath | None, env: Mapping[str, str]) -> Process:
@@ -225,7 +229,7 @@ class Supervisor:
                 if fault.lasting or tries == TRIES:
                     count = f" That was try {tries} of {TRIES}." if tries > 1 else ""
                     raise EngineError(f"{self.name}: the engine {fault}.{count}{fault.epitaph}") from None
-                log.warning("%s: the engine %s. Trying again.", self.name, fault, extra={"fault": fault})
+                self._warn(fault)
 
     def close(self) -> None:
         """Ends every process, for good. Work under way on other threads raises `SparmateError`."""
@@ -233,9 +237,20 @@ class Supervisor:
             self.closed = True
         _kill_all(self._live)
 
+    def _warn(self, fault: Fault) -> None:
+        failures = next(self._failures)
+        if failures <= _WARNINGS or failures % 100 == 0:
+            count = f" It has now failed {failures} times." if failures >= _WARNINGS else ""
+            log.warning("%s: the engine %s.%s Trying again.", self.name, fault, count, extra={"fault": fault})
+
     def _check_open(self) -> None:
         if self.closed:
             raise SparmateError(f"{self.name}: the game has been closed")
+
+
+def clock() -> float:
+    """The seconds by which engines' deadlines are set."""
+    return time.monotonic()
 
 
 def to_json(data: object) -> str:
@@ -260,6 +275,22 @@ def _spawn(target: Callable[..., None], *arguments: object) -> threading.Thread:
     thread = threading.Thread(target=target, args=arguments, daemon=True)
     thread.start()
     return thread
+
+
+def _wait_until(condition: Callable[[], bool]) -> bool:
+    deadline, pause = time.monotonic() + _PATIENCE, _GLANCE / 1000
+    while not (met := condition()) and time.monotonic() < deadline:
+        time.sleep(pause)
+        pause = min(2 * pause, _GLANCE)
+    return met
+
+
+def _lives(process: psutil.Process) -> bool:
+    """An orphan stays a zombie where nothing reaps it, as in many containers."""
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
 
 
 def _kill_all(processes: set[Process]) -> None:

@@ -1,6 +1,5 @@
 """Bos Wars as a `Game`. Its Lua can read no input, so each match is a generated file and a new process."""
 
-import time
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -11,10 +10,10 @@ from sparmate.games.external import lua
 from sparmate.games.external.boswars.install import find_engine, find_map
 from sparmate.games.external.boswars.rules import INFO, MADE_AT, RULES
 from sparmate.games.external.messages import Codec, check_side, seated
-from sparmate.games.external.process import Supervisor
+from sparmate.games.external.process import Supervisor, clock
 from sparmate.games.protocol import Bot, Match, Result, Side
 
-_TIME_LIMIT = 120.0  # seconds; a long match on a large map takes about ten
+_TIME_LIMIT = 300.0  # seconds; a long match on a large map takes about ten
 _SPEED = 30_000  # percent; a higher one can hang the engine
 _SEEDS = 9973  # a seed is a skip along the generator's one stream, and each step of it takes time
 _MATCH_ID = 1
@@ -62,7 +61,7 @@ class BosWars:
         menus = f"local MATCH = {lua.to_lua(self._describe(match))}\n{self._referee}"
         with TemporaryDirectory(prefix="sparmate-", ignore_cleanup_errors=True) as home:
             process = self._supervisor.start(self._command(), home, prepare_home(Path(home), menus))
-            deadline = time.monotonic() + _TIME_LIMIT
+            deadline = clock() + _TIME_LIMIT
             result = self._supervisor.watch(
                 process, lambda: self._codec.result(process.receive(deadline), _MATCH_ID, match)
             )

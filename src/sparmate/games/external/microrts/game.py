@@ -5,7 +5,7 @@ import os
 from typing import Any
 
 from sparmate.games.external.engine import Engine, EngineGame
-from sparmate.games.external.microrts.install import compiled_classes, engine_folder, jdk_tool
+from sparmate.games.external.microrts.install import BOTS, compiled_classes, engine_folder, jdk_tool
 from sparmate.games.external.microrts.maps import check_map, find_map
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.declare import tech_tree
@@ -33,7 +33,7 @@ _JVM_OPTIONS = (
     "--add-opens=java.base/java.util=ALL-UNNAMED",  # to seed Collections.shuffle, which mayari uses
 )
 _TIME_LIMIT = 600.0  # a search bot may think for 100 ms in each cycle
-_START_LIMIT = 60.0
+_START_LIMIT = 120.0
 
 INFO = GameInfo(
     name="microrts",
@@ -58,7 +58,7 @@ INFO = GameInfo(
     rivals=tuple(RIVALS),
     budget=12000,
     end_cycle=12000,  # on the largest maps
-    repeatable=False,  # coac and the search bots cannot be seeded
+    repeatable=False,  # the search bots think by the clock, and so does mayari on large maps
     interactive=True,
     batch=4,
 )
@@ -72,7 +72,7 @@ class MicroRTS(EngineGame):
         self._own_maps: dict[str, str] = {}
         jar = self._folder / "microrts.jar"
         # The engine goes before the bots' jars, which hold other versions of its classes.
-        path = [compiled_classes(jar), jar, *(self._folder / "lib" / "bots" / name for name in _BOT_JARS)]
+        path = [compiled_classes(jar), jar, *(self._folder / BOTS / name for name in _BOT_JARS)]
         java = (jdk_tool("java"), *_JVM_OPTIONS, "-cp", os.pathsep.join(map(str, path)))
         bots = [f"{name}={kind}" for name, kind in (RIVALS | SEARCH_BOTS).items()]
         command = (*java, "Arena", str(self._folder / "maps"), *bots)

@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import zipfile
 from pathlib import Path
 
 from filelock import FileLock
@@ -20,8 +21,10 @@ INSTALL_JDK = {
 }.get(sys.platform, "sudo apt-get install default-jdk-headless")
 
 JAVA_RELEASE = "17"
+BOTS = Path("lib", "bots")  # beside microrts.jar
 
 _SOURCES = Path(__file__).with_name("java")
+_COAC_ATTACK = "ai/coac/CoacAttack.class"
 
 
 def engine_folder() -> Path:
@@ -57,8 +60,20 @@ def compiled_classes(jar: Path) -> Path:
             )
             if done.returncode:
                 raise SparmateError(_no_jdk(f"{javac} failed") + f"\n{done.stderr.strip()}")
+            _seed_coac(jar.parent / BOTS / "Coac.jar", draft)
             draft.rename(classes)
     return classes
+
+
+def _seed_coac(jar: Path, classes: Path) -> None:
+    """Makes a seed repeat a match against coac, whose blocked units step aside by `new Random()`.
+
+    A copy of that one class, found first, names our generator. Names of one length keep the class file valid.
+    """
+    copy = classes / _COAC_ATTACK
+    copy.parent.mkdir(parents=True)
+    code = zipfile.Path(jar, _COAC_ATTACK).read_bytes()
+    copy.write_bytes(code.replace(b"java/util/Random", b"SeededRandomness"))
 
 
 def _no_jdk(cause: str) -> str:

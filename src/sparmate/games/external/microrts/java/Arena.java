@@ -37,11 +37,12 @@ public final class Arena {
 
     private JsonObject play(JsonObject request) throws Exception {
         PhysicalGameState map = map(request.get("map").asString());
-        // Two things outlive a match and steer bots: the counter of unit ids, and the generator behind shuffle().
+        // What outlives a match and steers bots: the counter of unit ids, and the generators of shuffle() and coac.
         Unit.next_ID = 1 + map.getUnits().stream().mapToLong(Unit::getID).max().orElse(0);
         var shuffler = Collections.class.getDeclaredField("r");
         shuffler.setAccessible(true);
         shuffler.set(null, new Random(request.get("seed").asLong()));
+        SeededRandomness.SEEDS.setSeed(request.get("seed").asLong());
         Match match = new Match(request, new GameState(map.clone(), table), question -> {
             send(question);
             return receive();
