@@ -3,10 +3,12 @@
 python benchmarks/strike_style.py [holds] [ambush] [red] [strangers]
 """
 
+import itertools
 import sys
-from itertools import pairwise
+from functools import partial
 
 import numpy as np
+from strike_corridors import LAYOUTS, OPEN_LAYOUTS, cluttered, corridor, drawn, is_yellow, shaken, walled_up
 from strike_planner import table
 
 from sparmate.api.strike_fly import fly_mission
@@ -22,73 +24,60 @@ from sparmate.strike.mission import load_mission
 from sparmate.strike.plan import read_plan
 
 RUNS = 50
+BUDGETS = (500, 5000, 50_000)
 FIRST_MISSION = 5000
 
 
-def wobbly(route, strikes, seed):
-    """A plan along the route as an unsteady hand draws it. `strikes` are (asset, target, waypoint)."""
-    rng, drawn, places = np.random.default_rng(seed), [route[0]], [0]
-    for start, end in pairwise(route):
-        between = np.linspace(start, end, int(np.linalg.norm(np.subtract(end, start)) / 4) + 2)[1:-1]
-        drawn += [*(between + rng.normal(0, 0.8, between.shape) * (1, 1, 0)).clip(0, 127).tolist(), end]
-        places.append(len(drawn) - 1)
-    strikes = [{"asset": asset, "target": target, "waypoint": places[at]} for asset, target, at in strikes]
-    return {"platforms": [{"name": "blue-1", "route": drawn, "strikes": strikes}]}
+def goes_round():
+    """The style of a wobbly plan on `corridor` whose allocation is poor: all eight assets on one target."""
+    way = read_plan(TEACHER).platforms[0].route[:7]
+    route, places = shaken(np.random.default_rng(0), [*way, *way[-2::-1]], 0.8, (128, 128, 6))
+    strikes = [{"asset": asset, "target": "depot-1", "waypoint": places[6]} for asset in range(8)]
+    plan = {"platforms": [{"name": "blue-1", "route": route, "strikes": strikes}]}
+    return learn_strike_style([("corridor", plan)])
 
 
-def styles():
-    """Each from one wobbly plan on `corridor` whose allocation is poor: all eight assets on two targets."""
-    way, base, goals = (
-        list(read_plan(TEACHER).platforms[0].route[1:6]),
-        (8, 8, 0),
-        [(100, 100, 0), (92, 112, 0)],
-    )
-
-    def learned(route, first):
-        strikes = [(asset, ("depot-1", "bunker-1")[asset % 2], first + asset % 2) for asset in range(8)]
-        return learn_strike_style([("corridor", wobbly(route, strikes, 0))])
-
-    return {
-        "round": learned([base, *way, *goals, *way[::-1], base], 6),
-        "corridor": learned([base, *goals, (80, 80, 0), base], 1),
-    }
+def fields(layouts, first, strays):
+    """Missions on which the untaught planner takes the corridor."""
+    for seed in itertools.count(first):
+        field = corridor(seed, layouts[seed % len(layouts)])
+        field = cluttered(seed, field) if strays else field
+        if is_yellow(field, plan_mission(field.mission, evaluations=8000, workers=1).plan):
+            yield field
 
 
-def between(plan, one, other):
-    """Whether the route crosses the line from one point to the other. Written apart from the product's test."""
-    route = (np.array(plan.platforms[0].route) - one) @ (1, 1j, 0) / (np.subtract(other, one) @ (1, 1j, 0))
-    a, b = route[:-1], route[1:]
-    a, b = (end[(a.imag > 0) != (b.imag > 0)] for end in (a, b))
-    where = a.real + (b.real - a.real) * a.imag / (a.imag - b.imag)
-    return bool(((where > 0) & (where < 1)).any())
-
-
-def best_green(mission):
-    """The untaught planner's best, at ten times its budget, with the corridor walled up."""
-    one, other = (np.array(threat.at) for threat in mission.threats[:2])
-    wall = np.unique(np.linspace(one, other, 80).round().astype(int), axis=0)[:, :2].tolist()
-    terrain = [{"low": [x, y, 0], "high": [x, y, 5]} for x, y in wall]
-    return plan_mission(mission.changed(terrain=terrain), evaluations=320_000, workers=1).fitness
+def lessons(layouts, strays, round_):
+    """Styles, each from one plan on a mission of its own."""
+    for seed in itertools.count(2 * FIRST_MISSION):
+        field = corridor(seed, layouts[seed // 3 % len(layouts)])
+        field = cluttered(seed, field) if strays else field
+        if plan := drawn(seed, field, round_=round_):
+            yield learn_strike_style([(field.mission, plan)])
 
 
 def holds():
-    taught, budgets, results, shares = styles() | {"none": None}, (500, 5000, 50_000), {}, []
-    for seed in range(RUNS):
-        mission = corridor_mission(FIRST_MISSION + seed)
-        gap = [threat.at for threat in mission.threats[:2]]
-        for name, style in taught.items():
-            for budget in budgets:
-                plan = plan_mission(mission, style=style, evaluations=budget, seed=seed, workers=1).plan
-                green = not between(plan, *gap) and bool(plan.platforms[0].strikes)
-                results.setdefault(name, []).append(green)
-        shares.append(
-            plan_mission(mission, style=taught["round"], seed=seed, workers=1).fitness / best_green(mission)
-        )
-    greens = {name: np.reshape(found, (RUNS, -1)).mean(axis=0) for name, found in results.items()}
-    rows = [(name, *(f"{share:.0%}" for share in row)) for name, row in greens.items()]
-    table(["Green routes, by recorded plan", *(f"{budget:,} evaluations" for budget in budgets)], rows)
-    row = f"{np.mean(shares):.2%}", f"{min(shares):.2%}", f"{np.mean(np.array(shares) >= 0.99):.0%}"
-    table(["Fitness, of the best green plan's: mean", "Worst", "Runs within 1%"], [row])
+    def row(strays, round_):
+        kept, shares, matches = [], [], []
+        taught = lessons(LAYOUTS if round_ else OPEN_LAYOUTS, strays, round_)
+        for seed, field, style in zip(
+            range(RUNS), fields(OPEN_LAYOUTS, FIRST_MISSION, strays), taught, strict=False
+        ):
+            planned = partial(plan_mission, style=style, seed=seed, workers=1)
+            kept.append(
+                [is_yellow(field, planned(field.mission, evaluations=e).plan) != round_ for e in BUDGETS]
+            )
+            matches.append(style.matches[0].route_gap)
+            if round_:
+                best = plan_mission(walled_up(field), evaluations=100_000, workers=1)
+                shares.append(planned(field.mission).fitness / best.fitness)
+        fitness = (f"{np.mean(np.array(shares) >= 0.99):.0%}", f"{min(shares):.1%}") if round_ else ("", "")
+        name = "goes round" if round_ else "flies the corridor"
+        shown = (f"{share:.0%}" for share in np.mean(kept, axis=0))
+        return name, "yes" if strays else "no", *shown, *fitness, f"{np.mean(matches):.1f}"
+
+    columns = ["Recorded plan", "Stray threats", *(f"Kept at {budget:,}" for budget in BUDGETS)]
+    columns += ["Within 1% of the best green plan", "Worst", "Voxels from the learned case"]
+    table(columns, itertools.starmap(row, itertools.product((False, True), (True, False))))
 
 
 def ambush():
@@ -101,7 +90,7 @@ def ambush():
         return name, f"{green:.0%}", *(f"{mean:.1f}" for mean in means)
 
     columns = ["Flown into ambush", "Set out green", "Blue's loss", "Fitness planned", "Fitness flown"]
-    table(columns, [row("Untaught", None), row("Taught", styles()["round"])])
+    table(columns, [row("Untaught", None), row("Taught", goes_round())])
 
 
 def red(learning=20, measured=5):
@@ -118,7 +107,7 @@ def red(learning=20, measured=5):
         learnt, at_random = damage.mean(axis=1)
         return name, visible, runs, f"{at_random:.1f}", f"{learnt:.1f}", f"{learnt / at_random:.1f}"
 
-    round_ = styles()["round"].model_copy(update={"room": 1.0, "sides": ()})
+    round_ = goes_round().model_copy(update={"room": 1.0, "sides": ()})
     rows = [
         ("flies the corridor", None, 0, RUNS),
         ("goes round", round_, 0, RUNS),

@@ -59,6 +59,72 @@ def test_flying_the_corridor_teaches_no_detour():
     assert (style.confined, style.room, style.sides, style.skips) == (None, 1, (), ())
 
 
+def flanked(*flanks, ceiling=1, **keys):
+    """Threats at these heights stand between a base in the west and a target in the east."""
+    sites = {"platforms": [platform(at=(2, 48, 0))], "targets": [target(at=(62, 48, 0), value=400)]}
+    threats = [threat(f"flak-{y}", (32, y, 0), radius=8) for y in flanks]
+    return mission(size=(64, 96, ceiling), threats=threats, **sites | keys)
+
+
+def passing_at(y):
+    way = [(2, 48, 0), (22, y, 0), (42, y, 0), (62, 48, 0)]
+    return plan(sortie([*way, *way[-2::-1]], (0, "depot", 3)))
+
+
+def passes(loaded, style):
+    """The heights at which the planned route passes the threats, out and back."""
+    route = np.array(plan_mission(loaded, style=style, evaluations=100).plan.platforms[0].route)
+    turn = route[:, 0].argmax()
+    return [np.interp(32, way[:, 0], way[:, 1]) for way in (route[: turn + 1], route[turn:][::-1])]
+
+
+RIDGE = [{"low": (22, 26, 0), "high": (42, 44, 0)}]
+CORRIDORS = {
+    "narrow": (flanked(39, 57), 39, 57),
+    "wide": (flanked(30, 66), 30, 66),
+    "beside a ridge": (flanked(57, terrain=RIDGE), 44, 57),
+    "under a high ceiling": (flanked(38, 58, ceiling=12), 38, 58),
+    "with a gap on each way round": (flanked(10, 38, 58, 86), 38, 58),
+}
+LESSONS = {
+    "a corridor": (flanked(38, 58), passing_at(70)),
+    "threats that overlap": (flanked(42, 54), passing_at(68)),
+    "a threat and a ridge": (flanked(57, terrain=RIDGE), passing_at(70)),
+    "one gap by way of another": (flanked(38, 58, 92), passing_at(70)),
+}
+
+
+@pytest.mark.parametrize("lesson", LESSONS)
+def test_going_round_one_confined_place_teaches_to_go_round_others(lesson):
+    style = learn_strike_style([LESSONS[lesson]])
+    for name, (loaded, low, high) in CORRIDORS.items():
+        assert all(low < y < high for y in passes(loaded, None)), name
+        assert not any(low < y < high for y in passes(loaded, style)), name
+
+
+def test_a_gap_that_the_player_flies_elsewhere_stays_open():
+    style = learn_strike_style([(flanked(39, 57), passing_at(70)), (flanked(32, 64), passing_at(48))])
+    assert passes(flanked(33, 63), style) == approx([48, 48])
+    assert not any(38 < y < 58 for y in passes(flanked(38, 58), style))
+
+
+def test_room_and_side_never_lead_a_player_of_corridors_round_one():
+    style = learn_strike_style([(flanked(25, 59), passing_at(42))])
+    assert style.through and style.room > 1.7
+    assert all(38 < y < 58 for y in passes(flanked(38, 58), style.model_copy(update={"allowance": 0.25})))
+
+
+def test_the_match_tells_what_the_wobble_cost():
+    (steady,), (wobbly,) = (
+        learn_strike_style([("corridor", drawn)]).matches for drawn in (TEACHER, wobbly_raid(ROUND))
+    )
+    assert steady.steadied_fitness is None and "wobble" not in steady.words
+    assert (
+        abs(wobbly.steadied_fitness - wobbly.learned_fitness)
+        < abs(wobbly.recorded_fitness - wobbly.learned_fitness) / 2
+    )
+
+
 def test_the_taught_planner_escapes_the_ambush(careful):
     taught, untaught = (fly_mission("ambush", style=style, evaluations=2000) for style in (careful, None))
     assert not taught.replans

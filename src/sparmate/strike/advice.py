@@ -57,7 +57,7 @@ def advise(recording: Recording, style: Style, count: int, progress: Progress = 
     """Up to `count` tips, each the most gain for its size."""
     board, plan, tips = recording.board, recording.plan, list[Tip]()
     lanes = manner(style.room, style.sides, style.pull)
-    table = LegTable(board, lanes, style.gates(board))
+    table = LegTable(board, lanes, style.gates(board.mission))
     for done in range(count):
         progress("Advising", done, count)
         tip = _Adviser(table, style, plan).best_tip()

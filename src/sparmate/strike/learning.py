@@ -8,18 +8,22 @@ confined places, then room, then a side.
 import math
 from collections import Counter
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from sparmate.base.progress import Progress, silent
+from sparmate.strike.gaps import WIDEST_CONFINED, find_gaps
 from sparmate.strike.kernel.score import NONE, TARGET
-from sparmate.strike.plan import Plan
-from sparmate.strike.recording import Recording, legs_of, resample
-from sparmate.strike.router import RC_MOST, SIDES
+from sparmate.strike.plan import Plan, distances
+from sparmate.strike.recording import Recording, resample
+from sparmate.strike.router import SIDES, Lane
 from sparmate.strike.scoring import score_on
-from sparmate.strike.style import Confined, Style, manner
+from sparmate.strike.style import ALIKE, DETOUR, Confined, Style, manner
 
-_WIDEST_CONFINED = 2.5  # a wider gap is open space
+_USUALLY_CONFINED = 1.8  # whoever goes round a narrower gap is taken to shun this one, until they fly it
+_OWN_WAY = 1.02  # a leg so much longer than the score's is the player's own choice
+_HOP = 0.3  # of the longest leg; a shorter one passes or misses a gap by chance
 _COUNTER_WEIGHT = 1.5  # flying through a gap tells more than missing one, which can be chance
 _MOST_ROOM, _LEAST_ROOM = 2.0, 0.15  # in radii; less than the least is an unsteady hand
 _SIDE_FIT, _SIDE_GAIN = 0.6, 2.0  # a side must cut the mismatch to this share, and by so many voxels
@@ -43,53 +47,86 @@ def learn_style(recordings: Sequence[Recording], progress: Progress = silent) ->
 
 def learn_habits(recordings: Sequence[Recording]) -> tuple[Style, list[list[str | None]]]:
     """A style without cases, and the side of each platform in each recording."""
-    style = Style(confined=_confined(recordings), skips=_skipped_kinds(recordings))
-    bare = [recording.routed(manner(), style.gates(recording.board)) for recording in recordings]
+    passages = [_passages(recording) for recording in recordings]
+    confined = _confined(passages)
+    through = not confined and any(np.isfinite(legs["flown"]).any() for legs in passages)
+    style = Style(confined=confined, through=through, skips=_skipped_kinds(recordings))
+    gates = [style.gates(recording.board.mission) for recording in recordings]
+    bare = [recording.routed(manner(), its) for recording, its in zip(recordings, gates, strict=True)]
     style = style.model_copy(update={"room": _room(recordings, bare)})
-    style, sides = _with_sides(recordings, style)
+    style, sides = _with_sides(recordings, gates, style)
     if style.manners():
         style = style.model_copy(update={"allowance": _allowance(recordings, bare, style)})
     return style, sides
 
 
-def _confined(recordings: Sequence[Recording]) -> Confined | None:
-    """The width up to which the player goes round gaps that the score would take.
+def _passages(recording: Recording) -> np.ndarray:
+    """What each leg tells of confined places. Hops are left out.
 
-    The dislike ends halfway to the narrowest wider gap that they flew: the largest margin to both. Passing a
-    threat that covers a target may be needed to get there, so it tells nothing.
+    `shunned` is the narrowest gap on the short way that the player never passes, and `flown` the narrowest that
+    they chose; each is infinite if there is none. A leg that does both `went_round` if the gap that it flew is
+    far wider, or saved less than shunning the other cost. Passing a threat that covers a site is no choice.
     """
-    shunned, flown = np.concatenate([_gaps_by_leg(recording) for recording in recordings]).T
-    lengths = np.concatenate([recording.lengths for recording in recordings])
+    gaps, long = (
+        find_gaps(recording.board, WIDEST_CONFINED),
+        recording.lengths >= _HOP * recording.lengths.max(),
+    )
+    never = ~gaps.passed(*compress(recording.legs, long))
+    scores, shortest = (recording.routed(lanes).legs() for lanes in (manner(), [Lane(caution=0.0)]))
+    choices = gaps.plain | gaps.passed(*compress(scores, long)) & ~gaps.guarding
+    price = DETOUR * recording.board.mission.diagonal
+    players, gapless = (
+        recording.routed(manner(), gaps.closed(price * shut)).legs() for shut in (choices & never, choices)
+    )
+    rows = []
+    for leg in np.flatnonzero(long):
+        least, as_flown, most = (distances(legs[leg])[-1] for legs in (scores, players, gapless))
+        short = gaps.passed(scores[leg])
+        if recording.lengths[leg] > _OWN_WAY * least:
+            short |= gaps.passed(shortest[leg]) & gaps.plain
+            if not (gaps.passed(scores[leg]) & never).any():
+                least = distances(shortest[leg])[-1]
+        shunned = gaps.narrowest(short & never)
+        flown = gaps.narrowest(gaps.passed(recording.legs[leg]) & choices)
+        outweighs = flown > ALIKE * max(shunned, 1.0) or as_flown - least > most - as_flown
+        went_round = shunned < np.inf and (flown == np.inf or (as_flown > _OWN_WAY * least and outweighs))
+        rows.append((recording.lengths[leg], shunned, flown, went_round))
+    return np.array(rows, [("length", float), ("shunned", float), ("flown", float), ("went_round", bool)])
+
+
+def _confined(passages: Sequence[np.ndarray]) -> Confined | None:
+    """The widths that the player goes round. Each ends halfway to the narrowest gap that speaks against it.
+
+    A gap flown by a plan that goes round another may have been the lesser evil, so it doesn't limit `accepted`.
+    """
+    legs = np.concatenate(passages).view(np.recarray)
+    went_round = legs.went_round
+    direct = np.concatenate([np.full(len(own), not own["went_round"].any()) for own in passages])
 
     def evidence(width: float) -> float:
-        went_round = (shunned <= width) & (flown > width)
-        return float(lengths[went_round].sum() - _COUNTER_WEIGHT * lengths[flown <= width].sum())
+        support, against = went_round & (legs.shunned <= width), ~went_round & (legs.flown <= width)
+        return float(legs.length[support].sum() - _COUNTER_WEIGHT * legs.length[against].sum())
 
-    avoided = max(np.unique(shunned[shunned <= _WIDEST_CONFINED]).tolist(), key=evidence, default=0)
-    if not avoided or evidence(avoided) < lengths.max() / 2:  # a short hop can miss a gap by chance
+    seen = max(np.unique(legs.shunned[went_round]).tolist(), key=evidence, default=0)
+    if not seen or evidence(seen) < legs.length.max() / 2:
         return None
-    accepted = (avoided + float(flown[flown > avoided].min(initial=RC_MOST))) / 2
-    return Confined(avoided=math.ceil(avoided * 100) / 100, accepted=math.ceil(accepted * 100) / 100)
 
+    def halfway(flown: np.ndarray, most: float) -> float:
+        width = min((seen + flown[flown > seen].min(initial=np.inf)) / 2, most, WIDEST_CONFINED)
+        return math.ceil(max(width, 1.0) * 100) / 100
 
-def _gaps_by_leg(recording: Recording) -> list[tuple[float, float]]:
-    """The narrowest gap on the score's way that the player never passes, and the narrowest that they chose."""
-    gaps = recording.gaps
-    never = (np.sum([gaps.crossings(leg) for leg in recording.legs], axis=0) == 0) & (gaps.widths > 1)
-    return [
-        (gaps.narrowest(direct, never), gaps.narrowest(own, ~gaps.guarding))
-        for direct, own in zip(legs_of(recording.plain), recording.legs, strict=True)
-    ]
+    return Confined(
+        avoided=halfway(legs.flown, max(ALIKE * seen, _USUALLY_CONFINED)),
+        accepted=halfway(legs.flown[direct], WIDEST_CONFINED),
+    )
 
 
 def _room(recordings: Sequence[Recording], bare: Sequence[Plan]) -> float:
     """The closest that the player passes a threat, if that is well clear and the score would pass closer."""
     kept = usual = _MOST_ROOM
     for recording, plan in zip(recordings, bare, strict=True):
-        if any(recording.gaps.narrowest(leg) < _MOST_ROOM for leg in recording.legs):
-            return 1.0  # room would close such gaps elsewhere
         kept = min(kept, _closest_pass(recording, recording.legs))
-        usual = min(usual, _closest_pass(recording, legs_of(plan)))
+        usual = min(usual, _closest_pass(recording, plan.legs()))
     return round(kept, 2) if kept >= max(usual, 1.0) + _LEAST_ROOM else 1.0
 
 
@@ -104,12 +141,16 @@ def _closest_pass(recording: Recording, legs: list[np.ndarray]) -> float:
     return closest
 
 
-def _with_sides(recordings: Sequence[Recording], style: Style) -> tuple[Style, list[list[str | None]]]:
+def _with_sides(
+    recordings: Sequence[Recording], gates: Sequence[np.ndarray], style: Style
+) -> tuple[Style, list[list[str | None]]]:
     """The style with the side that most flying favours, or two for a pincer; and each platform's own side."""
 
     def mismatch(side: str | None, pull: float) -> np.ndarray:
         lanes = manner(style.room, (side,) if side else (), pull)
-        return np.concatenate([r.mismatch(r.routed(lanes, style.gates(r.board))) for r in recordings])
+        return np.concatenate(
+            [r.mismatch(r.routed(lanes, its)) for r, its in zip(recordings, gates, strict=True)]
+        )
 
     flown = np.concatenate([recording.flown for recording in recordings])
     without, by_side = mismatch(None, 0.0), np.array([mismatch(side, _PULLS[0]) for side in SIDES])

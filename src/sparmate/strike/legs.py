@@ -2,9 +2,10 @@
 
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -129,6 +130,13 @@ class LegTable:
                 asset, target = board.assets[tour[slot, ASSET]][1], board.targets[tour[slot, TARGET]]
                 strikes.append(Strike(asset=asset, target=target.name, waypoint=len(route) - 1))
         return Sortie(name=board.platforms[platform].name, route=tuple(route), strikes=tuple(strikes))
+
+    def approaches(self) -> Iterator[list[np.ndarray]]:
+        """For each base, the routes in the first lane to the targets in its reach. They are not cached."""
+        starts = zip(self._class_of.tolist(), self.board.starts, strict=True)
+        for (group, start), reach in dict(zip(starts, self.reachable, strict=True)).items():
+            goals = [target.at for target in compress(self.board.targets, reach)]
+            yield self._router(group * len(self.lanes)).routes(start, goals)
 
     def _stops(self, tour: np.ndarray, platform: int) -> list[int]:
         network, targets = self.arrays[0], tour[self.board.slots(platform), TARGET]

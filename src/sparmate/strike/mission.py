@@ -137,6 +137,10 @@ class Mission(Model):
         return self.effectiveness.get(weapon, {}).get(kind or "", 0.0)
 
     @property
+    def diagonal(self) -> float:
+        return math.hypot(*self.size[:2])
+
+    @property
     def strikeable(self) -> tuple[Target | Threat, ...]:
         """The targets, then the threats that can be struck."""
         return (*self.targets, *(threat for threat in self.threats if threat.kind))

@@ -66,6 +66,9 @@ class Plan(Model):
 
     platforms: Annotated[tuple[Sortie, ...], Field(max_length=MOST_PLATFORMS)]
 
+    def legs(self) -> list[np.ndarray]:
+        return [leg for sortie in self.platforms for leg in sortie.legs()]
+
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 

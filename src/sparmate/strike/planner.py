@@ -11,6 +11,7 @@ from sparmate.base.progress import Progress, silent
 from sparmate.evolution import CaseBase, Injection, Search, Select, Settings
 from sparmate.strike.board import Board
 from sparmate.strike.cases import adapt, describe
+from sparmate.strike.gaps import WIDEST_CONFINED, find_gaps
 from sparmate.strike.kernel.moves import Draft
 from sparmate.strike.kernel.score import ASSET, LANE, NONE, TARGET
 from sparmate.strike.kernel.search import anneal
@@ -62,7 +63,7 @@ class Planner(Player):
         self._board, self._tally, self._workers = board, board.tally(), workers
         self._style = style or Style()
         lanes = (*LANES, AFTER_SUPPRESSION) if (board.forces.target_threat != NONE).any() else LANES
-        self._table = shared_table(board, lanes, self._style.gates(board), NEIGHBOURS)
+        self._table = shared_table(board, lanes, self._style.gates(board.mission), NEIGHBOURS)
         self._open = 0
         self._draft = Draft(
             tour=board.idle_tour(),
@@ -139,9 +140,19 @@ class Planner(Player):
             mannered = route_tour(
                 self._board, in_turns(self._board, tour, len(lanes)), lanes, self._table.gates
             )
-            if (its := score_on(self._board, mannered)).fitness >= least:
+            if (its := score_on(self._board, mannered)).fitness >= least and self._same_gaps(plan, mannered):
                 return mannered, its, tried
         return plan, score, len(self._manners)
+
+    def _same_gaps(self, plan: Plan, mannered: Plan) -> bool:
+        """Whether each leg still passes its narrowest gap, if the style asks for that."""
+        if not self._style.through:
+            return True
+        gaps = find_gaps(self._board, WIDEST_CONFINED)
+        return all(
+            gaps.narrowest(gaps.passed(leg) & gaps.passed(new)) == gaps.narrowest(gaps.passed(leg))
+            for leg, new in zip(plan.legs(), mannered.legs(), strict=True)
+        )
 
     def _without_duds(self, plan: Plan) -> Plan:
         """The search may aim an asset that can do no harm, to escort a wingman. The flight stays."""

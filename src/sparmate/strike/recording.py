@@ -1,21 +1,22 @@
 """A recorded plan, and how far other routes for the same strikes lie from it."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 
 from sparmate.strike.cases import PlanCase, describe
-from sparmate.strike.gaps import find_gaps
 from sparmate.strike.legs import route_tour
 from sparmate.strike.mission import Mission
-from sparmate.strike.plan import Plan, distances
-from sparmate.strike.router import NO_GATES, RC_MOST, RC_STEPS, Lane, rc_of
+from sparmate.strike.plan import Plan, Sortie, distances
+from sparmate.strike.router import NO_GATES, RC_STEPS, Lane, rc_of
 from sparmate.strike.scoring import known_board, score_on
-from sparmate.strike.style import Match, manner
+from sparmate.strike.style import Match
 
 _SAMPLES = 48  # points along a leg at which two routes are compared
 _RC_STRIDE = 17  # of the first scan, which halving then refines
+_STROKE = 10.0  # voxels: waypoints that are closer were drawn in one stroke, and not typed
+_SMOOTHINGS = 8
+_NOTICEABLE = 0.005  # of the fitness
 
 
 class Recording:
@@ -25,18 +26,12 @@ class Recording:
         self.plan, self.board = plan, known_board(mission, plan)
         self._stops = self.board.stops_of(plan)
         self.tour = self.board.tour_of(self._stops)
-        self.gaps = find_gaps(self.board, RC_MOST)
-        self.legs = legs_of(plan)
+        self.legs = plan.legs()
         self.lengths = np.array([distances(leg)[-1] for leg in self.legs])
         self._platform = np.repeat(
             np.arange(len(plan.platforms)), [len(s.strikes) + 1 for s in plan.platforms]
         )
         self.flown = np.bincount(self._platform, self.lengths)  # per platform
-
-    @cached_property
-    def plain(self) -> Plan:
-        """The same strikes, routed for the score alone."""
-        return self.routed(manner())
 
     def routed(self, lanes: Sequence[Lane], gates: np.ndarray = NO_GATES) -> Plan:
         """The same strikes in one lane, or in a lane for each platform."""
@@ -46,7 +41,7 @@ class Recording:
 
     def mismatch(self, other: Plan) -> np.ndarray:
         """Per platform, about the area between its recorded route and its route in the other plan."""
-        apart = [_apart(mine, its) for mine, its in zip(self.legs, legs_of(other), strict=True)]
+        apart = [_apart(mine, its) for mine, its in zip(self.legs, other.legs(), strict=True)]
         return np.bincount(self._platform, self.lengths * apart)
 
     def closest_case(self, sides: list[str | None], pull: float) -> tuple[PlanCase, Match]:
@@ -55,8 +50,11 @@ class Recording:
         area, rc, chosen, plan = min(
             (self._closest_rc(choice, pull) for choice in choices), key=lambda c: c[0]
         )
+        steady = Plan(platforms=tuple(map(_steadied, self.plan.platforms)))
+        recorded, steadied = (score_on(self.board, each).fitness for each in (self.plan, steady))
         match = Match(
-            recorded_fitness=score_on(self.board, self.plan).fitness,
+            recorded_fitness=recorded,
+            steadied_fitness=steadied if steadied > recorded + _NOTICEABLE * abs(recorded) else None,
             learned_fitness=score_on(self.board, plan).fitness,
             route_gap=area / max(float(self.flown.sum()), 1.0),
         )
@@ -76,14 +74,19 @@ class Recording:
         return best[0], rc_of(best[1]), sides, best[2]
 
 
-def legs_of(plan: Plan) -> list[np.ndarray]:
-    return [leg for sortie in plan.platforms for leg in sortie.legs()]
-
-
 def resample(route: np.ndarray, count: int) -> np.ndarray:
     """Points at even steps along the route."""
     along = distances(route)
     return np.stack([np.interp(np.linspace(0, along[-1], count), along, axis) for axis in route.T], axis=1)
+
+
+def _steadied(sortie: Sortie) -> Sortie:
+    """The sortie with its drawn stretches smoothed. Stops and typed waypoints stay."""
+    route, close = np.array(sortie.route), np.diff(distances(sortie.route)) < _STROKE
+    drawn = np.setdiff1d(np.flatnonzero(close[:-1] & close[1:]) + 1, [s.waypoint for s in sortie.strikes])
+    for _ in range(_SMOOTHINGS):
+        route[drawn] = (route[drawn - 1] + 2 * route[drawn] + route[drawn + 1]) / 4
+    return sortie.model_copy(update={"route": tuple(map(tuple, route.tolist()))})
 
 
 def _apart(one: np.ndarray, other: np.ndarray) -> float:

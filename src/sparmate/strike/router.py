@@ -20,6 +20,7 @@ FULL_BIAS = 3.0  # the extra cost of a unit flown at the map's far edge, under a
 
 _DECIMALS = 3
 _MARGIN = 0.002  # kept from spheres and terrain, so that rounding a waypoint enters neither
+_SHELL = 2.0  # the extra cost of a unit flown in each of the two shells of room
 _NEARBY = 12.0  # voxels around a path within which threats can shape it
 
 NO_GATES = np.zeros(0, GATE)
@@ -68,7 +69,9 @@ class Router:
         self._terrain, self._lane = terrain, lane
         x, y, z = (float(extent - 1) for extent in terrain.size)
         blocks = terrain.corners + np.array([[-0.5 - _MARGIN], [0.5 + _MARGIN]])
-        self._field = Field(_as_seen(spheres, lane), gates, blocks, _bias(lane, x, y), (x, y, z))
+        self._field = Field(
+            _as_seen(spheres, lane), _priced(gates, lane), blocks, _bias(lane, x, y), (x, y, z)
+        )
         self._centres = np.stack([self._field.spheres[axis] for axis in "xyz"], axis=1)
 
     def routes(self, start: Vector, goals: Sequence[Vector]) -> list[np.ndarray]:
@@ -123,8 +126,15 @@ def _as_seen(spheres: np.ndarray, lane: Lane) -> np.ndarray:
     shells = [seen.copy(), seen.copy()]
     for shell, room in zip(shells, (lane.room, (1 + lane.room) / 2), strict=True):
         shell["radius"] *= room
-        shell["weight"] = 2.0
+        shell["weight"] = _SHELL
     return np.concatenate([seen, *shells], dtype=SPHERE)
+
+
+def _priced(gates: np.ndarray, lane: Lane) -> np.ndarray:
+    """A gate costs as much as a detour of its price, even where room and side make that detour dearest."""
+    priced = gates.copy()
+    priced["price"] *= 1 + 2 * _SHELL * (lane.room > 1) + FULL_BIAS * lane.pull * (lane.side is not None)
+    return priced
 
 
 def _bias(lane: Lane, width: float, height: float) -> Vector:

@@ -1,7 +1,6 @@
 """A routing style: what a player prefers beyond the score, its file, and what it means on a board."""
 
 import json
-import math
 from typing import Annotated, Any
 
 import numpy as np
@@ -14,20 +13,40 @@ from sparmate.evolution import CaseBase
 from sparmate.strike.board import Board
 from sparmate.strike.cases import DOMAIN, PlanCase
 from sparmate.strike.gaps import find_gaps
-from sparmate.strike.mission import Chance, Number, Side, Word
+from sparmate.strike.legs import LegTable
+from sparmate.strike.mission import Chance, Mission, Number, Side, Word
 from sparmate.strike.router import NO_GATES, RC_MOST, Lane
 
 KIND, VERSION = "strike-style", 1
-_DETOUR = 2.0  # map diagonals that the planner flies rather than pass one narrow gap
+DETOUR = 3.0  # map diagonals that the planner flies rather than pass one narrow gap
+_CORRIDOR_DETOUR = 9.0  # more, since the way round may have gaps of its own
+_BUSY = 0.6  # of the traffic in the busiest gap
+ALIKE = 1.3  # a gap up to so many times as wide as another is no more open
 
 Width = Annotated[Number, Field(ge=1, le=RC_MOST)]
 
 
 class Confined(Model):
-    """Gaps between threats up to the width `avoided` are shunned. The dislike fades out at `accepted`."""
+    """Gaps between threats up to the width `avoided` are shunned, and a mission's corridor up to `accepted`.
+
+    The corridor is the gap that most of the score's ways from a base to the targets pass.
+    """
 
     avoided: Width
     accepted: Width
+
+    def gates(self, mission: Mission) -> np.ndarray:
+        """The gaps that the router pays to cross. Pop-ups make none, so they stay the same during a flight."""
+        board = Board(mission)
+        gaps = find_gaps(board, self.accepted)
+        shunned, corridors = gaps.plain & (gaps.widths <= self.avoided), np.zeros(len(gaps.gates), bool)
+        for routes in LegTable(board, [Lane()]).approaches() if len(gaps.gates) else ():
+            traffic = sum((gaps.passed(route) for route in routes), np.zeros(len(gaps.gates)))
+            busy = traffic > _BUSY * traffic.max()
+            if busy.any():
+                corridors |= busy & (gaps.plain | (gaps.widths < gaps.narrowest(busy & gaps.plain)))
+                shunned |= gaps.plain & (gaps.widths <= ALIKE * gaps.narrowest(busy))
+        return gaps.closed(mission.diagonal * np.where(corridors, _CORRIDOR_DETOUR, DETOUR * shunned))
 
 
 class Match(Model):
@@ -36,21 +55,35 @@ class Match(Model):
     recorded_fitness: Number
     learned_fitness: Number
     route_gap: Number  # the mean distance between the routes, in voxels
+    steadied_fitness: Number | None = None  # of the recording with its wobble smoothed out, if that is higher
 
     @property
     def fitness_gap(self) -> float:
+        return self._gap_to(self.recorded_fitness)
+
+    @property
+    def words(self) -> str:
+        """How close the fitness is."""
+        text = f"fitness {self.learned_fitness:,.1f} against {self.recorded_fitness:,.1f} ({self.fitness_gap:.1%})"
+        if self.steadied_fitness is None:
+            return text
+        return f"{text}, or {self.steadied_fitness:,.1f} without the wobble ({self._gap_to(self.steadied_fitness):.1%})"
+
+    def _gap_to(self, fitness: float) -> float:
         """As a share of the larger fitness."""
-        scale = max(abs(self.recorded_fitness), abs(self.learned_fitness))
-        return abs(self.recorded_fitness - self.learned_fitness) / scale if scale else 0.0
+        scale = max(abs(fitness), abs(self.learned_fitness))
+        return abs(fitness - self.learned_fitness) / scale if scale else 0.0
 
 
 class Style(Model):
     """`confined` and `skips` always hold. `room` and `sides` hold as far as `allowance`, a share of fitness, pays.
 
-    The platforms take turns among the `sides`. `cases` and `matches` have an entry for each recorded plan.
+    With `through`, they never lead a platform round a gap that the score takes. The platforms take turns among
+    the `sides`. `cases` and `matches` have an entry for each recorded plan.
     """
 
     confined: Confined | None = None
+    through: bool = False
     room: Width = 1.0
     sides: Annotated[tuple[Side, ...], Field(max_length=8)] = ()
     pull: Chance = 1.0
@@ -65,8 +98,13 @@ class Style(Model):
         price = f"where that costs at most {self.allowance:.1%} of the score"
         words = []
         if self.confined:
-            width = f"{self.confined.avoided:.2f} times their radii apart"
-            words.append(f"Avoids confined places: goes round, not between, threats that are up to {width}.")
+            words.append(
+                f"Avoids confined places: goes round, not between, threats that are up to "
+                f"{self.confined.avoided:.2f} times their radii apart, or up to {self.confined.accepted:.2f} "
+                "where they flank the short way."
+            )
+        elif self.through:
+            words.append("Takes the short way through confined places.")
         if self.room > 1:
             words.append(f"Keeps room from threats, {self.room:.2f} times their radius, {price}.")
         if self.sides:
@@ -77,17 +115,10 @@ class Style(Model):
     @property
     def rc(self) -> float:
         """The factor on threats' radii that comes closest to the style."""
-        return max(self.room, (self.confined.avoided + self.confined.accepted) / 2 if self.confined else 1.0)
+        return max(self.room, self.confined.avoided if self.confined else 1.0)
 
-    def gates(self, board: Board) -> np.ndarray:
-        """The gaps that the router pays to cross."""
-        if self.confined is None:
-            return NO_GATES
-        avoided, accepted = self.confined.avoided, max(self.confined.accepted, self.confined.avoided + 1e-6)
-        gates, widths, _ = find_gaps(board, accepted)
-        dislike = np.minimum((accepted - widths) / (accepted - avoided), 1.0) ** 2
-        gates["price"] = dislike * _DETOUR * math.hypot(*board.mission.size[:2])
-        return gates
+    def gates(self, mission: Mission) -> np.ndarray:
+        return self.confined.gates(mission) if self.confined else NO_GATES
 
     def manners(self) -> list[list[Lane]]:
         """Ways to keep room and side, from the fullest to the least. Each has a lane per side."""

@@ -165,7 +165,7 @@ def learn(
     style.save(out)
     matches = [
         f"{name}: the learned plan lies {match.route_gap:.1f} voxels away on average, with rc {case.rc:.2f}; "
-        f"fitness {match.learned_fitness:,.1f} against {match.recorded_fitness:,.1f} ({match.fitness_gap:.1%})."
+        f"{match.words}."
         for name, case, match in zip(files[1::2], style.cases, style.matches, strict=True)
     ]
     _deliver(style.to_json(), [*style.words, *matches], None, json)

@@ -8,8 +8,8 @@ import numpy as np
 from sparmate.base.jit import inner, kernel
 
 SPHERE = np.dtype([(name, "f8") for name in ("x", "y", "z", "radius", "weight")])
-# An upright curtain from (x, y) to (x2, y2), up to the height `top`, that costs `price` to cross.
-GATE = np.dtype([(name, "f8") for name in ("x", "y", "x2", "y2", "top", "price")])
+# An upright curtain from (x, y) to (x2, y2), up to the ceiling, that costs `price` to cross.
+GATE = np.dtype([(name, "f8") for name in ("x", "y", "x2", "y2", "price")])
 CROSSING = np.dtype([("time", "f8"), ("threat", "i4"), ("change", "i4")])
 ENTERS, LEAVES = 1, -1
 
@@ -65,7 +65,7 @@ def crosses(gate: Any, a: Vector, b: Vector) -> bool:
         return False
     share = side_a / (side_a - side_b)
     along = (a[0] + share * (b[0] - a[0]) - gate.x) * dx + (a[1] + share * (b[1] - a[1]) - gate.y) * dy
-    return bool(0.0 <= along <= dx * dx + dy * dy and a[2] + share * (b[2] - a[2]) <= gate.top)
+    return bool(0.0 <= along <= dx * dx + dy * dy)
 
 
 @inner(_nrt=False)

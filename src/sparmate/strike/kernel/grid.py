@@ -87,7 +87,7 @@ def _paint_gate(cost: np.ndarray, gate: Any) -> None:
         for y in range(*_span(min(gate.y, gate.y2) - half, max(gate.y, gate.y2) + half, cost.shape[1])):
             share = min(max(((x - gate.x) * dx + (y - gate.y) * dy) / (dx * dx + dy * dy), 0.0), 1.0)
             if math.hypot(gate.x + share * dx - x, gate.y + share * dy - y) < half:
-                for z in range(*_span(0.0, gate.top + half, cost.shape[2])):
+                for z in range(cost.shape[2]):
                     cost[x, y, z] += gate.price / GATE_WIDTH
 
 
