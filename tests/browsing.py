@@ -8,6 +8,8 @@ from contextlib import contextmanager
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 
+PATIENCE = 600_000  # milliseconds; the first match compiles the game, on a machine that may be slow
+
 _OFFLINE = [
     "--disable-gpu",
     "--disable-quic",
@@ -24,7 +26,7 @@ def chromium():
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=_OFFLINE, timeout=PATIENCE)
         yield browser
         browser.close()
 
@@ -44,7 +46,7 @@ def studio(workspace, port=0):
 
 def new_page(browser, width=1280, height=720, **options):
     page = browser.new_page(viewport={"width": width, "height": height}, **options)
-    page.set_default_timeout(150_000)  # the first match compiles the game
+    page.set_default_timeout(PATIENCE)
     return page
 
 
@@ -67,7 +69,7 @@ def on_mission(page, x, y, voxels=128):
 
 def draw_way_round(page):
     """Draws a plan for `corridor` that passes north of the threats, and strikes every target."""
-    page.locator(".cover").wait_for(state="detached")
+    page.locator(".cover:visible").wait_for(state="detached")
     targets = [(100, 100), (94, 67), (106, 84), (120, 88), (112, 98), (118, 112), (106, 119), (92, 112)]
     for place in [(12, 66), (46, 102), *targets]:
         page.mouse.click(*on_mission(page, *place))

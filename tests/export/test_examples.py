@@ -7,7 +7,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import httpx2
 import pytest
 from export.drivers import compile_csharp
 from service.harness import Server
@@ -81,10 +80,11 @@ def test_csharp(folder, mono):
     assert games_saved(folder) == 2
 
 
-def test_http(folder):
-    with Server(folder / "opponent.json") as server:
+def test_http(folder, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Server(folder / "opponent.json") as server, server.client() as client:
         play_twice(folder, sys.executable, "play_http.py", server.url)
-        assert httpx2.get(f"{server.url}/players/p1", trust_env=False).json()["games"] == 2
+        assert client.get("/players/p1").json()["games"] == 2
 
 
 def test_the_manual_shows_the_examples_as_they_are():

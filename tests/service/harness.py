@@ -7,6 +7,10 @@ import sys
 from collections import Counter
 from random import Random
 
+import httpx2
+
+PATIENCE = 300  # seconds
+
 
 class Server:
     """`sparmate serve` on a free port of loopback."""
@@ -30,6 +34,12 @@ class Server:
         self.about = json.loads(self.process.stdout.readline())
         self.url = self.about["url"]
         self.port = int(self.url.rpartition(":")[2])
+
+    def client(self):
+        """With a new connection for each request, since the server may close an idle one just as it is used."""
+        return httpx2.Client(
+            base_url=self.url, timeout=PATIENCE, headers={"Connection": "close"}, trust_env=False
+        )
 
     def kill(self):
         self.process.kill()

@@ -1,6 +1,5 @@
 """The `serve` command, in a process of its own."""
 
-import httpx2
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, given, settings
@@ -8,11 +7,12 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance, status_code_conformance
-from service.harness import Load, Server
+from service.harness import PATIENCE, Load, Server
 
 
 @pytest.fixture
-def server(opponent_file):
+def server(opponent_file, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
     with Server(opponent_file) as running:
         yield running
 
@@ -46,13 +46,14 @@ def test_schemathesis_finds_no_server_error(server):
         def call(case, real):
             if real and "id" in case.path_parameters:
                 case.path_parameters["id"] = client.post("/games", json={"player": "p1"}).json()["id"]
-            statuses.add(case.call_and_validate(checks=checks).status_code)
+            statuses.add(case.call_and_validate(checks=checks, timeout=PATIENCE).status_code)
 
         call()
 
     checks, statuses = [not_a_server_error, status_code_conformance, response_schema_conformance], set()
-    with httpx2.Client(base_url=server.url, trust_env=False) as client:
-        for found in schemathesis.openapi.from_url(server.about["openapi"]).get_all_operations():
+    with server.client() as client:
+        schema = schemathesis.openapi.from_url(server.about["openapi"], timeout=PATIENCE)
+        for found in schema.get_all_operations():
             for mode in GenerationMode:
                 fuzz(found.ok(), mode)
     assert statuses >= {200, 404, 422}

@@ -2,9 +2,11 @@
 
 import json
 import re
+import socket
+import sys
 
 import pytest
-from browsing import CHROMIUM, button, chromium, draw_way_round, link, new_page, on_mission, studio
+from browsing import CHROMIUM, PATIENCE, button, chromium, draw_way_round, link, new_page, on_mission, studio
 from playwright.sync_api import expect
 
 from sparmate.api.strike_score import score_plan
@@ -17,8 +19,16 @@ from sparmate.training.rivals import load_rival
 
 TAKEN = ".log li:not(.pending)"  # the last orders that the server has confirmed
 MARKUP = "</script><img src=x onerror=alert(1)>"
+# The server draws a live game's seed unless it is sent one.
+SEEDED = """{
+    const send = fetch;
+    window.fetch = (route, request) => {
+        if (route === "api/play/start") request.body = JSON.stringify({ ...JSON.parse(request.body), seed: 1 });
+        return send(route, request);
+    };
+}"""
 
-expect.set_options(timeout=150_000)
+expect.set_options(timeout=PATIENCE)
 
 
 @pytest.fixture(scope="module")
@@ -43,6 +53,7 @@ def url(browser, workspace):
 def page(browser):
     """Fails its test on any console error, and on any request that would leave this machine."""
     page = new_page(browser, reduced_motion="reduce")
+    page.add_init_script(SEEDED)
     page.faults = []
     page.on("console", lambda message: message.type == "error" and page.faults.append(message.text))
     page.on("pageerror", lambda error: page.faults.append(error.stack))
@@ -51,6 +62,18 @@ def page(browser):
     yield page
     page.close()
     assert page.faults == []
+
+
+@pytest.fixture
+def port():
+    """A free port for a server that restarts. On Linux it can be kept from others in between."""
+    with socket.socket() as holder:
+        holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        holder.bind(("127.0.0.1", 0))
+        number = holder.getsockname()[1]
+        if sys.platform != "linux":
+            holder.close()
+        yield number
 
 
 def built_in_match(game, seat=0):
@@ -100,10 +123,14 @@ def test_watch(page, url):
     first = page.evaluate(picture)
     page.keyboard.press("ArrowRight")
     expect(page.locator(".time")).to_contain_text("0:10 /")
-    button(page, "64×").click()
+    button(page, "1×").click()  # slow enough to be still playing at the next click
     page.keyboard.press(" ")
     expect(page.locator(".time")).not_to_contain_text("0:10 /")
     button(page, "Pause").click()
+    paused = page.locator(".time").inner_text()
+    button(page, "64×").click()
+    button(page, "Play").click()
+    expect(page.locator(".time")).not_to_have_text(paused)
     page.keyboard.press("End")
     expect(page.locator(".banner")).to_contain_text(re.compile("wins|draw"))
     page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
@@ -115,9 +142,10 @@ def test_play_from_two_clicks_to_the_debrief(page, url, workspace):
     link(page, "Play").click()
     button(page, "Start game").click()
     expect(page.locator(".time:visible")).not_to_have_text("0:00")
-    expect(button(page, "research weapons")).to_be_disabled()
-    for key in "ww s":
+    for key in "ww ":
         page.keyboard.press(key)
+    expect(button(page, "research weapons")).to_be_disabled()
+    page.keyboard.press("s")
     button(page, "research weapons").click()
     for key in ("1", "1", "Shift+Digit1", "a"):
         page.keyboard.press(key)
@@ -138,19 +166,23 @@ def test_play_from_two_clicks_to_the_debrief(page, url, workspace):
     expect(page.locator(".side.a .genes li")).to_have_text(orders)
 
 
-def test_a_game_goes_on_after_the_studio_is_killed(page, tmp_path):
-    with studio(tmp_path) as url:
+def test_a_game_goes_on_after_the_studio_is_killed(page, tmp_path, port):
+    # The page itself looks, since at this speed the mill may not stand for long.
+    note_the_mill = """(tile) => new MutationObserver(() => (window.built ||= tile.textContent.includes("have 1")))
+        .observe(tile, { subtree: true, childList: true })"""
+    with studio(tmp_path, port) as url:
         page.goto(f"{url}/#play")
         button(page, "Start game").click()
+        button(page, "build mill").evaluate(note_the_mill)
         button(page, "build mill").click()
         expect(page.locator(TAKEN)).to_have_text(["build mill"])
     expect(page.locator("#offline")).to_be_visible()
-    with studio(tmp_path, url.rpartition(":")[2]):
+    with studio(tmp_path, port):
         expect(page.locator("#offline")).to_be_hidden()
         page.keyboard.press("w")
         expect(page.locator(TAKEN)).to_have_text(["build mill", "workers 6"])
         button(page, "16×").click()
-        expect(button(page, "build mill")).to_contain_text("have 1")
+        page.wait_for_function("() => window.built")
         page.goto("about:blank")
     page.faults[:] = [fault for fault in page.faults if "net::ERR_" not in fault]
 
@@ -210,10 +242,28 @@ def test_train_then_pin_and_ban(page, url, workspace):
     expect(button(page, "Resume")).to_be_visible()
     link(page, "Its tactics").click()
     button(page, "Pin").first.click()
+    expect(page.locator(".tactic.pin")).to_have_count(
+        1
+    )  # the list is drawn anew, which could swallow a click
     button(page, "Ban").nth(1).click()
     expect(page.locator(".tactic.pin, .tactic.ban")).to_have_count(2)
     first, second, *_ = read_opponent(workspace / "opponents" / "mine").states["1"]
     assert (first.pin, first.ban, second.pin, second.ban) == (True, False, False, True)
+
+
+def test_quick_marks_reach_the_server_one_after_the_other(page, tmp_path):
+    click_twice = """() => {
+        const [send, sent] = [fetch, []];
+        window.fetch = (...request) => sent.push(request) && send(...request);
+        for (const label of ["pin", "ban"]) document.querySelector(`[data-key^=${label}]`).click();
+        return new Promise((later) => queueMicrotask(() => later(sent.length)));
+    }"""
+    with studio(tmp_path) as url:
+        page.goto(f"{url}/#train/tactics")
+        expect(button(page, "Pin").first).to_be_visible()
+        assert page.evaluate(click_twice) == 1
+        expect(page.locator(".tactic.ban")).to_have_count(1)
+        assert read_opponent(tmp_path / "opponents" / "starter").states["1"][0].ban
 
 
 def test_the_editor_shows_a_fault_on_its_line_and_markup_as_text(page, url, workspace):

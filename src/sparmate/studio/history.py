@@ -62,7 +62,11 @@ def _sentences(found: Advice) -> list[str]:
     for change in found.changes:
         effect = f"they then win {change.win_rate:.0%}" if change.gain > 0 else "they then score better"
         lines.append(f"{change.text[0].upper()}{change.text[1:]}: {effect}.")
-    return lines if found.changes else [*lines, "None of the one-line changes that were tried helps."]
+    if found.changes:
+        return lines
+    if found.before == 1:
+        return [*lines, "They need no change, but expect other tactics next time."]
+    return [*lines, "None of the one-line changes that were tried helps."]
 
 
 def _summary(recording: Recording) -> dict[str, Any]:

@@ -120,10 +120,13 @@ class Trainer:
 
     def _update(self, save: bool = False, **changes: Any) -> None:
         assert self._run
-        self._run = run = self._run.model_copy(update=changes)
-        if save:
-            text = json.dumps(stamp(KIND, VERSION) | {"run": run.model_dump()})
-            write_file(self._shelf.path(run.settings.name), text + "\n")
+        run = self._run.model_copy(update=changes)
+        try:
+            if save:
+                text = json.dumps(stamp(KIND, VERSION) | {"run": run.model_dump()})
+                write_file(self._shelf.path(run.settings.name), text + "\n")
+        finally:
+            self._run = run  # last, since the next run may start as soon as this one is seen to have ended
 
     def _work(self, settings: Settings, game: Skirmish, rivals: list[Rival], map: str) -> None:
         tested = rivals or [self._rival(f"built-in:{name}", game) for name in SCRIPTS]

@@ -43,11 +43,11 @@ export class Chart {
     const path = (points) => points.map(([a, b], n) => `${n ? "" : `M${x(a)} ${y(b)}`}L${x(a)} ${y(b)}`).join("");
     const anchor = (value) => (x(value) > right - 12 ? "end" : "middle");
     fill(this.picture,
-      ticks(this.yMost, Math.max(height / 36, 4)).map((value) => [
+      ticks(this.yMost, Math.max(height / 56, 4)).map((value) => [
         svg("path", { class: "rule", d: `M${MARGIN.left} ${y(value)}H${right}` }),
         svg("text", { x: MARGIN.left - 6, y: y(value), dy: 4, "text-anchor": "end" }, this.yText(value)),
       ]),
-      ticks(this.xMost, Math.max(width / 80, 2), this.xUnit).map((value) =>
+      ticks(this.xMost, Math.max(width / 100, 2), this.xUnit).map((value) =>
         svg("text", { x: x(value), y: height - 5, "text-anchor": anchor(value) }, this.xText(value))),
       this.lines.map((points, n) => svg("path", { d: path(points), ...stroke(n) })));
   }

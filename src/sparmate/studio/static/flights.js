@@ -115,7 +115,7 @@ export class Compare {
 
   async enter({ missions, styles }, { mission, style }) {
     offer(this.mission, missions, mission ?? (this.mission.value || "alternate"));
-    offer(this.style, styles.toReversed(), style).disabled = !styles.length;
+    offer(this.style, styles.length ? styles.toReversed() : [["", "none yet"]], style).disabled = !styles.length;
     await this.load();
   }
 

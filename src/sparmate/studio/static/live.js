@@ -1,6 +1,6 @@
 // A game in progress: asks the server to move it on, and shows each moment that comes back.
 import { OrderPanel } from "./orders.js";
-import { call, Failure, Offline, sleep, toast } from "./server.js";
+import { call, Failure, inTurn, Offline, sleep, toast } from "./server.js";
 import { icon } from "./viewer/art.js";
 import { clock, fill, h, segments, setText } from "./viewer/dom.js";
 import { geneText, SidePanel } from "./viewer/panels.js";
@@ -13,7 +13,8 @@ const LOGGED = 4; // orders shown on the map
 
 export class Live {
   constructor(field, moment, running, onEnd) {
-    Object.assign(this, { field, onEnd, scene: moment.scene, open: true, queue: Promise.resolve(), units: [], pending: [] });
+    Object.assign(this, { field, onEnd, scene: moment.scene, open: true, units: [], pending: [] });
+    this.send = inTurn(async (route, fields) => this.open && this.show(await call(route, fields))); // ticks do not queue here
     field.setScene(this.scene);
     this.sides = ["a", "b"].map((side) => new SidePanel(side, this.scene.sides[side]));
     this.orders = new OrderPanel(moment.menu, field.kinds.a, (gene) => this.order(gene));
@@ -40,14 +41,7 @@ export class Live {
   run(running) {
     this.running = running;
     fill(this.button, icon(running ? "pause" : "play")).setAttribute("aria-label", running ? "Pause" : "Go on");
-    setText(this.field.banner, running ? "" : "Paused. Space goes on.");
-  }
-
-  /** Orders go one after the other, so that they keep their order. They do not wait for ticks. */
-  send(route, fields) {
-    const sent = this.queue.then(async () => this.open && this.show(await call(route, fields)));
-    this.queue = sent.catch(() => {});
-    return sent;
+    setText(this.field.banner, running ? "" : "Paused. Press Space to go on.");
   }
 
   /** An order shows at once, and is dim until the server has taken it. */

@@ -89,13 +89,17 @@ export class MissionMap {
   /** Red's sites and Blue's homes. `seen(site)` tells whether Blue knows of one, and `left(site)` how much of it stands. */
   drawSites(seen, left) {
     const { threats, platforms } = this.mission;
+    this.context.save();
+    this.box([0, 0], this.mission.size.map((extent) => extent - 1), {}); // a threat's ring ends at the map's edge
+    this.context.clip();
     for (const threat of threats) {
       const [radius, known] = [threat.radius * this.scale, seen(threat)];
       if (known) this.disc(threat.at, radius, { fill: "red", alpha: threat.popup ? 0.3 : 0.12 });
       this.disc(threat.at, radius, { stroke: "red", width: 1.2, alpha: known ? 0.7 : 0.9, dash: known ? [] : [4, 6] });
       this.disc(threat.at, threat.kind ? 5 : 2.5, { fill: "red", alpha: 0.3 + 0.7 * left(threat) });
-      if (threat.popup) this.label(threat.at, known ? threat.name : "hidden", "text", -16);
     }
+    this.context.restore();
+    for (const threat of threats) if (threat.popup) this.label(threat.at, seen(threat) ? threat.name : "hidden", "text", -16);
     for (const { at } of platforms) this.disc(at, 8, { fill: "a-deep", stroke: "a" });
   }
 

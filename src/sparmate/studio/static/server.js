@@ -51,6 +51,16 @@ export function latest(work) {
   };
 }
 
+/** Wraps slow work so that each call waits for the one before. Requests sent at once may overtake each other. */
+export function inTurn(work) {
+  let queue = Promise.resolve();
+  return (...values) => {
+    const done = queue.then(() => work(...values));
+    queue = done.catch(() => {});
+    return done;
+  };
+}
+
 // A failure that no page shows in place ends up here.
 addEventListener("unhandledrejection", (event) => {
   if (!(event.reason instanceof Failure)) return;

@@ -1,6 +1,6 @@
 // Train: an opponent's states and tactics, with pins and bans.
 import { chips } from "./debrief.js";
-import { call, latest } from "./server.js";
+import { call, inTurn, latest } from "./server.js";
 import { fill, h, setText } from "./viewer/dom.js";
 import { covered, labelled, offer, weightBar } from "./widgets.js";
 
@@ -12,6 +12,10 @@ export class Tactics {
       this.name = this.opponent.value;
       this.show(await call("opponent/read", { name: this.name }));
     }));
+    this.mark = inTurn(async (name, tactic, mark) => {
+      const knowledge = await call("opponent/mark", { name, tactic, mark });
+      if (name === this.name) this.show(knowledge);
+    });
     this.opponent = h("select", { onchange: () => this.load() });
     [this.about, this.states, this.title, this.tactics] = [h("p.hint"), h(".list"), h("h1.cut.grow"), h("ol.list.grow")];
     this.board = h("section.card.board", {}, h("header", {}, this.title),
@@ -47,12 +51,12 @@ export class Tactics {
     };
     const marks = Object.keys(MARKS).filter((mark) => tactics.some((tactic) => tactic.mark === mark));
     return h("button.row", { onclick, "aria-current": current && "true", "data-key": `state ${state}` }, h("b.number.cut", {}, state),
-      h("span.hint.cut.start.grow", { title: label }, h("bdi", {}, label)), marks.map((mark) => h(`span.tag.${mark === "pin" ? "a" : "bad"}`, {}, mark)), h("span", {}, String(tactics.length)));
+      h("span.hint.grow", {}, label), marks.map((mark) => h(`span.tag.${mark === "pin" ? "a" : "bad"}`, {}, mark)), h("span", {}, String(tactics.length)));
   }
 
   tacticRow({ id, name, genes, next, mark, before, after }, most) {
     const button = ([own, label]) => {
-      const onclick = async () => this.show(await call("opponent/mark", { name: this.name, tactic: id, mark: own === mark ? "none" : own }));
+      const onclick = () => this.mark(this.name, id, own === mark ? "none" : own);
       return h("button.small", { onclick, "aria-pressed": String(own === mark), "data-key": `${own} ${id}` }, label);
     };
     return h(`li.tactic.${mark}`, {}, h("div", {}, name && h("b", {}, name), chips(genes)), h("span.hint.cut", {}, next ? `→ state ${next}` : "stays"),
