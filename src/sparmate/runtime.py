@@ -147,8 +147,12 @@ class Runtime:
             return self._fixed[state]
         if state not in self._playable:
             raise InputError(f"state: unknown state {quote(state)}; {suggest(str(state), self._playable)}")
+        counts: dict[str, float] = {}
+        for name, count in seen.items():  # the file's names are read in lower case
+            key = str(name).lower()
+            counts[key] = max(counts.get(key, 0), count)
         known = self._playable[state]
-        return _pinned([t for t in known if all(seen.get(name, 0) >= n for name, n in t.when.items())])
+        return _pinned([t for t in known if all(counts.get(name, 0) >= n for name, n in t.when.items())])
 
 
 class Session:

@@ -23,14 +23,19 @@ def episode(env, actions, seed=None):
     return reward
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::ResourceWarning")  # other tests' garbage may be collected here
 def test_pettingzoos_own_checks_pass():
-    parallel_api_test(SkirmishParallelEnv(), num_cycles=200)
+    env = SkirmishParallelEnv()
+    for seed, name in enumerate(env.possible_agents):
+        env.action_space(name).seed(seed)
+    parallel_api_test(env, num_cycles=200)
     parallel_seed_test(SkirmishParallelEnv)
 
 
 def test_gymnasiums_own_check_passes():
-    check_env(gymnasium.make("sparmate/Skirmish-v0", against="soldier-rush@open").unwrapped)
+    env = gymnasium.make("sparmate/Skirmish-v0", against="soldier-rush@open").unwrapped
+    env.action_space.seed(0)
+    check_env(env)
 
 
 def test_observations_stay_in_range_and_the_mask_tells_what_is_legal():

@@ -58,6 +58,15 @@ def test_a_fallback_has_an_id_and_a_state_without_genes_has_none(port):
     check(port, vector)
 
 
+def test_an_observation_meets_a_condition_in_any_letter_case(port):
+    vector = Vector(sample("default"))
+    pinned = vector.call(
+        "choose", "2", {"Knight": 1, "KNIGHT": 0, HOSTILE.strip().replace("a", "A"): 2}, None
+    )
+    assert [gene[0] for gene in pinned[1]] == ["attack flyer 9"]
+    check(port, vector)
+
+
 def test_seeds(port):
     vector = Vector(sample("default"))
     for seed in (1, -1, 2**31 - 2, 2**31, -(2**40), 2**53 - 1):

@@ -95,7 +95,7 @@ class Vector:
         self.call("again", options)
         state, scored, first = opponent.start, rng.random() < 0.6, None
         while state is not None:
-            seen = rng.choice([None, {"knight": rng.randrange(5), HOSTILE.lower(): rng.randrange(3)}])
+            seen = rng.choice([None, {"knight": rng.randrange(5), HOSTILE.strip(): rng.randrange(3)}])
             tactic, _, state = self.call("choose", state, seen, self._scores(scored))
             first = first or tactic
             if rng.random() < 0.03:

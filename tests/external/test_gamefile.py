@@ -97,6 +97,7 @@ def test_typing_habits_change_nothing(load):
         ("= 120", "= nan", ":5: time_limit"),
         ("python", "no-such-engine", ':1: command: no program "no-such-engine"'),
         ("python", "war.toml", "put its interpreter first"),
+        ("python 'my engine.py' --fast", " ", ":1: command: name the program"),
         ("py'", "py", ":1: command: No closing quotation"),
         ("--fast", r"\u0000", ":1: command"),
         ('["nest"]', '["nets"]', ':16: rival_rules.units.wasp: .*did you mean "nest"'),

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from sparmate.cli.options import Json, Seed, Workers
+from sparmate.cli.options import Json, Seed, UnusedWorkers
 from sparmate.cli.output import print_json
 
 
@@ -17,7 +17,7 @@ def command(
     out: Path,
     game: str | None = None,
     seed: Annotated[Seed, Parameter(show=False)] = 0,  # taken like everywhere, and of no effect here
-    workers: Annotated[Workers, Parameter(show=False)] = None,
+    workers: UnusedWorkers = None,
     json: Json = False,
 ) -> None:
     """Write an opponent or a script for another engine.

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from sparmate.cli.options import Json, Many, Seed, Workers
+from sparmate.cli.options import Json, Many, Seed, UnusedWorkers
 from sparmate.cli.output import print_json
 
 
@@ -19,7 +19,7 @@ def command(
     token: Annotated[str | None, Parameter(env_var="SPARMATE_TOKEN")] = None,
     origin: Many = None,
     seed: Seed = 0,
-    workers: Annotated[Workers, Parameter(show=False)] = None,  # taken like everywhere, and of no effect here
+    workers: UnusedWorkers = None,
     json: Json = False,
 ) -> None:
     """Serve an opponent over HTTP, with a profile for each player.

@@ -13,6 +13,7 @@ namespace Sparmate
 {
     using System;
     using System.Collections.Generic;
+    using System.Linq;
 
     /// <summary>A bad call, or a damaged profile. Nothing was changed.</summary>
     public sealed class SparmateException : Exception
@@ -126,7 +127,8 @@ namespace Sparmate
         static bool Holds(Dictionary<string, double> when, IReadOnlyDictionary<string, double> seen)
         {
             foreach (var least in when)
-                if ((seen.ContainsKey(least.Key) ? seen[least.Key] : 0) < least.Value) return false;
+                if (least.Value > 0 && !seen.Any(count => count.Key.ToLowerInvariant() == least.Key && count.Value >= least.Value))
+                    return false;
             return true;
         }
     }

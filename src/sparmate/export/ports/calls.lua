@@ -66,12 +66,15 @@ function Session:choose(state, seen, scores)
   local game = in_progress(self)
   local known = self.data.states[state] or expect(false, "state: unknown state " .. named(state))
   seen, scores = seen or {}, checked_scores(scores)
+  local counts = {}
   for name, count in pairs(seen) do
     expect(is_score(count), "observation." .. tostring(name) .. ": should be a number from 0 to 1e15")
+    local key = tostring(name):gsub("[A-Z]", function(letter) return string.char(letter:byte() + 32) end) -- in any locale
+    counts[key] = math.max(counts[key] or 0, count)
   end
   local options = filter(known.tactics, function(tactic)
     for name, least in pairs(tactic.when) do
-      if (seen[name] or 0) < least then return false end
+      if (counts[name] or 0) < least then return false end
     end
     return true
   end)

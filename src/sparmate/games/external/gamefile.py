@@ -37,7 +37,10 @@ def _distinct(names: Sequence[str]) -> Sequence[str]:
 
 def _words(command: object) -> object:
     """A command typed as one string is split at its spaces. Backslashes stay, for Windows paths."""
-    return shlex.split(command.replace("\\", "\\\\")) if isinstance(command, str) else command
+    words = shlex.split(command.replace("\\", "\\\\")) if isinstance(command, str) else command
+    if words == []:
+        raise ValueError('name the program that plays matches, as in ["python", "game.py"]')
+    return words
 
 
 Text = Annotated[str, StringConstraints(min_length=1, max_length=200)]
@@ -50,7 +53,7 @@ class GameTable(Model):
     """A game file; docs/your-game.md describes each key."""
 
     name: Text | None = None
-    command: Annotated[list[Word], BeforeValidator(_words), Field(min_length=1)]
+    command: Annotated[list[Word], BeforeValidator(_words)]
     rules: RulesTable
     rival_rules: RulesTable | None = None
     maps: Names = ()
