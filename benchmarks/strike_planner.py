@@ -6,6 +6,7 @@ python benchmarks/strike_planner.py [optimum] [campaign] [replan]
 import itertools
 import sys
 import time
+from functools import partial
 
 import numpy as np
 
@@ -139,43 +140,35 @@ def campaign(runs=3):
     table(columns, itertools.starmap(row, courses.items()))
 
 
-def replan(missions=10, runs=5):
-    def row(platforms, budget):
-        needed, at_half = [], []
-        for seed in range(missions):
-            sizes = {"platforms": platforms, "assets": 6, "targets": 5 * platforms, "threats": 8}
-            mission, cases = scattered_mission(2000 + seed, width=96, **sizes), CaseBase("strike")
-            plan = plan_mission(mission, cases=cases, workers=1).plan
-            ahead = max((sortie.route for sortie in plan.platforms), key=len)[2]
-            trap = {"name": "trap", "at": ahead, "radius": 10, "weapon": "flak", "reload": 5}
-            mission = mission.changed(threats=[*mission.threats, {**trap, "popup": True, "appears": 15}])
-            options = {
-                "situation": situation_at(mission, plan, 15.0, {"trap": 15.0})[1],
-                "evaluations": budget,
-            }
-            for run in range(runs):
-                fresh = until(start_planning(mission, seed=run, **options), lambda _: False).best.fitness
-                known = CaseBase.from_data(cases.to_data())
-                player = start_planning(mission, seed=run, cases=known, **options)
-                warm = until(player, lambda search, goal=fresh - 1e-9: search.best.fitness >= goal)
-                needed.append(warm.evaluations / budget if warm.best.fitness >= fresh - 1e-9 else np.inf)
-                known, half = CaseBase.from_data(cases.to_data()), options | {"evaluations": budget // 2}
-                at_half.append(start_planning(mission, seed=run, cases=known, **half).run().fitness / fresh)
-        half = np.mean(np.array(needed) <= 0.5)
-        return (
-            f"{platforms} × 6",
-            f"{budget:,}",
-            len(needed),
-            f"{np.median(needed):.1%}",
-            f"{half:.0%}",
-            f"{np.mean(at_half):.2%}",
-        )
+def sprung_trap(seed, platforms):
+    """A mission, the cases of its first search, and the situation when a threat pops up on a route."""
+    sizes = {"platforms": platforms, "assets": 6 if platforms > 1 else 8, "targets": max(5 * platforms, 8)}
+    mission, cases = scattered_mission(seed, width=96, threats=8, **sizes), CaseBase("strike")
+    plan = plan_mission(mission, cases=cases, workers=1).plan
+    ahead = max((sortie.route for sortie in plan.platforms), key=len)[2]
+    trap = {"name": "trap", "at": ahead, "radius": 10, "weapon": "flak", "reload": 5}
+    mission = mission.changed(threats=[*mission.threats, {**trap, "popup": True, "appears": 15}])
+    return mission, cases, situation_at(mission, plan, 15.0, {"trap": 15.0})[1]
 
-    columns = ["Platforms × assets", "Fresh search's evaluations", "Runs", "Median share needed from cases"]
-    table(
-        [*columns, "Runs that need half or less", "Mean fitness at half, of the fresh search's"],
-        itertools.starmap(row, [(2, 2000), (6, 2000), (6, 20_000)]),
-    )
+
+def replan(missions=25, runs=2):
+    def row(platforms, budget):
+        found = []
+        for mission, cases, situation in (sprung_trap(3000 + seed, platforms) for seed in range(missions)):
+            search = partial(start_planning, mission, situation=situation, workers=1)
+            for run in range(runs):
+                known = CaseBase.from_data(cases.to_data())
+                tried = (budget, None, run), (budget // 2, known, run), (budget, None, runs + run)
+                found.append([search(evaluations=e, cases=c, seed=s).run().fitness for e, c, s in tried])
+        fresh, warm, again = np.transpose(found)
+        shares = (warm >= fresh - 1e-6, warm >= 0.99 * fresh, again >= fresh - 1e-6)
+        mean = f"{warm.mean() / fresh.mean():.1%}"
+        return platforms, f"{budget:,}", len(found), mean, *(f"{share.mean():.0%}" for share in shares)
+
+    columns = ["Platforms", "Fresh search's evaluations", "Runs", "From cases at half: mean fitness"]
+    columns += ["At least as good", "Within 1%", "A second fresh search is at least as good"]
+    sizes = [(1, 2000), (1, 32_000), (2, 2000), (2, 48_000), (6, 2000), (6, 20_000)]
+    table(columns, itertools.starmap(row, sizes))
 
 
 if __name__ == "__main__":

@@ -125,6 +125,20 @@ def test_cases_are_saved_and_start_the_next_search(tmp_path, method):
     assert len(CaseBase.load(file)) > count > 0
 
 
+def test_a_case_gives_back_its_plan_with_the_lane_of_each_leg():
+    loaded, cases = scattered_mission(6, platforms=3, assets=3, width=32), CaseBase("strike")
+    first = plan_mission(loaded, evaluations=3000, cases=cases)
+    assert any(any(sortie["lanes"]) for sortie in list(cases)[-1].meaning["platforms"])
+    assert plan_mission(loaded, evaluations=1, cases=cases).fitness == approx(first.fitness)
+
+
+def test_replanning_starts_from_the_plan_that_blue_set_out_on():
+    sites = [target(), target("spare", at=(10, 10, 0), value=900)]
+    loaded = mission(targets=sites, threats=[threat(at=(20, 28, 0), popup=True, appears=5)])
+    flight = fly_mission(loaded, plan=STRAIGHT, evaluations=1)
+    assert [strike.target for strike in flight.plan.platforms[0].strikes] == ["depot"]
+
+
 def test_cases_of_another_game_are_refused():
     with pytest.raises(InputError, match="mean nothing in Strike"):
         plan_mission("corridor", cases=CaseBase("skirmish"))

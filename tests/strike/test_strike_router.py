@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
-from strike_cases import mission, plan, platform, sortie, threat
+from strike_cases import mission, plan, platform, sortie, target, threat
 
 from sparmate.api.strike_score import score_plan
 from sparmate.base.errors import InputError
@@ -99,7 +99,7 @@ def test_the_band_leaves_few_waypoints_and_no_risk(tight):
     score, round_it = score_plan(loaded, found), 2 * (375**0.5 + 5 * np.arcsin(0.25))
     assert score.damage_blue == 0
     assert len(found.platforms[0].route) <= 9
-    assert 2 * round_it <= score.distance <= 2 * round_it * 1.015
+    assert 2 * round_it <= score.distance <= 2 * round_it * (1.005 if tight else 1.02)
 
 
 def test_a_target_inside_a_threat_is_approached_along_the_radius():
@@ -127,6 +127,18 @@ def test_terrain_is_flown_round_or_over():
     assert score_plan(ridge, routed(ridge, tight=True)).distance == approx(80, abs=0.2)
     with pytest.raises(InputError, match=r"route\[1\]: .* through terrain\[0\]"):
         score_plan(ridge, plan(sortie([(0, 10, 0), (40, 10, 0), (0, 10, 0)])))
+
+
+def test_a_route_that_grazes_a_corner_is_pulled_tight():
+    sites = {"platforms": [platform(at=(3, 16, 0))], "targets": [target(at=(21, 4, 0))]}
+    loaded = mission(terrain=[{"low": (6, 14, 0), "high": (8, 23, 1)}], **sites)
+    shortest = 2 * (np.hypot(2.5, 2.5) + np.hypot(15.5, 9.5))
+    assert score_plan(loaded, routed(loaded, tight=True)).distance == approx(shortest, rel=0.002)
+
+
+def test_of_equal_paths_the_straightest_is_taken():
+    ((_, path),) = VoxelGrid(np.ones((31, 11, 1))).paths((0, 0, 0), [(30, 10, 0)])
+    assert abs(path[:, 1] - path[:, 0] / 3).max() < 0.5
 
 
 def test_a_row_that_two_threads_route_at_once_is_stored_once():

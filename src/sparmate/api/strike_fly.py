@@ -7,12 +7,12 @@ from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress, silent
 from sparmate.evolution import CaseBase, Injection
 from sparmate.strike.board import Situation
-from sparmate.strike.cases import DOMAIN
+from sparmate.strike.cases import DOMAIN, describe
 from sparmate.strike.flight import Flight, fly
 from sparmate.strike.mission import Mission, load_mission
 from sparmate.strike.plan import PlanSource, load_plan
 from sparmate.strike.player import Planned
-from sparmate.strike.scoring import score_plan
+from sparmate.strike.scoring import known_board, score_plan
 from sparmate.strike.style import Style, load_style
 
 
@@ -49,7 +49,12 @@ def fly_mission(
             situation=situation,
         ).run(progress=progress)
 
-    first = search(None).plan if plan is None else load_plan(plan, mission)
+    if plan is None:
+        first = search(None).plan
+    else:
+        first = load_plan(plan, mission)
+        board = known_board(mission, first)
+        base.add(describe(board, board.tour_of(board.stops_of(first)), 1.0), source="plan flown")
     flight = fly(mission, first, score_plan(mission, first).fitness, search)
     keep_cases(base, cases)
     return flight

@@ -1,7 +1,7 @@
 """What a plan means apart from its mission, so that a search on another mission can start from it."""
 
 from collections import defaultdict
-from itertools import cycle
+from itertools import chain, cycle, repeat
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +14,7 @@ from sparmate.base.files import StrPath
 from sparmate.base.models import Model, validate
 from sparmate.evolution import CaseBase
 from sparmate.strike.board import Board
-from sparmate.strike.kernel.score import ASSET, NONE, TARGET
+from sparmate.strike.kernel.score import ASSET, LANE, NONE, TARGET
 from sparmate.strike.mission import MOST_ASSETS, MOST_PLATFORMS, Name, Number, Side, Word
 from sparmate.strike.plan import Index
 from sparmate.strike.router import RC_MOST
@@ -23,11 +23,15 @@ DOMAIN = "strike"
 
 
 class CaseSortie(Model):
-    """`strikes` are in the order flown, each as asset, its weapon, target and its kind."""
+    """`strikes` are in the order flown, each as asset, its weapon, target and its kind.
+
+    `lanes` are the default planner's: one for the leg to each strike, and one for the way home.
+    """
 
     name: Name
     strikes: Annotated[tuple[tuple[Index, Word, Name, Word], ...], Field(max_length=MOST_ASSETS)]
     side: Side | None = None
+    lanes: Annotated[tuple[Annotated[Index, Field(le=255)], ...], Field(max_length=MOST_ASSETS + 1)] = ()
 
 
 class PlanCase(Model):
@@ -38,7 +42,7 @@ class PlanCase(Model):
 
 
 def describe(
-    board: Board, tour: np.ndarray, rc: float, sides: list[str | None] | None = None
+    board: Board, tour: np.ndarray, rc: float, sides: list[str | None] | None = None, lanes: bool = False
 ) -> dict[str, Any]:
     """The JSON data of a tour's `PlanCase`."""
     platforms: list[dict[str, Any]] = [{"name": platform.name, "strikes": []} for platform in board.platforms]
@@ -49,6 +53,9 @@ def describe(
         )
     for entry, side in zip(platforms, sides or (), strict=False):
         entry |= {"side": side} if side else {}
+    for number, entry in enumerate(platforms if lanes else ()):
+        rows = tour[board.slots(number)]
+        entry["lanes"] = rows[(rows[:, TARGET] != NONE) | (rows[:, ASSET] == NONE), LANE].tolist()
     return {"rc": round(rc, 4), "platforms": platforms}
 
 
@@ -62,23 +69,28 @@ def adapt(board: Board, meaning: Any, reachable: np.ndarray) -> tuple[np.ndarray
     by_name = {sortie.name: sortie for sortie in case.platforms}
     names = {platform.name for platform in board.platforms}
     strangers = iter(sortie for sortie in case.platforms if sortie.name not in names)
-    targets, stops = _targets_for(board, case), []
+    targets, tour = _targets_for(board, case), board.idle_tour()
     for number, platform in enumerate(board.platforms):
-        sortie = by_name.get(platform.name) or next(strangers, None)
-        free = {
-            index: weapon
-            for index, weapon in enumerate(platform.assets)
-            if (number, index) in board.asset_number
-        }
-        strikes = []
-        for index, weapon, name, _ in sortie.strikes if sortie else ():
-            if platform.assets[index : index + 1] != (weapon,):
-                index = next((other for other in free if free[other] == weapon), NONE)
-            if index in free and name in targets and reachable[number, targets[name]]:
-                strikes.append((board.asset_number[number, index], targets[name]))
-                del free[index]
-        stops.append(strikes)
-    return board.tour_of(stops), case.rc
+        if sortie := by_name.get(platform.name) or next(strangers, None):
+            in_reach = {name: target for name, target in targets.items() if reachable[number, target]}
+            tour[board.slots(number)] = _rows(board, number, sortie, in_reach)
+    return tour, case.rc
+
+
+def _rows(
+    board: Board, platform: int, sortie: CaseSortie, targets: dict[str, int]
+) -> list[tuple[int, int, int]]:
+    """A platform's part of a tour: the strikes that it can make, its other assets, and the landing."""
+    carried, numbers, rows = board.platforms[platform].assets, board.asset_number, []
+    free = {index: weapon for index, weapon in enumerate(carried) if (platform, index) in numbers}
+    for (index, weapon, name, _), lane in zip(sortie.strikes, chain(sortie.lanes, repeat(0)), strict=False):
+        if carried[index : index + 1] != (weapon,):
+            index = next((other for other in free if free[other] == weapon), NONE)
+        if index in free and name in targets:
+            rows.append((numbers[platform, index], targets[name], lane))
+            del free[index]
+    home = sortie.lanes[-1] if sortie.lanes else 0
+    return [*rows, *((numbers[platform, index], NONE, home) for index in free), (NONE, NONE, home)]
 
 
 def _targets_for(board: Board, case: PlanCase) -> dict[str, int]:

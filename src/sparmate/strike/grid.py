@@ -56,12 +56,15 @@ class VoxelGrid:
         if len(goals) and self._grid.cost[flat[0]] < np.inf:
             box = (*voxels[1:].min(axis=0).tolist(), *voxels[1:].max(axis=0).tolist())
             compiled.search(self._grid, self._frontier, int(flat[0]), flat[1:], box)
-        return [(float(self._frontier.spent[goal]), self._path_to(goal)) for goal in flat[1:].tolist()]
+        return [
+            (float(self._frontier.spent[goal]), self._path_to(int(flat[0]), goal))
+            for goal in flat[1:].tolist()
+        ]
 
-    def _path_to(self, goal: int) -> np.ndarray:
+    def _path_to(self, start: int, goal: int) -> np.ndarray:
         spent = self._frontier.spent
         if spent[goal] == np.inf:
             return np.empty((0, 3))
-        while (count := compiled.walk_back(self._grid, spent, goal, self._path)) > len(self._path):
+        while (count := compiled.walk_back(self._grid, spent, start, goal, self._path)) > len(self._path):
             self._path = np.empty((2 * count, 3))
         return self._path[:count][::-1].copy()

@@ -33,7 +33,7 @@ _HEAT = 0.1  # of a typical strike's gain
 _HOT_ASSETS = 60  # with more, one local search has no time to mend what that heat breaks
 _FRESH, _CROSSED = 0.15, 0.5  # chances that a child starts anew, or has two parents
 _LANE_EVERY = 20_000  # evaluations, at most, until the next lane opens
-_WARM_HEAT = 0.3  # of the usual heat, in a search that has cases
+_MENDING_BURST, _MENDING_HEAT = 100, 0.5  # after a pop-up: the first burst, and the share of the usual heat
 _WARM = 2  # the newest cases join the first population
 
 
@@ -80,21 +80,24 @@ class Planner(Player):
         self._budget = budget - len(self._manners)
         known = cases.encode(self)[::-1] if cases else []
         self._lane_every = min(self._budget // 16 + 1, _LANE_EVERY)
-        if known:  # such a search begins where a fresh one ends
-            self._lane_every, self._heat = 1, self._heat * _WARM_HEAT
+        self._first_lanes = len(lanes) if known else 1  # a case may use any
+        self._first_burst, start = _FIRST_BURST, known[:_WARM]
+        if known and board.situation.positions:  # in flight, the newest cases are this very plan
+            self._first_burst, self._heat = _MENDING_BURST, self._heat * _MENDING_HEAT
+            start = (start * POPULATION)[:POPULATION]
         self.search = Search(
             TourGenome(board),
             Settings(population=POPULATION, children=1, evaluations=self._budget),
             rng,
-            start=known[:_WARM],
+            start=start,
             injection=replace(injection or Injection(()), cases=known[_WARM:]),
             on_best=None if record is None else record.recorder(self),
         )
 
     def step(self, progress: Progress = silent) -> None:
         tours, used = self.search.ask().copy(), self.search.evaluations
-        self._open_lanes(1 + used // self._lane_every, progress)
-        burst = min(max(int(used * _BURST_SHARE), _FIRST_BURST), _LONGEST_BURST)
+        self._open_lanes(self._first_lanes + used // self._lane_every, progress)
+        burst = min(max(int(used * _BURST_SHARE), self._first_burst), _LONGEST_BURST)
         burst = min(burst, (self._budget - used) // len(tours))
         self.search.tell([self._improve(tour, burst) for tour in tours], tours, burst * len(tours))
 
@@ -109,10 +112,12 @@ class Planner(Player):
         )
 
     def describe(self, member: np.ndarray) -> Any:
-        return describe(self._board, member, self._style.rc)
+        return describe(self._board, member, self._style.rc, lanes=True)
 
     def encode(self, meaning: Any) -> np.ndarray:
-        return adapt(self._board, meaning, self._table.reachable)[0]
+        tour = adapt(self._board, meaning, self._table.reachable)[0]
+        tour[tour[:, LANE] >= len(self._table.lanes), LANE] = 0
+        return tour
 
     def _open_lanes(self, count: int, progress: Progress) -> None:
         """Lanes are routed one by one as the search goes on, so that a good plan comes early."""

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sparmate.base.jit import inner, kernel
-from sparmate.strike.kernel.geometry import Field, Int, Vector, chord, costs, crashes, point, put
+from sparmate.strike.kernel.geometry import Field, Int, Vector, chord, costs, crashes, distance, point, put
 
 ROUNDING = 1e-9
 NUDGES = (4.0, 2.0, 1.0, 0.5, 0.25, 0.1)  # voxels
@@ -46,6 +46,16 @@ def rubber_band(field: Field, pegs: np.ndarray) -> int:
     return _drop_pegs(field, pegs, len(pegs), ROUNDING, ROUNDING)
 
 
+@inner()
+def _along(a: Vector, b: Vector, share: float) -> Vector:
+    return a[0] + share * (b[0] - a[0]), a[1] + share * (b[1] - a[1]), a[2] + share * (b[2] - a[2])
+
+
+@inner(_nrt=False)
+def _flyable(field: Field, a: Vector, peg: Vector, b: Vector) -> bool:
+    return not (crashes(field.blocks, a, peg) or crashes(field.blocks, peg, b))
+
+
 @inner(_nrt=False)
 def _split(field: Field, pegs: np.ndarray, into: np.ndarray) -> int:
     """Adds pegs where a segment first and last passes a sphere's skin, as the best route bends there."""
@@ -59,12 +69,7 @@ def _split(field: Field, pegs: np.ndarray, into: np.ndarray) -> int:
                     first, last = min(first, share), max(last, share)
         for share, wanted in ((0.0, True), (first, first < 1.0), (last, last > first)):
             if wanted:
-                x, y, z = (
-                    a[0] + share * (b[0] - a[0]),
-                    a[1] + share * (b[1] - a[1]),
-                    a[2] + share * (b[2] - a[2]),
-                )
-                put(into, count, (x, y, z))
+                put(into, count, _along(a, b, share))
                 count += 1
     put(into, count, point(pegs, len(pegs) - 1))
     return count + 1
@@ -81,13 +86,27 @@ def _nudge(field: Field, pegs: np.ndarray, index: int, size: float) -> bool:
             pegs[index, axis] = min(max(old + step, 0.0), field.corner[axis])
             peg = point(pegs, index)
             cost = costs(field, a, peg)[1] + costs(field, peg, b)[1] if peg[axis] != old else least
-            if cost < least - NEGLIGIBLE / 10 and not (
-                crashes(field.blocks, a, peg) or crashes(field.blocks, peg, b)
-            ):
+            if cost < least - NEGLIGIBLE / 10 and _flyable(field, a, peg, b):
                 least, moved = cost, True
                 break
             pegs[index, axis] = old
     return moved
+
+
+@inner(_nrt=False)
+def _slide(field: Field, pegs: np.ndarray, index: int, size: float) -> bool:
+    """Moves one peg towards a neighbour, if that lowers the cost. A segment that grazes something allows no other way."""
+    a, peg, b = point(pegs, index - 1), point(pegs, index), point(pegs, index + 1)
+    least = costs(field, a, peg)[1] + costs(field, peg, b)[1] - NEGLIGIBLE / 10
+    for neighbour in (index - 1, index + 1):
+        towards = point(pegs, neighbour)
+        length = distance(peg, towards)
+        if length > size:
+            new = _along(peg, towards, size / length)
+            if costs(field, a, new)[1] + costs(field, new, b)[1] < least and _flyable(field, a, new, b):
+                put(pegs, index, new)
+                return True
+    return False
 
 
 @kernel
@@ -98,7 +117,7 @@ def tighten(field: Field, pegs: np.ndarray, into: np.ndarray) -> int:
         for _ in range(SWEEPS):
             moved = False
             for index in range(1, count - 1):
-                moved |= _nudge(field, into, index, size)
+                moved |= _nudge(field, into, index, size) or _slide(field, into, index, size)
             if not moved:
                 break
     return _drop_pegs(field, into, count, np.inf, NEGLIGIBLE)

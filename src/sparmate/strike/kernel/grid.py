@@ -22,6 +22,7 @@ SWEPT = np.array([sum(1 << n for n, s in enumerate(STEPS) if ((s == 0) | (s == t
 CLOSED = -1
 GATE_WIDTH = 2.0  # no diagonal step slips through a band this wide
 _SECOND_AXIS, _THIRD_AXIS = math.sqrt(2) - 1, math.sqrt(3) - math.sqrt(2)
+_TIE = 1e-9  # of a step: above rounding, and below any true difference
 _CHORD_SLACK = 0.75  # a step between voxels that are this far outside (in radius²) misses the sphere
 
 Index = np.uint32  # unsigned, so that numba adds no test for negative indices
@@ -175,9 +176,23 @@ def search(grid: Grid, frontier: Frontier, start: int, goals: np.ndarray, box: t
             settled += 1
 
 
+@inner(_nrt=False, forceinline=True)
+def _off_line(grid: Grid, start: int, goal: int, voxel: int) -> float:
+    """How far a voxel lies from the straight line between two others, seen from above."""
+    (ax, ay, _), (bx, by, _), (x, y, _) = (
+        _coordinates(grid, start),
+        _coordinates(grid, goal),
+        _coordinates(grid, voxel),
+    )
+    return abs((x - ax) * (by - ay) - (y - ay) * (bx - ax)) / max(abs(bx - ax) + abs(by - ay), 1)
+
+
 @kernel
-def walk_back(grid: Grid, spent: np.ndarray, goal: int, path: np.ndarray) -> int:
-    """Writes the voxels from the goal to the start, as far as there is room, and returns their number."""
+def walk_back(grid: Grid, spent: np.ndarray, start: int, goal: int, path: np.ndarray) -> int:
+    """Writes the voxels from the goal to the start, as far as there is room, and returns their number.
+
+    Of the many equal paths it takes the one nearest the straight line, which is shortest once it is pulled tight.
+    """
     count, voxel = 0, goal
     while True:
         if count < len(path):
@@ -190,7 +205,9 @@ def walk_back(grid: Grid, spent: np.ndarray, goal: int, path: np.ndarray) -> int
             other = voxel + grid.offsets[step]
             total = spent[other] + HALF_LENGTHS[step] * (grid.cost[other] + grid.cost[voxel])
             if total < least and spent[other] < spent[voxel] and not barred >> step & 1:
-                least, previous = total, other
+                total += _TIE * grid.floor * _off_line(grid, start, goal, other)
+                if total < least:
+                    least, previous = total, other
         if previous == voxel:
             return count
         voxel = previous
