@@ -95,7 +95,7 @@ def _nudge(field: Field, pegs: np.ndarray, index: int, size: float) -> bool:
 
 @inner(_nrt=False)
 def _slide(field: Field, pegs: np.ndarray, index: int, size: float) -> bool:
-    """Moves one peg towards a neighbour, if that lowers the cost. A segment that grazes something allows no other way."""
+    """Moves one peg towards a neighbour, if that is cheaper: the only way where a segment grazes something."""
     a, peg, b = point(pegs, index - 1), point(pegs, index), point(pegs, index + 1)
     least = costs(field, a, peg)[1] + costs(field, peg, b)[1] - NEGLIGIBLE / 10
     for neighbour in (index - 1, index + 1):

@@ -10,6 +10,7 @@ from sparmate.strike.kernel.network import Network, find_leg
 from sparmate.strike.kernel.score import ASSET, COLUMNS, LANE, NONE, TARGET, Forces
 
 _SAMPLE = 6  # slots that a tournament for a near one looks at
+_STRETCH = 10  # slots that are freed in a row: filling in a long sortie anew takes long, and seldom helps
 
 
 class Draft(NamedTuple):
@@ -168,10 +169,11 @@ def refill(forces: Forces, network: Network, draft: Draft) -> None:
 
 @inner(_nrt=False)
 def _loosen(draft: Draft, slot: int, low: int, high: int) -> None:
-    """Frees a platform's assets, or those aimed near one target, or a few at random."""
+    """Frees a stretch of a platform's assets, or those aimed near one target, or a few at random."""
     tour, kind = draft.tour, uniform(draft.random)
     if kind < 0.25:
-        for other in range(low, high):
+        first = max(min(slot, high - _STRETCH), low)
+        for other in range(first, min(first + _STRETCH, high)):
             draft.loose[tour[other, ASSET]] = True
     if 0.15 < kind < 0.7 and tour[slot, TARGET] != NONE:
         reach = _apart(draft, slot, _near_slot(draft, slot))
