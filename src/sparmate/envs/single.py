@@ -9,13 +9,13 @@ from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath
 from sparmate.envs.agent import CYCLES_PER_STEP, Action, Agent, View, load_skirmish, statuses_of
 from sparmate.games.load import DEFAULT_GAME, GameRef
-from sparmate.games.protocol import Match, Observation, Side
+from sparmate.games.protocol import Match, Side
 from sparmate.games.skirmish.kernel.layout import END_CYCLE
 from sparmate.games.skirmish.running import RunningMatch
 from sparmate.games.skirmish.table import MOST_SEED
 from sparmate.runtime import Profile, Runtime, Session, load
-from sparmate.scripts.genes import Gene, Script
-from sparmate.training.opponents import OpponentRef, open_opponent
+from sparmate.scripts.genes import Gene
+from sparmate.training.opponents import LivePolicy, OpponentRef, open_opponent
 from sparmate.training.outcomes import outcome_of
 from sparmate.training.rivals import RivalRef, load_rival
 from sparmate.training.sparring import final_scores
@@ -70,7 +70,7 @@ class SkirmishEnv(gymnasium.Env[View, Action]):
         if self._runtime:
             known = self.profile if seed is None else None
             self._session = self._runtime.begin(known, map=self.map, win_rate=self._win_rate, seed=dice)
-            self.profile, side = self._session.profile, _Chooser(self._session)
+            self.profile, side = self._session.profile, LivePolicy(self._session, key="")
         self.match = self.game.start(Match(side, (), self.map, seat, dice))
         return self.agent.observe(self.match, statuses_of(self.match)), {}
 
@@ -89,13 +89,3 @@ class SkirmishEnv(gymnasium.Env[View, Action]):
             False,
             info,
         )
-
-
-class _Chooser:
-    """An opponent's session as a `Policy`."""
-
-    def __init__(self, session: Session) -> None:
-        self._session = session
-
-    def choose(self, state: str, observation: Observation) -> Script:
-        return self._session.choose(state, observation).genes
