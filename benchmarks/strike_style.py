@@ -19,7 +19,7 @@ from sparmate.evolution import CaseBase
 from sparmate.papers.gap_experiments import TEACHER
 from sparmate.strike.board import Board
 from sparmate.strike.gaps import is_green
-from sparmate.strike.generate import corridor_mission, scattered_mission
+from sparmate.strike.generate import scattered_mission
 from sparmate.strike.mission import load_mission
 from sparmate.strike.plan import read_plan
 
@@ -96,8 +96,7 @@ def ambush():
 def red(learning=20, measured=5):
     def row(name, style, visible, runs):
         damage = np.zeros((2, runs))
-        for seed in range(runs):
-            mission = corridor_mission(FIRST_MISSION + seed)
+        for seed, (mission, *_) in zip(range(runs), fields(OPEN_LAYOUTS, FIRST_MISSION, False), strict=False):
             options = {"style": style, "visible": visible, "evaluations": 1000, "seed": seed, "workers": 1}
             for side, (missions, frozen) in enumerate(((learning + measured, False), (2 * measured, True))):
                 rounds = train_red(mission, missions=missions, frozen=frozen, **options).rounds

@@ -16,9 +16,8 @@ from sparmate.base.errors import InputError
 from sparmate.papers.gap_experiments import TEACHER
 from sparmate.strike.board import Board
 from sparmate.strike.gaps import is_green
-from sparmate.strike.generate import corridor_mission
 from sparmate.strike.mission import load_mission
-from sparmate.strike.style import load_style
+from sparmate.strike.style import Style, load_style
 
 HOME, DEPOT = (8, 8, 0), (100, 100, 0)
 ROUND = [HOME, (7, 62, 0), (44, 106, 0), (70, 110, 0), DEPOT]
@@ -42,7 +41,7 @@ def careful():
 
 @pytest.mark.parametrize("budget", [1, 500, 50_000])
 def test_going_round_carries_over_to_other_missions(careful, budget):
-    for other in (load_mission("alternate"), corridor_mission(1), corridor_mission(2)):
+    for other in (load_mission("alternate"), load_mission("corridor"), flanked(38, 58)):
         assert is_green(Board(other), plan_mission(other, style=careful, evaluations=budget).plan)
         assert not is_green(Board(other), plan_mission(other, evaluations=500).plan)
 
@@ -214,6 +213,12 @@ def test_advice_swaps_two_weapons_and_leaves_the_route_as_drawn():
     (tip,) = advise_plan("corridor", drawn, changes=1).tips
     assert tip.text.startswith("Swap")
     assert tip.plan.to_json() == json.loads(TEACHER.read_text())
+
+
+def test_advice_keeps_a_player_of_corridors_in_them():
+    loaded = flanked(38, 58, targets=[target(at=(62, 48, 0)), target("prize", at=(62, 50, 0), value=900)])
+    (tip,) = advise_plan(loaded, passing_at(48), style=Style(through=True, room=2), changes=1).tips
+    assert "prize" in tip.text and not is_green(Board(loaded), tip.plan)
 
 
 def test_the_best_plan_gets_no_advice():

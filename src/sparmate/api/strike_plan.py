@@ -43,7 +43,7 @@ def plan_mission(
     """
     if seconds is not None:
         in_range("seconds", seconds, 0, 10**6)
-    base = open_cases(cases)
+    base = None if cases is None else open_cases(cases)
     player = start_planning(
         mission,
         style=style,
@@ -90,9 +90,7 @@ def start_planning(
     return PaperPlayer(Board(mission, situation), rng, cases=injected, **options)
 
 
-def open_cases(cases: CaseBase | StrPath | None) -> CaseBase | None:
-    if cases is None:
-        return None
+def open_cases(cases: CaseBase | StrPath) -> CaseBase:
     return load_cases(cases) if isinstance(cases, CaseBase) or Path(cases).exists() else CaseBase(DOMAIN)
 
 

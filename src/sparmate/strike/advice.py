@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from heapq import nlargest
 from itertools import combinations, pairwise
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from sparmate.strike.terrain import terrain_of
 
 _AIMS = 6  # targets tried for each asset
 _NEAR = 8  # later strikes that a strike is swapped with, or moved past
-_SHORTLIST = 30  # changes that are scored on the player's own routes
+_SHORTLIST = 30  # changes, and as many redrawings, that are scored on the player's own routes
 _NEW_LEG = 0.15  # how much larger a change is for each leg that it draws anew
 _WORTH_SAYING = 0.001  # of the fitness
 
@@ -49,14 +50,15 @@ class Advice:
 
 class _Change(NamedTuple):
     text: str
-    stops: dict[int, Stops]  # of the platforms that it concerns
+    platform: int
+    stops: Stops
     redrawn: range = range(0)  # legs to route anew
 
 
 def advise(recording: Recording, style: Style, count: int, progress: Progress = silent) -> Advice:
     """Up to `count` tips, each the most gain for its size."""
     board, plan, tips = recording.board, recording.plan, list[Tip]()
-    lanes = manner(style.room, style.sides, style.pull)
+    lanes = manner() if style.through else manner(style.room, style.sides, style.pull)
     table = LegTable(board, lanes, style.gates(board.mission))
     for done in range(count):
         progress("Advising", done, count)
@@ -73,17 +75,17 @@ class _Adviser:
         self._table, self._plan = table, plan
         self._board = board = table.board
         self._stops = board.stops_of(plan)
-        self._lanes = [self._own_lane(platform) for platform in range(len(plan.platforms))]
+        self._routed = board.tour_of(self._stops, [self._own_lane(n) for n in range(len(plan.platforms))])
         self._allowed = table.reachable & np.array([t.kind not in style.skips for t in board.targets], bool)
         self._score = score_on(board, plan)
 
     def best_tip(self) -> Tip | None:
         changes = [*self._aims(), *self._swaps(), *self._orders()]
         tally, table = self._board.tally(), self._table
-        rough = np.array([table.score(self._tour(change.stops)[None], tally)[0] for change in changes])
+        rough = np.array([table.score(self._tour(change)[None], tally)[0] for change in changes])
         shortlist = [changes[index] for index in np.argsort(-rough, kind="stable")[:_SHORTLIST]]
         best, most = None, 0.0
-        for change in (*shortlist, *self._redrawings()):
+        for change in (*shortlist, *nlargest(_SHORTLIST, self._redrawings(), key=self._saving)):
             plan, new_legs = self._applied(change)
             gain = score_on(self._board, plan).fitness - self._score.fitness
             worth = gain / (1 + _NEW_LEG * new_legs)
@@ -99,14 +101,14 @@ class _Adviser:
             rest, old = [stop for stop in stops if stop[0] != asset], dict(stops).get(asset, NONE)
             if old != NONE:
                 yield _Change(
-                    f"Keep {self._asset(asset)}: don't spend it on {self._name(old)}.", {platform: rest}
+                    f"Keep {self._asset(asset)}: don't spend it on {self._name(old)}.", platform, rest
                 )
             gains = standing * forces.strike_chance[forces.asset_weapon[asset]] * self._allowed[platform]
             for target in np.argsort(-gains, kind="stable")[:_AIMS].tolist():
                 if gains[target] > 0 and target != old:
                     instead = "" if old == NONE else f", not on {self._name(old)}"
                     text = f"Spend {self._asset(asset)} on {self._name(target)}{instead}."
-                    yield _Change(text, {platform: self._inserted(platform, rest, (asset, target))})
+                    yield _Change(text, platform, self._inserted(platform, rest, (asset, target)))
 
     def _swaps(self) -> Iterator[_Change]:
         board, weapon = self._board, self._board.forces.asset_weapon
@@ -117,10 +119,10 @@ class _Adviser:
                     swapped[one], swapped[other] = (b, here), (a, there)
                     text = f"Swap the targets of {self._asset(a)} and {self._asset(b)}: "
                     text += f"{self._name(there)} for the first, {self._name(here)} for the second."
-                    yield _Change(text, {platform: swapped})
+                    yield _Change(text, platform, swapped)
             if len(stops) > 1:
                 text = f"Keep {board.platforms[platform].name} on the ground."
-                yield _Change(text, {platform: []})
+                yield _Change(text, platform, [])
 
     def _orders(self) -> Iterator[_Change]:
         for platform, stops in enumerate(self._stops):
@@ -138,45 +140,50 @@ class _Adviser:
                         (f"Let {who} strike {b} before {a}.", [tail, head, *middle]),
                         (f"Let {who} fly from {a} to {b} the other way round.", [tail, *middle[::-1], head]),
                     ):
-                        yield _Change(text, {platform: before + part + after})
+                        yield _Change(text, platform, before + part + after)
 
     def _redrawings(self) -> Iterator[_Change]:
         for platform, stops in enumerate(self._stops):
             who = self._board.platforms[platform].name
-            yield _Change(f"Redraw {who}'s whole route.", {platform: stops}, range(len(stops) + 1))
+            yield _Change(f"Redraw {who}'s whole route.", platform, stops, range(len(stops) + 1))
             for leg, (origin, goal) in enumerate(_ends(stops)):
                 if origin != goal:
                     text = f"Redraw {who}'s way from {self._name(origin)} to {self._name(goal)}."
-                    yield _Change(text, {platform: stops}, range(leg, leg + 1))
+                    yield _Change(text, platform, stops, range(leg, leg + 1))
+
+    def _saving(self, change: _Change) -> float:
+        """About what a redrawing saves in length and danger, for its size."""
+        legs = [self._plan.platforms[change.platform].legs(), self._legs(change)[0]]
+        old, new = (self._table.tolls(change.platform, routes).sum() for routes in legs)
+        return float(old - new) / (1 + _NEW_LEG * len(change.redrawn))
 
     def _applied(self, change: _Change) -> tuple[Plan, int]:
-        """The changed plan, with the player's own legs wherever they still serve, and the number of new ones."""
-        sorties, new_legs, tour = list(self._plan.platforms), 0, self._tour(change.stops)
-        for platform, stops in change.stops.items():
-            drawn = defaultdict(list)
-            for leg, (ends, route) in enumerate(
-                zip(_ends(self._stops[platform]), sorties[platform].legs(), strict=True)
-            ):
-                if leg not in change.redrawn:
-                    drawn[ends].append(route)
-            legs = []
-            for (origin, goal), routed in zip(
-                _ends(stops), self._table.sortie(tour, platform).legs(), strict=True
-            ):
-                if own := drawn[origin, goal]:
-                    legs.append(own.pop(0))
-                elif not change.redrawn and (back := drawn[goal, origin]):
-                    legs.append(back[0][::-1])
-                else:
-                    legs.append(routed)
-                    new_legs += origin != goal
-            sorties[platform] = _sortie(self._board, platform, stops, legs)
+        sorties, (legs, new_legs) = list(self._plan.platforms), self._legs(change)
+        sorties[change.platform] = _sortie(self._board, change.platform, change.stops, legs)
         return Plan(platforms=tuple(sorties)), new_legs
 
-    def _tour(self, changed: dict[int, Stops]) -> np.ndarray:
-        return self._board.tour_of(
-            [changed.get(n, stops) for n, stops in enumerate(self._stops)], self._lanes
-        )
+    def _legs(self, change: _Change) -> tuple[list[np.ndarray], int]:
+        """The platform's legs, which are the player's own wherever they still serve, and the number of new ones."""
+        platform, drawn, legs, new_legs = change.platform, defaultdict(list), [], 0
+        old = zip(_ends(self._stops[platform]), self._plan.platforms[platform].legs(), strict=True)
+        for leg, (ends, route) in enumerate(old):
+            if leg not in change.redrawn:
+                drawn[ends].append(route)
+        routes = self._table.sortie(self._tour(change), platform).legs()
+        for (origin, goal), routed in zip(_ends(change.stops), routes, strict=True):
+            if own := drawn[origin, goal]:
+                legs.append(own.pop(0))
+            elif not change.redrawn and (back := drawn[goal, origin]):
+                legs.append(back[0][::-1])
+            else:
+                legs.append(routed)
+                new_legs += origin != goal
+        return legs, new_legs
+
+    def _tour(self, change: _Change) -> np.ndarray:
+        tour = self._routed.copy()
+        self._board.assign(tour, change.platform, change.stops)
+        return tour
 
     def _own_lane(self, platform: int) -> int:
         """The lane whose side the platform's drawn route lies on."""

@@ -76,10 +76,14 @@ class Board:
         tour = self.idle_tour()
         tour[:, LANE] = np.repeat(np.broadcast_to(lanes, len(stops)), np.diff(self.forces.first_slot))
         for platform, strikes in enumerate(stops):
-            slots, used = self.slots(platform)[:-1], {asset for asset, _ in strikes}
-            unused = [(asset, NONE) for asset in tour[slots, ASSET].tolist() if asset not in used]
-            tour[slots, ASSET : TARGET + 1] = np.reshape([*strikes, *unused], (-1, 2))
+            self.assign(tour, platform, strikes)
         return tour
+
+    def assign(self, tour: np.ndarray, platform: int, strikes: Sequence[tuple[int, int]]) -> None:
+        """Makes these the platform's strikes in the tour."""
+        slots, used = self.slots(platform)[:-1], {asset for asset, _ in strikes}
+        unused = [(asset, NONE) for asset in sorted(tour[slots, ASSET].tolist()) if asset not in used]
+        tour[slots, ASSET : TARGET + 1] = np.reshape([*strikes, *unused], (-1, 2))
 
     def stops_of(self, plan: Plan) -> list[list[tuple[int, int]]]:
         """Each platform's strikes in a plan from `load_plan`, as numbers of asset and target."""

@@ -49,11 +49,13 @@ def learn_habits(recordings: Sequence[Recording]) -> tuple[Style, list[list[str 
     """A style without cases, and the side of each platform in each recording."""
     passages = [_passages(recording) for recording in recordings]
     confined = _confined(passages)
-    through = not confined and any(np.isfinite(legs["flown"]).any() for legs in passages)
+    narrowest = np.inf if confined else min(float(legs["flown"].min()) for legs in passages)
+    through = narrowest < np.inf
     style = Style(confined=confined, through=through, skips=_skipped_kinds(recordings))
     gates = [style.gates(recording.board.mission) for recording in recordings]
     bare = [recording.routed(manner(), its) for recording, its in zip(recordings, gates, strict=True)]
-    style = style.model_copy(update={"room": _room(recordings, bare)})
+    if narrowest >= _MOST_ROOM:  # the middle of a corridor has some room, whatever the player prefers
+        style = style.model_copy(update={"room": _room(recordings, bare)})
     style, sides = _with_sides(recordings, gates, style)
     if style.manners():
         style = style.model_copy(update={"allowance": _allowance(recordings, bare, style)})
@@ -190,10 +192,10 @@ def _allowance(recordings: Sequence[Recording], bare: Sequence[Plan], style: Sty
     paid = at_stake = 0.0
     for recording, plan in zip(recordings, bare, strict=True):
         board = recording.board
-        paid += board.forces.distance_cost * (recording.flown.sum() - score_on(board, plan).distance)
-        at_stake += (
-            board.gains[board.forces.asset_weapon].max(axis=1, initial=0.0).sum() / 2
-        )  # about a good score
+        detour = score_on(board, recording.steadied).distance - score_on(board, plan).distance
+        paid += board.forces.distance_cost * detour
+        gains = board.gains[board.forces.asset_weapon].max(axis=1, initial=0.0)
+        at_stake += gains.sum() / 2  # about a good score
     return round(float(np.clip(2 * paid / (at_stake or 1), _LEAST_ALLOWANCE, _MOST_ALLOWANCE)), 3)
 
 

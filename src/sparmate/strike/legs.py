@@ -138,6 +138,17 @@ class LegTable:
             goals = [target.at for target in compress(self.board.targets, reach)]
             yield self._router(group * len(self.lanes)).routes(start, goals)
 
+    def tolls(self, platform: int, routes: Sequence[np.ndarray]) -> np.ndarray:
+        """About what each route's length and danger cost the platform, in fitness."""
+        return self._tolls(self._class_of[platform], measure(self.board.spheres, routes))
+
+    def _tolls(self, group: int, legs: Legs) -> np.ndarray:
+        crossings, weights = legs.crossings, self._weights[group]
+        risk = np.cumsum([0, *(-crossings["change"] * crossings["time"] * weights[crossings["threat"]])])
+        return np.asarray(
+            self.board.forces.distance_cost * legs.length + np.diff(risk[legs.first_crossing]) / 2
+        )
+
     def _stops(self, tour: np.ndarray, platform: int) -> list[int]:
         network, targets = self.arrays[0], tour[self.board.slots(platform), TARGET]
         visited = network.target_site[targets[targets != NONE]]
@@ -174,9 +185,7 @@ class LegTable:
         outward = router.routes(self.sites[site], [self.sites[goal] for goal in later])
         routes = [route for there in outward for route in (there, there[::-1])]
         legs = measure(self.board.spheres, routes)
-        crossings, weights = legs.crossings, self._weights[way // len(self.lanes)]
-        risk = np.cumsum([0, *(-crossings["change"] * crossings["time"] * weights[crossings["threat"]])])
-        toll = self.board.forces.distance_cost * legs.length + np.diff(risk[legs.first_crossing]) / 2
+        toll = self._tolls(way // len(self.lanes), legs)
         with self._lock:
             if network.row_start[way, site] != NONE:  # readers rely on a row never moving
                 return
@@ -185,7 +194,7 @@ class LegTable:
             self._toll.extend(toll)
             self._length.extend(legs.length)
             self._first.extend(legs.first_crossing[1:] + len(self._crossings.filled))
-            self._crossings.extend(crossings)
+            self._crossings.extend(legs.crossings)
             self._publish(network)
             network.row_start[way, site] = start
 

@@ -26,6 +26,7 @@ class Recording:
         self.plan, self.board = plan, known_board(mission, plan)
         self._stops = self.board.stops_of(plan)
         self.tour = self.board.tour_of(self._stops)
+        self.steadied = Plan(platforms=tuple(map(_steadied, plan.platforms)))
         self.legs = plan.legs()
         self.lengths = np.array([distances(leg)[-1] for leg in self.legs])
         self._platform = np.repeat(
@@ -50,8 +51,7 @@ class Recording:
         area, rc, chosen, plan = min(
             (self._closest_rc(choice, pull) for choice in choices), key=lambda c: c[0]
         )
-        steady = Plan(platforms=tuple(map(_steadied, self.plan.platforms)))
-        recorded, steadied = (score_on(self.board, each).fitness for each in (self.plan, steady))
+        recorded, steadied = (score_on(self.board, each).fitness for each in (self.plan, self.steadied))
         match = Match(
             recorded_fitness=recorded,
             steadied_fitness=steadied if steadied > recorded + _NOTICEABLE * abs(recorded) else None,

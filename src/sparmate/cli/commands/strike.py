@@ -150,6 +150,7 @@ def fly(
 def learn(
     *files: Annotated[str, Parameter(help="A mission and the plan recorded on it, for each recording.")],
     out: Annotated[Path, Parameter(help="Write the style to this file.")],
+    method: Annotated[Method, Parameter(show=False)] = "default",  # one style file serves both methods
     seed: IdleSeed = 0,
     workers: IdleWorkers = None,
     json: Json = False,
