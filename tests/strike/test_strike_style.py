@@ -83,6 +83,18 @@ CORRIDORS = {
     "wide": (flanked(30, 66), 30, 66),
     "beside a ridge": (flanked(57, terrain=RIDGE), 44, 57),
     "under a high ceiling": (flanked(38, 58, ceiling=12), 38, 58),
+    "whose wall covers a target": (
+        flanked(
+            22,
+            38,
+            58,
+            75,
+            91,
+            targets=[target(at=(62, 54, 0), value=400), target("covered", (38, 58, 0), value=1)],
+        ),
+        22,
+        91,
+    ),
     "with a gap on each way round": (flanked(10, 38, 58, 86), 38, 58),
 }
 LESSONS = {

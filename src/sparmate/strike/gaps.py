@@ -11,6 +11,7 @@ from sparmate.strike.terrain import terrain_of
 
 CORRIDOR_WIDTH = 1.6  # a gap between threats up to this wide makes a route yellow
 WIDEST_CONFINED = 2.5  # a wider gap is open space
+_ADJOINING = 1.2  # threats with no wider gap between them form a wall
 _MOST_PER_THREAT = 12  # the narrowest; wider ones lie behind them
 
 
@@ -22,12 +23,12 @@ class Gaps(NamedTuple):
 
     gates: np.ndarray
     widths: np.ndarray
-    guarding: np.ndarray  # whether a threat of the gap covers a site, so that passing it may be needed
+    guarding: np.ndarray  # whether a side is a guard, so that passing it may be needed
     ashore: np.ndarray  # whether one side is terrain
 
     @property
     def plain(self) -> np.ndarray:
-        """Marks the gaps between two threats that cover no site."""
+        """Marks the gaps between two threats that are no guards."""
         return np.asarray(~self.guarding & ~self.ashore)
 
     def passed(self, *routes: np.ndarray) -> np.ndarray:
@@ -49,7 +50,10 @@ class Gaps(NamedTuple):
 
 
 def find_gaps(board: Board, widest: float) -> Gaps:
-    """The gaps up to a width. Threats that overlap count as a wall, unless a site lies inside one of them."""
+    """The gaps up to a width, with the seams of threats that overlap.
+
+    A guard is a threat that covers a site, and stands in no wall with threats that cover none. It has no seams.
+    """
     spheres = board.spheres[board.forces.shot_chance.any(axis=1)]
     at, radius, count = np.stack([spheres[axis] for axis in "xyz"], axis=1), spheres["radius"], len(spheres)
     sites = np.array([p.at for p in board.platforms] + [t.at for t in board.mission.targets if not t.popup])
@@ -59,6 +63,7 @@ def find_gaps(board: Board, widest: float) -> Gaps:
     ends = np.hstack([at[None, :, :2].repeat(count, axis=0), centres.clip(blocks[:, 0], blocks[:, 1])])
     apart = np.linalg.norm(ends - centres, axis=2)
     widths = apart / (radius[:, None] + np.pad(radius, (0, len(blocks))))
+    guards &= ~(widths[:, :count][:, ~guards] <= _ADJOINING).any(axis=1)
     guarding = guards[:, None] | np.pad(guards, (0, len(blocks)))
     widths[(apart < 1) | ((widths <= 1) & guarding)] = np.inf
     near = np.hstack([_narrowest_few(part) for part in np.hsplit(widths, [count])])

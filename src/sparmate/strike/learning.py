@@ -31,6 +31,9 @@ _PULLS = (0.5, 1.0, 0.2)
 _DOUBT = 0.05  # the chance that skipping a kind was an accident, below which it is a habit
 _CONVINCING = 3  # recordings from which a second habit is paid for in full
 _TOKEN_ALLOWANCE, _LEAST_ALLOWANCE, _MOST_ALLOWANCE = 0.003, 0.03, 0.25
+_PASSAGE = np.dtype(
+    [*((name, float) for name in ("length", "shunned", "flown", "passed")), ("went_round", bool)]
+)
 
 
 def learn_style(recordings: Sequence[Recording], progress: Progress = silent) -> Style:
@@ -49,7 +52,7 @@ def learn_habits(recordings: Sequence[Recording]) -> tuple[Style, list[list[str 
     """A style without cases, and the side of each platform in each recording."""
     passages = [_passages(recording) for recording in recordings]
     confined = _confined(passages)
-    narrowest = np.inf if confined else min(float(legs["flown"].min()) for legs in passages)
+    narrowest = np.inf if confined else min(float(legs["passed"].min()) for legs in passages)
     through = narrowest < np.inf
     style = Style(confined=confined, through=through, skips=_skipped_kinds(recordings))
     gates = [style.gates(recording.board.mission) for recording in recordings]
@@ -67,7 +70,8 @@ def _passages(recording: Recording) -> np.ndarray:
 
     `shunned` is the narrowest gap on the short way that the player never passes, and `flown` the narrowest that
     they chose; each is infinite if there is none. A leg that does both `went_round` if the gap that it flew is
-    far wider, or saved less than shunning the other cost. Passing a threat that covers a site is no choice.
+    far wider, or saved less than shunning the other cost. Passing a guard is no choice, and counts
+    in `passed` alone.
     """
     gaps, long = (
         find_gaps(recording.board, WIDEST_CONFINED),
@@ -92,8 +96,9 @@ def _passages(recording: Recording) -> np.ndarray:
         flown = gaps.narrowest(gaps.passed(recording.legs[leg]) & choices)
         outweighs = flown > ALIKE * max(shunned, 1.0) or as_flown - least > most - as_flown
         went_round = shunned < np.inf and (flown == np.inf or (as_flown > _OWN_WAY * least and outweighs))
-        rows.append((recording.lengths[leg], shunned, flown, went_round))
-    return np.array(rows, [("length", float), ("shunned", float), ("flown", float), ("went_round", bool)])
+        passed = min(flown, gaps.narrowest(gaps.passed(recording.legs[leg]) & short))
+        rows.append((recording.lengths[leg], shunned, flown, passed, went_round))
+    return np.array(rows, _PASSAGE)
 
 
 def _confined(passages: Sequence[np.ndarray]) -> Confined | None:
