@@ -81,7 +81,8 @@ def test_a_run_stops_with_the_last_words_and_resumes_as_if_nothing_had_happened(
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_leaves_no_process_behind(faulty, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_or_a_request_to_end_leaves_no_process_behind(faulty, tmp_path, stop):
     game = faulty("family", start_limit=LONG_ENOUGH, time_limit=LONG_ENOUGH)
     options = ["--game", game.path, "--out", tmp_path / "run", "--workers", "2"]
     # A test run in the background ignores Ctrl-C, and so would its children.
@@ -93,7 +94,7 @@ def test_ctrl_c_leaves_no_process_behind(faulty, tmp_path):
         with pytest.raises(psutil.TimeoutExpired):
             run.wait(0.05)
     family = run.children(recursive=True)
-    run.send_signal(signal.SIGINT)
+    run.send_signal(stop)
     assert "Traceback" not in run.communicate(timeout=LONG_ENOUGH)[1]
     assert len(family) >= 2
     assert not any(alive(member.pid) for member in family)

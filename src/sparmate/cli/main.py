@@ -2,6 +2,7 @@
 
 import logging
 import pkgutil
+import signal
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -33,6 +34,7 @@ def main() -> None:
     log = logging.getLogger("sparmate")
     log.setLevel(logging.INFO)
     log.addHandler(_Notes())
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, so that engines are stopped too
     sys.exit(run(sys.argv[1:]))
 
 
