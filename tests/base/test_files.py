@@ -79,7 +79,7 @@ def test_every_fault_names_line_key_and_cure():
         validate(Sites, parse_toml(text), "f", text)
     assert str(pickle.loads(pickle.dumps(caught.value))).splitlines() == [
         'f:7: sites[1].valu: unknown key; did you mean "value"?',
-        'f:3: sites[0].value: should be a finite number, not "nan"',
+        "f:3: sites[0].value: should be a finite number, not nan",
         "f:5: sites[1].value: this is missing",
     ]
 

@@ -82,6 +82,8 @@ def _cause(model: type[BaseModel], fault: Any) -> str:
         return f"{cause}, not {quote(given)}; write it without quotes"
     if given is None:
         return f"{cause}, not null"
+    if isinstance(given, int | float):
+        return f"{cause}, not {quote(str(given).lower())[1:-1]}"
     return cause if isinstance(given, dict | list) else f"{cause}, not {quote(given)}"
 
 
