@@ -60,6 +60,12 @@ def test_steady_state_with_crowding_finds_a_number():
     assert run_search(Search(Numbers(), settings, default_rng(1)), near_700).member == 700
 
 
+def test_the_first_population_is_evaluated_before_a_target_stops_the_search():
+    search = Search(Numbers(), Settings(children=1, evaluations=2000, target=-1e9), default_rng(1))
+    run_search(search, near_700)
+    assert search.evaluations == 50
+
+
 @given(st.integers(1, 12), st.integers(1, 12), st.integers(1, 90), st.booleans(), st.floats(0, 1))
 def test_spends_its_budget_exactly_and_keeps_its_books(size, children, budget, crowding, share):
     survival = Crowding() if crowding else Elitist()

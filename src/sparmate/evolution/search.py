@@ -108,8 +108,9 @@ class Search(Generic[B, M]):
 
     @property
     def reached_target(self) -> bool:
+        """The whole first population plays first, so that a search never ends at one lucky founder."""
         target = self.settings.target
-        return target is not None and self._best is not None and self._best.fitness >= target
+        return target is not None and bool(self.history) and self.best.fitness >= target
 
     @property
     def spent(self) -> float:
@@ -169,7 +170,7 @@ class Search(Generic[B, M]):
         return self.genome.vary(self.population, self._select, count, self._rng)
 
     def _next_founders(self, count: int) -> B:
-        """The first population comes in steps too, so that a search can stop at a lucky founder."""
+        """The first population comes in steps too, so that a budget can end within it."""
         have = len(self.fitness)
         count = min(count, self._founders - have)
         given = self.genome.take(self._start, np.arange(have, min(have + count, len(self._start))))

@@ -37,14 +37,6 @@ class Evolved(NamedTuple):
     rival: Rival
 
 
-class _Evolution(Search[list[Parent], Parent]):
-    """The whole first population plays before the fitness stop applies, so it is never one lucky founder's."""
-
-    @property
-    def reached_target(self) -> bool:
-        return bool(self.history) and super().reached_target
-
-
 def evolve_counters(
     arena: Arena,
     rivals: Sequence[Rival],
@@ -64,7 +56,7 @@ def evolve_counters(
     genome = ScriptGenome(rules_of(info, faction), operators or PAPER_OPERATORS)
     places = [("paper", *place, faction, index) for index in range(len(rivals))]
     injection = Injection([unplayed(case) for case in cases])
-    searches = [_Evolution(genome, SETTINGS, generator_at(seed, *at), injection=injection) for at in places]
+    searches = [Search(genome, SETTINGS, generator_at(seed, *at), injection=injection) for at in places]
     seeds = [seeds_at(seed, *at, "games", count=MOST_SCRIPTS) for at in places]
     winners: set[tuple[int, Parent]] = set()
 
