@@ -18,7 +18,7 @@ from sparmate.training.arena import Arena
 from sparmate.training.equilibrium import solve
 from sparmate.training.genome import ScriptGenome
 from sparmate.training.niches import UnitNiche
-from sparmate.training.outcomes import paper_fitness
+from sparmate.training.outcomes import fitness_of, paper_fitness
 from sparmate.training.paper import evolve_counters, evolve_waves
 from sparmate.training.racing import armed
 from sparmate.training.rivals import Rival
@@ -33,11 +33,20 @@ from sparmate.training.rivals import Rival
         ("b", 900, 100, 1000, 0.5),  # a loss is worth b at most
         ("b", 0, 0, 500, 0.25),  # 0/0 is a half
         (None, 900, 100, 1000, 0.5),
+        ("a", 900, -100, 10, 1.0),  # points below 0 count as 0
+        ("b", -100, 300, 500, 0.0),
     ],
 )
 def test_equation_5(winner, own, other, cycles, expected):
     result = Result(winner, Tally(Points(own, 7)), Tally(Points(other, 7)), cycles)
     assert paper_fitness(result, end_cycle=1000) == pytest.approx(expected)
+
+
+@given(st.sampled_from(["a", "b", None]), *[st.builds(Points, *[st.integers(-99, 99)] * 2)] * 2)
+def test_fitness_stays_in_range_whatever_points_a_game_reports(winner, own, other):
+    result = Result(winner, Tally(own), Tally(other), 500)
+    low, high = {"a": (0.5, 1), "b": (0, 0.5), None: (0.5, 0.5)}[winner]
+    assert low <= fitness_of(result) <= high and low <= paper_fitness(result, 1000) <= high
 
 
 def children(genome, parent, count):

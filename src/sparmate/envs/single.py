@@ -16,9 +16,8 @@ from sparmate.games.skirmish.table import MOST_SEED
 from sparmate.runtime import Profile, Runtime, Session, load
 from sparmate.scripts.genes import Gene
 from sparmate.training.opponents import LivePolicy, OpponentRef, open_opponent
-from sparmate.training.outcomes import outcome_of
+from sparmate.training.outcomes import final_scores, outcome_of
 from sparmate.training.rivals import RivalRef, load_rival
-from sparmate.training.sparring import final_scores
 
 
 class SkirmishEnv(gymnasium.Env[View, Action]):

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Literal
 
 from sparmate.adapt.fitness import BREAK_EVEN, SUCCESS, Outcome, overall_fitness, score, share
-from sparmate.games.protocol import GameInfo, Match, Result
+from sparmate.adapt.profile import Scores
+from sparmate.games.protocol import GameInfo, Match, Points, Result
 from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import ATTACK, Rules
 
@@ -20,15 +21,25 @@ def outcome_of(result: Result) -> Outcome:
 
 def fitness_of(result: Result) -> float:
     """Eq. 1 of AKADS."""
-    scores = score(*result.a.points), score(*result.b.points)
-    return overall_fitness(outcome_of(result), scores if any(scores) else None)
+    return overall_fitness(outcome_of(result), final_scores(result))
+
+
+def final_scores(result: Result) -> Scores | None:
+    """Both sides' scores at the end, or None from a game that keeps no points."""
+    scores = scores_of(result.a.points, result.b.points)
+    return scores if any(scores) else None
+
+
+def scores_of(own: Points, other: Points) -> Scores:
+    """Eq. 3 of AKADS. A score below 0 counts as 0, so that a share of two lies between 0 and 1."""
+    return max(score(*own), 0.0), max(score(*other), 0.0)
 
 
 def paper_fitness(result: Result, end_cycle: int) -> float:
     """Eq. 5 of AKADS. A game that reports no points at all gives 1 for a win and 0 for a loss."""
     if result.winner is None or not any((*result.a.points, *result.b.points)):
         return SUCCESS[outcome_of(result)]
-    military = share(result.a.points.military, result.b.points.military)
+    military = share(max(result.a.points.military, 0), max(result.b.points.military, 0))
     if result.winner == "a":
         return max(BREAK_EVEN, military)
     return min(military * (result.cycles / end_cycle if end_cycle else 1), BREAK_EVEN)

@@ -5,16 +5,16 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sparmate.adapt.difficulty import LevelName
-from sparmate.adapt.fitness import score, turning_point
-from sparmate.adapt.profile import Profile, Scores
+from sparmate.adapt.fitness import turning_point
+from sparmate.adapt.profile import Profile
 from sparmate.base.errors import InputError
-from sparmate.games.protocol import Match, Points, Result, Tally
+from sparmate.games.protocol import Match, Result, Tally
 from sparmate.runs.seeds import seed_at, seeds_at
 from sparmate.runtime import Session
 from sparmate.scripts.genes import MOST_GENES
 from sparmate.training.arena import Arena
 from sparmate.training.opponents import Player, draw
-from sparmate.training.outcomes import outcome_of
+from sparmate.training.outcomes import final_scores, outcome_of, scores_of
 from sparmate.training.rivals import Rival
 
 
@@ -68,12 +68,6 @@ def play_series(arena: Arena, bouts: Sequence[Bout], runs: int = 10, seed: int =
     return [[run.series for run in row] for row in table]
 
 
-def final_scores(result: Result) -> Scores | None:
-    """Both sides' Eq. 3 at the end, or None from a game that keeps no points."""
-    scores = _scores(result.a.points, result.b.points)
-    return scores if any(scores) else None
-
-
 def _start(bout: Bout, seed: int, run: int) -> _Run:
     profile = bout.player.runtime.profile(seed=seed_at(seed, "spar choices", run))
     return _Run(bout, seeds_at(seed, "spar", run, count=bout.games), Series(profile))
@@ -96,7 +90,7 @@ def _finish(run: _Run, session: Session, result: Result) -> None:
     reached = tuple(steps if live else _states_begun(session, result.a))
     for state in reached:
         step = steps.get(state)
-        entry = _scores(step.own, step.other) if step and scores else None
+        entry = scores_of(step.own, step.other) if step and scores else None
         session.choose(state, step.seen if step and live else None, entry)
     fitness = session.finish(outcome_of(result), scores)
     assert fitness is not None
@@ -113,7 +107,3 @@ def _states_begun(session: Session, tally: Tally) -> Iterator[str]:
             return
         yield state
         genes += len(choice.genes)
-
-
-def _scores(own: Points, other: Points) -> Scores:
-    return max(score(*own), 0.0), max(score(*other), 0.0)
