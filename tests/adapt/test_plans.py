@@ -35,8 +35,8 @@ def test_one_loss_by_known_numbers():
     opponent = opponent_of(*plans, trust=1)
     profile = opponent.profile()
     assert play(opponent, lambda plan: 0.2, 1, profile) == [(0, 0.2)]
-    # The error of -0.8 counts as one game in two; the others take 0.55 * 0.06 / (0.09 + 0.05) of that step.
-    assert list(opponent.weights(profile).values()) == pytest.approx([40, 40.571, 59.429, 50], abs=1e-3)
+    # The error of -0.8 counts as one game in two; the others take 0.35 * 0.06 / (0.09 + 0.05) of that step.
+    assert list(opponent.weights(profile).values()) == pytest.approx([40, 44, 56, 50])
     assert profile.memory["margin"][0] == pytest.approx(0.3)
 
 
@@ -51,6 +51,18 @@ def test_a_long_streak_does_not_slow_the_change():
     profile = opponent.profile()
     play(opponent, lambda plan: 0.8, 12, profile)
     assert play(opponent, lambda plan: 0.8 if plan else 0.2, 3, profile)[-1][0] == 1
+
+
+def test_a_win_also_bores_the_plans_that_end_in_the_same_state():
+    opening = [Tactic("1", (f"plan {n}",), plans=(str(n),), pin=n == 0) for n in range(2)]
+    opening.append(Tactic("1", ("plan 2", "build mill"), plans=("2",)))
+    states = {"1": tuple(opening), "2": (Tactic("2", ("attack archer 3",), plans=("2",)),)}
+    opponent = runtime.load(Opponent(states=states, plans={name: Plan() for name in "012"}))
+    profile = opponent.profile()
+    play(opponent, lambda plan: 0.8, 3, profile)
+    assert profile.memory["wins"] == [3, 1.5, 0]
+    play(opponent, lambda plan: 0.2, 1, profile)
+    assert profile.memory["wins"] == [0, 0, 0]
 
 
 def test_a_plan_that_keeps_winning_gives_others_a_turn():

@@ -14,10 +14,11 @@ from sparmate.adapt.opponent import INITIAL_WEIGHT, Opponent, Plan, Tactic, cont
 from sparmate.adapt.profile import GameState, Memory, Profile
 
 BOREDOM = 0.025  # off a plan's chance for each of its wins in this streak, so others get a turn
+KINSHIP = 0.5  # the part of a win that bores the plans which end in the same state too
 BAND = 0.05  # plans this near the best take turns, for variety
 SURPRISE = 1.0  # how much of a plan's experience an unexpected result wipes out
 MOST_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
-SPREAD = 0.55  # the part of a lesson that plans alike take
+SPREAD = 0.35  # the part of a lesson that plans alike take
 OWN_VARIANCE = 0.05  # the part of a plan's results that its traits don't explain
 FADE = (
     0.15  # of the other plans' shifts, with each game; divided by their number, since retrying many is dear
@@ -36,7 +37,7 @@ class PlanLearner:
     """A tactic outside all plans counts as a plan of its own, so hand-written knowledge bases work too.
 
     For each plan, the memory holds the `shift` of its chance from training's, the `games` of experience behind
-    that, its `wins` since the opponent last failed to win, and its `margin`: how far from 0.5 its fitness has been.
+    that, its and its kin's `wins` in the present streak, and its `margin`: how far from 0.5 its fitness has been.
     """
 
     name = "default"
@@ -48,10 +49,14 @@ class PlanLearner:
         self.ids: Sequence[str] = tuple(distinct)
         self.plans = [plan for plan, _ in distinct.values()]
         self.chains = [{tactic.state: tactic for tactic in chain} for _, chain in distinct.values()]
+        self.endings = [chain[-1].state for _, chain in distinct.values()]
         self.trust = opponent.trust
         maps = dict.fromkeys(["", *(name for plan in self.plans for name in plan.on_map)])
         self.priors = {name: self._priors(name) for name in maps}  # "" serves every other map
         self._index = {key: index for index, key in enumerate(self.ids)}
+        self._kin = {
+            end: [i for i, its in enumerate(self.endings) if its == end] for end in set(self.endings)
+        }
         self._menus: dict[str, Menu] = {}
         self._likeness: dict[int, list[float]] = {}
 
@@ -88,7 +93,8 @@ class PlanLearner:
             memory["shift"] = [old * keep + step * like for old, like in others]
             memory["shift"][index] = shift + step
             if feedback.success > BREAK_EVEN:
-                memory["wins"][index] += 1
+                for other in self._kin[self.endings[index]]:
+                    memory["wins"][other] += 1 if other == index else KINSHIP
             else:
                 memory["wins"] = [0.0] * len(games)
             if feedback.scores is not None:

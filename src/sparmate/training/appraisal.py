@@ -8,7 +8,7 @@ from sparmate.adapt.opponent import MAX_TRUST, MIN_TRUST, USUAL_TRUST, Plan
 from sparmate.training.equilibrium import Floats
 from sparmate.training.standings import Habits, Standings
 
-_TRAITS = 2  # with two games a cell, a third is mostly noise
+_TRAITS = 8
 _DIGITS = 3
 _GUESS_GAMES = 0.2  # what a guess from a cell's row and column is worth
 _MIX_SHARE = 0.35  # of the players expected, those who play the equilibrium

@@ -116,12 +116,14 @@ namespace Sparmate
     {
         public readonly Dictionary<string, string> Chain;  // its tactic's id in each state
         public readonly List<double> Traits;
+        public readonly string Ending;  // its last state
         public readonly bool Rush, Lone;
 
         public Plan(Json data)
         {
             Chain = data["chain"].Table(id => id.Text());
             Traits = data["traits"].Numbers();
+            Ending = data["ending"].Text();
             Rush = data["rush"].Flag();
             Lone = data["lone"].Flag();
         }
@@ -221,8 +223,13 @@ namespace Sparmate
             double scale = Setting("spread") / (played.Dot(played) + Setting("own_variance"));
             for (int i = 0; i < plans.Count; i++) shift[i] = shift[i] * keep + step * (played.Dot(plans[i]) * scale);
             shift[index] = before + step;
-            if (feedback.Success > BreakEven) memory["wins"][index] += 1;
-            else memory["wins"] = shift.ConvertAll(_ => 0.0);
+            var wins = memory["wins"];
+            double kinship = Setting("kinship");
+            for (int i = 0; i < plans.Count; i++)
+            {
+                double boring = i == index ? 1 : plans[i].Ending == played.Ending ? kinship : 0;
+                wins[i] = feedback.Success > BreakEven ? wins[i] + boring : 0;
+            }
             if (feedback.Scores != null)
                 margin[index] += (Math.Abs(feedback.Fitness - BreakEven) - margin[index]) / games[index];
         }

@@ -114,8 +114,10 @@ function learners.default(tables, ids)
     local keep = 1 - tables.fade / #plans
     for i, plan in ipairs(plans) do shift[i] = shift[i] * keep + step * (dot(traits, plan.traits) * scale) end
     shift[index] = before + step
-    memory.wins[index] = memory.wins[index] + 1
-    if feedback.success <= BREAK_EVEN then memory.wins = map(plans, function() return 0.0 end) end
+    memory.wins = map(plans, function(plan, i)
+      if feedback.success <= BREAK_EVEN then return 0.0 end
+      return memory.wins[i] + (i == index and 1 or plan.ending == plans[index].ending and tables.kinship or 0)
+    end)
     if feedback.scores then
       margin[index] = margin[index] + (math.abs(feedback.fitness - BREAK_EVEN) - margin[index]) / games[index]
     end
