@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sparmate.training.breeding import Breeding
 from sparmate.training.equilibrium import Floats
 from sparmate.training.genome import quick_random
-from sparmate.training.niches import Niche, TimeNiche, niches_of
+from sparmate.training.niches import Niche, TimeNiche, UnitNiche, niches_of
 from sparmate.training.outcomes import Faction, rules_of
 from sparmate.training.racing import POPULATION, Goal, Taste
 from sparmate.training.table import Table
@@ -30,16 +30,16 @@ class Pace:
 
     @property
     def searches(self) -> int:
-        return _clamp(math.sqrt(self.played) / 16, 2, 8)
+        return _clamp(math.sqrt(self.played) / 12, 2, 20)
 
     @property
     def matches(self) -> int:
         """For each search."""
-        return _clamp(70 + 3.2 * math.sqrt(self.played), 100, 1500)
+        return _clamp(70 + 2.4 * math.sqrt(self.played), 100, 1200)
 
     @property
     def panel(self) -> int:
-        return _clamp(self.played**0.25 * 0.7, 2, 16)
+        return _clamp(self.played**0.25 * 0.7, 4, 16)
 
     @property
     def scripts(self) -> int:
@@ -68,12 +68,14 @@ class Aims:
         weights, aim = self._weights(chances, mix, given, rng)
         order = np.argsort(-(chances @ weights), kind="stable").tolist()
         ranked = [players[place] for place in order if isinstance(players[place].rival.side, tuple)]
-        start = [player.script for player in ranked[: POPULATION // 2]]
+        start = [player.script for player in ranked[:POPULATION]]
         tastes: list[Taste] = [*self._breeding.tastes]
+        unit = self._breeding.unit
         if aim == _A_NICHE and (niche := self._niche()):
             inside = [player.script for player in ranked if niche.holds(player.habits())]
             start = inside[:3] + [niche.adopt(script, quick_random(rng)) for script in start]
             tastes.append(niche)
+            unit = niche.unit if isinstance(niche, UnitNiche) else unit
         if style := self._breeding.style:
             theirs = others[rng.choice(len(mix), p=mix)].rival.side
             if isinstance(theirs, tuple) and table.info.rival_rules is None:
@@ -84,6 +86,7 @@ class Aims:
             panel=pace.panel,
             matches=pace.matches,
             start=start,
+            unit=unit,
             cases=self._breeding.cases,
             faction=self._faction,
             tastes=tastes,

@@ -43,6 +43,11 @@ class Breeding:
     def tastes(self) -> list[Style]:
         return [self.style] if self.style else []
 
+    @property
+    def unit(self) -> str | None:
+        """What new scripts should field, if the style says so."""
+        return self.style.main_unit if self.style else None
+
     def settings(self) -> dict[str, Any]:
         """JSON data that tells one breeding from another."""
         return {

@@ -8,9 +8,8 @@ from random import Random
 from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import Bot, Game, Match, Result, Side
 from sparmate.runs.seeds import generator_at, seeds_at
-from sparmate.scripts.drawing import random_script
 from sparmate.scripts.genes import Script
-from sparmate.scripts.rules import Rules
+from sparmate.scripts.outlines import outline
 from sparmate.training.arena import Arena
 from sparmate.training.breeding import Breeding
 from sparmate.training.opponents import Player, opponent_id
@@ -19,6 +18,7 @@ from sparmate.training.racing import POPULATION, Goal, Race, armed, run_races, t
 from sparmate.training.rivals import Rival
 
 _SEARCHES = 4
+_CASES = 16  # that each starts from, at most
 _SURE = 0.97  # the confirmed share of wins at which the search ends early
 _ENOUGH_GAMES = 24  # for that to count
 _CLEAR = 0.7  # the mean reward of wins in the wanted style
@@ -74,8 +74,8 @@ def find_counter(
     """
     info = arena.game.info
     plain = Goal(rivals=rivals, weights=[1] * len(rivals), panel=0, matches=0, faction=faction)
-    plain = replace(plain, tastes=breeding.tastes, operators=breeding.operators)
-    starts = _first_starts(breeding, rules_of(info, faction), Random(seed))
+    plain = replace(plain, tastes=breeding.tastes, operators=breeding.operators, unit=breeding.unit)
+    starts = [list(breeding.cases[index::_SEARCHES][:_CASES]) for index in range(_SEARCHES)]
     if 3 * arena.left < 4 * _FIRST_PANEL * max(POPULATION, len(starts[0])):  # a quarter goes to confirming
         return _best_founder(arena, plain, starts[0], maps, seed)
     best: Script | None = None
@@ -103,8 +103,7 @@ def find_counter(
         if games >= _ENOUGH_GAMES and wins >= _SURE * games and worth[best] >= _CLEAR * games:
             break
         rankings.sort(key=lambda ranking: -worth[ranking[0]])
-        starts = [ranking[: POPULATION - 2] for ranking in rankings[: _SEARCHES - 1]]
-        starts.append(finalists[: POPULATION // 2])
+        starts = [*rankings[: _SEARCHES - 1], finalists[:POPULATION]]
     return best
 
 
@@ -114,18 +113,9 @@ def _best_founder(
     """For a budget in which no population can play through: the best of as many founders as fit."""
     info, rng, founders = arena.game.info, Random(seed), arena.left // _FIRST_PANEL
     rules = rules_of(info, goal.faction)
-    drawn = [*start, *(random_script(rules, rng) for _ in range(founders))]
+    drawn = [*start, *(outline(rules, rng, goal.unit) for _ in range(founders))]
     scripts = [armed(rules, script) for script in drawn[:founders]]
     seeds = seeds_at(seed, "founders", count=_FIRST_PANEL)
     trials = zip(scripts, try_out_all(arena, scripts, goal.rivals, maps, seeds, goal.faction), strict=True)
     worth = {one: sum(tasted_reward(one, r, goal.tastes, info) for r in results) for one, results in trials}
     return max(worth, key=worth.__getitem__, default=None)
-
-
-def _first_starts(breeding: Breeding, rules: Rules, rng: Random) -> list[list[Script]]:
-    """The cases are dealt out among the searches. A style also turns the other founders to its own army."""
-    starts = [list(breeding.cases[index::_SEARCHES][: 2 * POPULATION]) for index in range(_SEARCHES)]
-    if style := breeding.style:
-        for start in starts:
-            start += [style.adopt(random_script(rules, rng), rng) for _ in range(POPULATION - len(start))]
-    return starts

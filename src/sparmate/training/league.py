@@ -11,7 +11,7 @@ from itertools import count, islice
 import numpy as np
 
 from sparmate.runs.seeds import generator_at
-from sparmate.scripts.drawing import random_script
+from sparmate.scripts.outlines import outline
 from sparmate.training.aims import Aims, Pace
 from sparmate.training.archive import prune
 from sparmate.training.arena import Arena
@@ -22,7 +22,7 @@ from sparmate.training.racing import Race, armed, run_races
 from sparmate.training.rivals import Rival
 from sparmate.training.table import Table
 
-_FOUNDERS = 6  # random scripts
+_FOUNDERS = 6  # outlines
 _FIRST_CASES, _LATER_CASES = 10, 3  # that join at the start, and in each round
 
 
@@ -39,7 +39,7 @@ class League:
         if not mirrored:
             self._aims["b"] = Aims(self.table, "b", Breeding(operators=breeding.operators))
         self._cases = iter(breeding.cases)
-        self._admitted = 0
+        self._admitted, self._unit = 0, breeding.unit
 
     def rounds(self) -> Iterator[Table]:
         """Plays until the arena is out of matches, and yields the table after each round."""
@@ -58,10 +58,9 @@ class League:
         rng = quick_random(generator_at(self._seed, "founders"))
         self._admit(_FIRST_CASES)
         for faction in self._aims:
-            rules, style = rules_of(self.table.info, faction), self._style if faction == "a" else None
+            rules, unit = rules_of(self.table.info, faction), self._unit if faction == "a" else None
             for _ in range(max(2, _FOUNDERS - self._admitted * (faction == "a"))):
-                script = random_script(rules, rng)
-                self.table.add(armed(rules, style.adopt(script, rng) if style else script), faction)
+                self.table.add(armed(rules, outline(rules, rng, unit)), faction)
         self._fill()
 
     def _admit(self, cases: int) -> None:

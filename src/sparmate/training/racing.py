@@ -1,31 +1,38 @@
 """The default method's search for a counter: children race through a panel of games, and laggards drop out."""
 
 import math
+from collections import abc
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import islice
 from random import Random
 
 import numpy as np
 from numpy.random import Generator
 
-from sparmate.evolution import Injection, Scored, Search, Settings, Tournament, run_together
+from sparmate.evolution import Injection, Search, Settings, Tournament
 from sparmate.games.protocol import GameInfo, Match, Result, Tally
 from sparmate.scripts.drawing import random_gene
 from sparmate.scripts.edits import operators_for, repair, tidy
 from sparmate.scripts.genes import MOST_GENES, Script
 from sparmate.scripts.operators import Operator, Parent
+from sparmate.scripts.outlines import outline
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.arena import Arena, OutOfMatches
-from sparmate.training.genome import ScriptGenome, unplayed
+from sparmate.training.genome import ScriptGenome, quick_random, unplayed
 from sparmate.training.outcomes import Faction, reward_of, rules_of, seated, seen_by
 from sparmate.training.rivals import Rival
 
 Taste = Callable[[Script, Tally], float]
 """How well a game was played in some wanted manner, from 0 to 1. It multiplies that game's reward."""
 
-POPULATION = 8
+Heats = abc.Generator[list[Match], list[Result], None]
+"""Gives the matches that a search needs next, and is sent their results. It gives none when it is done."""
+
+POPULATION = 4
+_OUTLINES, _MATCHES_PER_OUTLINE = 28, 20  # among a search's founders: so many, and more in a longer search
 _SLACK = 0.3  # how far behind a child may be after one game and still go on; about a reward's deviation
 _GENE_COST = 0.0005  # so that of two equal scripts the shorter wins
 
@@ -39,13 +46,14 @@ class Goal:
     panel: int  # the games that a good script plays
     matches: int  # the search stops soon after this many
     start: Sequence[Script] = ()
+    unit: str | None = None  # of the outlines that join `start`; by default, any
     cases: Sequence[Script] = ()  # to inject
     faction: Faction = "a"
     tastes: Sequence[Taste] = ()
     operators: Mapping[Operator, float] | None = None
 
 
-@dataclass
+@dataclass(eq=False)
 class Runner:
     """A script on its way through a panel."""
 
@@ -75,7 +83,9 @@ class Race:
             self.rules, goal.operators or operators_for(self.rules), partial(armed, self.rules)
         )
         settings = Settings(population=POPULATION, selection=Tournament(3), evaluations=goal.matches)
-        start = [unplayed(script) for script in dict.fromkeys(armed(self.rules, one) for one in goal.start)]
+        quick, outlines = quick_random(rng), _OUTLINES + goal.matches // _MATCHES_PER_OUTLINE
+        founders = [*goal.start, *(outline(self.rules, quick, goal.unit) for _ in range(outlines))]
+        start = [unplayed(script) for script in dict.fromkeys(armed(self.rules, one) for one in founders)]
         injection = Injection([unplayed(armed(self.rules, case)) for case in goal.cases], strategy="random")
         self.search = Search(genome, settings, rng, start=start, injection=injection)
 
@@ -85,11 +95,23 @@ class Race:
         scripts = (armed(self.rules, self.search.population[place].active) for place in order)
         return list(dict.fromkeys(scripts))
 
-    def enter(self, batch: Sequence[Parent]) -> list[Runner]:
+    def heats(self) -> Heats:
+        while not self.search.done:
+            batch = self.search.ask()
+            runners = running = self._enter(batch)
+            while heat := [(runner, match) for runner in running for match in self._next_matches(runner)]:
+                results = yield [match for _, match in heat]
+                for (runner, _), result in zip(heat, results, strict=True):
+                    self._record(runner, result)
+                running = list(dict.fromkeys(runner for runner, _ in heat))
+            self._tell(batch, runners)
+        yield []
+
+    def _enter(self, batch: Sequence[Parent]) -> list[Runner]:
         fresh = dict.fromkeys(member.script for member in batch if member.script not in self._known)
         return [Runner(script, self._seeds.randrange(len(self._panel))) for script in fresh]
 
-    def next_matches(self, runner: Runner) -> list[Match]:
+    def _next_matches(self, runner: Runner) -> list[Match]:
         """As many games again as it has played, unless it is through or too far behind."""
         played, size = len(runner.rewards), len(self._panel)
         if played and (
@@ -103,13 +125,13 @@ class Race:
             matches.append(seated(match, self.goal.faction))
         return matches
 
-    def record(self, runner: Runner, result: Result) -> None:
+    def _record(self, runner: Runner, result: Result) -> None:
         result = seen_by(result, self.goal.faction)
         runner.rewards.append(tasted_reward(runner.script, result, self.goal.tastes, self._info))
         runner.activated = max(runner.activated, result.a.activated or len(runner.script))
         runner.attacked |= result.a.first_attack is not None
 
-    def score(self, batch: Sequence[Parent], runners: Sequence[Runner]) -> Scored[list[Parent]]:
+    def _tell(self, batch: Sequence[Parent], runners: Sequence[Runner]) -> None:
         repeats = {member.script for member in batch if member.script in self._known}
         for runner in runners:
             through = len(runner.rewards) == len(self._panel)
@@ -122,32 +144,24 @@ class Race:
             fitness.append(mean - 2 * (member.script in repeats))  # copies would crowd the population
             marked.append(Parent(member.script, activated))
             repeats.add(member.script)
-        return Scored(fitness, marked, sum(len(runner.rewards) for runner in runners))
+        self.search.tell(fitness, marked, sum(len(runner.rewards) for runner in runners))
 
     def _bar(self) -> float:
-        """What a child must reach to be of use: the population's middle."""
+        """What a child must reach to be of use: the population's middle. Later founders must reach it too."""
         fitness = self.search.fitness
-        return float(fitness[len(fitness) // 2]) if self.search.history else -math.inf
+        return float(np.sort(fitness)[-1 - POPULATION // 2]) if len(fitness) >= POPULATION else -math.inf
 
 
 def run_races(arena: Arena, races: Sequence[Race]) -> None:
-    """Runs the searches side by side, until they are done or the arena is out of matches."""
+    """Runs the searches side by side, until they are done or the arena is out of matches.
 
-    def evaluate(batches: Mapping[int, list[Parent]]) -> list[Scored[list[Parent]]]:
-        entered = {index: races[index].enter(batch) for index, batch in batches.items()}
-        running = [(races[index], runner) for index, runners in entered.items() for runner in runners]
-        while heats := [
-            (race, runner, games) for race, runner in running if (games := race.next_matches(runner))
-        ]:
-            results = iter(arena.play([match for _, _, games in heats for match in games]))
-            for race, runner, games in heats:
-                for _ in games:
-                    race.record(runner, next(results))
-            running = [(race, runner) for race, runner, _ in heats]
-        return [races[index].score(batch, entered[index]) for index, batch in batches.items()]
-
+    No search waits for another's generation to end, so every batch is as large as it can be.
+    """
+    going = [(heats, next(heats)) for heats in (race.heats() for race in races)]
     with suppress(OutOfMatches):
-        run_together([race.search for race in races], evaluate)
+        while going := [(heats, matches) for heats, matches in going if matches]:
+            results = iter(arena.play([match for _, matches in going for match in matches]))
+            going = [(heats, heats.send(list(islice(results, len(matches))))) for heats, matches in going]
 
 
 def tasted_reward(script: Script, result: Result, tastes: Sequence[Taste], info: GameInfo) -> float:
