@@ -11,6 +11,7 @@ from sparmate.strike.terrain import terrain_of
 
 CORRIDOR_WIDTH = 1.6  # a gap between threats up to this wide makes a route yellow
 WIDEST_CONFINED = 2.5  # a wider gap is open space
+_OVERHANG = 0.5  # voxels past each end of a gap, so that a route pulled tight is clearly outside
 _ADJOINING = 1.2  # threats with no wider gap between them form a wall
 _MOST_PER_THREAT = 12  # the narrowest; wider ones lie behind them
 
@@ -41,6 +42,10 @@ class Gaps(NamedTuple):
     def closed(self, prices: np.ndarray) -> np.ndarray:
         """The gates for the router, of the gaps that have a price. That of a wide one counts less."""
         gates = self.gates.copy()
+        ends = [gates[x] + 1j * gates[y] for x, y in (("x", "y"), ("x2", "y2"))]
+        overhang = _OVERHANG * (ends[1] - ends[0]) / abs(ends[1] - ends[0])
+        first, second = ends[0] - overhang, ends[1] + overhang
+        gates["x"], gates["y"], gates["x2"], gates["y2"] = first.real, first.imag, second.real, second.imag
         gates["price"] = prices / np.maximum(self.widths, 1.0)
         return np.asarray(gates[prices > 0])
 

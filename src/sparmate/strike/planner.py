@@ -28,12 +28,14 @@ AFTER_SUPPRESSION = Lane(caution=0.5, survivors=0.1, tight=True)
 NEIGHBOURS = 48  # targets that a target has legs to, so that legs grow no faster than targets
 POPULATION = 5
 _FIRST_BURST, _LONGEST_BURST = 16, 12_000  # evaluations of one local search
+_BURST_PER_PAIR = 15  # of assets, at most: a small mission gains more from many short searches
 _BURST_SHARE = 0.25  # of the evaluations so far: any moment is a good one to stop
 _HEAT = 0.1  # of a typical strike's gain
 _HOT_ASSETS = 60  # with more, one local search has no time to mend what that heat breaks
 _FRESH, _CROSSED = 0.15, 0.5  # chances that a child starts anew, or has two parents
 _LANE_EVERY = 20_000  # evaluations, at most, until the next lane opens
-_MENDING_BURST, _MENDING_HEAT = 100, 0.5  # after a pop-up: the first burst, and the share of the usual heat
+_WARM_HEAT = 0.5  # of the usual heat, in a search that has cases
+_MENDING_BURST = 100  # the first burst after a pop-up
 _WARM = 2  # the newest cases join the first population
 
 
@@ -81,10 +83,11 @@ class Planner(Player):
         known = cases.encode(self)[::-1] if cases else []
         self._lane_every = min(self._budget // 16 + 1, _LANE_EVERY)
         self._first_lanes = len(lanes) if known else 1  # a case may use any
+        self._longest_burst = min(_BURST_PER_PAIR * max(len(board.assets), 3) ** 2, _LONGEST_BURST)
+        self._heat *= _WARM_HEAT if known else 1
         self._first_burst, start = _FIRST_BURST, known[:_WARM]
         if known and board.situation.positions:  # in flight, the newest cases are this very plan
-            self._first_burst, self._heat = _MENDING_BURST, self._heat * _MENDING_HEAT
-            start = (start * POPULATION)[:POPULATION]
+            self._first_burst, start = _MENDING_BURST, (start * POPULATION)[:POPULATION]
         self.search = Search(
             TourGenome(board),
             Settings(population=POPULATION, children=1, evaluations=self._budget),
@@ -97,7 +100,7 @@ class Planner(Player):
     def step(self, progress: Progress = silent) -> None:
         tours, used = self.search.ask().copy(), self.search.evaluations
         self._open_lanes(self._first_lanes + used // self._lane_every, progress)
-        burst = min(max(int(used * _BURST_SHARE), self._first_burst), _LONGEST_BURST)
+        burst = min(max(int(used * _BURST_SHARE), self._first_burst), self._longest_burst)
         burst = min(burst, (self._budget - used) // len(tours))
         self.search.tell([self._improve(tour, burst) for tour in tours], tours, burst * len(tours))
 
