@@ -69,7 +69,7 @@ def test_the_first_population_is_evaluated_before_a_target_stops_the_search():
 @given(st.integers(1, 12), st.integers(1, 12), st.integers(1, 90), st.booleans(), st.floats(0, 1))
 def test_spends_its_budget_exactly_and_keeps_its_books(size, children, budget, crowding, share):
     survival = Crowding() if crowding else Elitist()
-    settings = Settings(population=size, children=min(children, size), evaluations=budget, survival=survival)
+    settings = Settings(population=size, children=children, evaluations=budget, survival=survival)
     injection = Injection([1, 2, 3], share=share, every=1)
     search = Search(Numbers(), settings, default_rng(budget), injection=injection)
     seen = []
@@ -144,7 +144,7 @@ def test_bad_fitness_is_refused_and_changes_nothing(fitness, cause):
     [
         ({}, "needs a budget"),
         ({"evaluations": 0}, "evaluations must be"),
-        ({"evaluations": 9, "children": 51}, "children must be from 1 to 50"),
+        ({"evaluations": 9, "children": 0}, "children must be from 1 to"),
         ({"evaluations": 9, "target": np.nan}, "target must be"),
     ],
 )

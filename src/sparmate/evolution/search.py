@@ -34,7 +34,7 @@ class Settings:
     def __post_init__(self) -> None:
         in_range("population", self.population, 1, MOST_MEMBERS)
         if self.children is not None:
-            in_range("children", self.children, 1, self.population)
+            in_range("children", self.children, 1, MOST_MEMBERS)
         if self.evaluations is None and self.generations is None:
             raise InputError("a search needs a budget: give evaluations or generations")
         if self.evaluations is not None:
