@@ -104,7 +104,7 @@ def killed_halfway(size, dask):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=60_000, help="the default is the budget of `train`")
+    parser.add_argument("--matches", type=int, default=100_000, help="the default is the budget of `train`")
     size = parser.parse_args().matches
     with TemporaryDirectory() as folder, two_workers(folder) as dask:
         rows = {name: compare(job, size, dask) for name, job in (("match", play), ("train", training))}

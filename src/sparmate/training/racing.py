@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from heapq import nlargest
 from itertools import islice
 from random import Random
 
@@ -33,6 +34,7 @@ Heats = abc.Generator[list[Match], list[Result], None]
 
 POPULATION = 4
 _OUTLINES, _MATCHES_PER_OUTLINE = 28, 20  # among a search's founders: so many, and more in a longer search
+_MATCHES_PER_CHILD = 50  # a longer search breeds more children at once, to keep many workers busy
 _SLACK = 0.3  # how far behind a child may be after one game and still go on; about a reward's deviation
 _GENE_COST = 0.0005  # so that of two equal scripts the shorter wins
 
@@ -82,7 +84,10 @@ class Race:
         genome = ScriptGenome(
             self.rules, goal.operators or operators_for(self.rules), partial(armed, self.rules)
         )
-        settings = Settings(population=POPULATION, selection=Tournament(3), evaluations=goal.matches)
+        children = max(POPULATION, goal.matches // _MATCHES_PER_CHILD)
+        settings = Settings(
+            population=POPULATION, selection=Tournament(3), children=children, evaluations=goal.matches
+        )
         quick, outlines = quick_random(rng), _OUTLINES + goal.matches // _MATCHES_PER_OUTLINE
         founders = [*goal.start, *(outline(self.rules, quick, goal.unit) for _ in range(outlines))]
         start = [unplayed(script) for script in dict.fromkeys(armed(self.rules, one) for one in founders)]
@@ -99,11 +104,13 @@ class Race:
         while not self.search.done:
             batch = self.search.ask()
             runners = running = self._enter(batch)
-            while heat := [(runner, match) for runner in running for match in self._next_matches(runner)]:
+            bar = -math.inf
+            while heat := [(one, match) for one in running for match in self._next_matches(one, bar)]:
                 results = yield [match for _, match in heat]
                 for (runner, _), result in zip(heat, results, strict=True):
                     self._record(runner, result)
                 running = list(dict.fromkeys(runner for runner, _ in heat))
+                bar = self._bar(runners)
             self._tell(batch, runners)
         yield []
 
@@ -111,12 +118,10 @@ class Race:
         fresh = dict.fromkeys(member.script for member in batch if member.script not in self._known)
         return [Runner(script, self._seeds.randrange(len(self._panel))) for script in fresh]
 
-    def _next_matches(self, runner: Runner) -> list[Match]:
+    def _next_matches(self, runner: Runner, bar: float) -> list[Match]:
         """As many games again as it has played, unless it is through or too far behind."""
         played, size = len(runner.rewards), len(self._panel)
-        if played and (
-            played >= size or runner.mean < self._bar() - _SLACK * math.sqrt(1 / played - 1 / size)
-        ):
+        if played and (played >= size or runner.mean < bar - _SLACK * math.sqrt(1 / played - 1 / size)):
             return []
         matches = []
         for index in range(played, min(size, max(1, 2 * played))):
@@ -146,10 +151,10 @@ class Race:
             repeats.add(member.script)
         self.search.tell(fitness, marked, sum(len(runner.rewards) for runner in runners))
 
-    def _bar(self) -> float:
-        """What a child must reach to be of use: the population's middle. Later founders must reach it too."""
-        fitness = self.search.fitness
-        return float(np.sort(fitness)[-1 - POPULATION // 2]) if len(fitness) >= POPULATION else -math.inf
+    def _bar(self, runners: Sequence[Runner]) -> float:
+        """What a script must reach to be of use: the population's middle, or at first the other founders'."""
+        fitness = self.search.fitness.tolist() or [runner.mean for runner in runners]
+        return float(min(nlargest(POPULATION // 2 + 1, fitness)))
 
 
 def run_races(arena: Arena, races: Sequence[Race]) -> None:

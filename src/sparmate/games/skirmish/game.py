@@ -62,7 +62,7 @@ class Skirmish:
             maps=MAPS,
             scripts=scripts,
             rivals=tuple(rival for rival in RIVALS if rival.partition("@")[0] in scripts),
-            budget=60_000,
+            budget=100_000,
             end_cycle=END_CYCLE,
             interactive=True,
             batch=50,
