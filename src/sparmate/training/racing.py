@@ -34,7 +34,7 @@ Heats = abc.Generator[list[Match], list[Result], None]
 
 POPULATION = 4
 _OUTLINES, _MATCHES_PER_OUTLINE = 28, 20  # among a search's founders: so many, and more in a longer search
-_MATCHES_PER_CHILD = 50  # a longer search breeds more children at once, to keep many workers busy
+_MATCHES_PER_CHILD = 35  # a longer search breeds more children at once, to keep many workers busy
 _SLACK = 0.3  # how far behind a child may be after one game and still go on; about a reward's deviation
 _GENE_COST = 0.0005  # so that of two equal scripts the shorter wins
 
