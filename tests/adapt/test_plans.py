@@ -53,14 +53,14 @@ def test_a_long_streak_does_not_slow_the_change():
     assert play(opponent, lambda plan: 0.8 if plan else 0.2, 3, profile)[-1][0] == 1
 
 
-def test_a_win_also_bores_the_plans_that_end_in_the_same_state():
+def test_a_win_also_bores_the_plans_that_pass_through_the_same_states():
     opening = [Tactic("1", (f"plan {n}",), plans=(str(n),), pin=n == 0) for n in range(2)]
     opening.append(Tactic("1", ("plan 2", "build mill"), plans=("2",)))
     states = {"1": tuple(opening), "2": (Tactic("2", ("attack archer 3",), plans=("2",)),)}
     opponent = runtime.load(Opponent(states=states, plans={name: Plan() for name in "012"}))
     profile = opponent.profile()
     play(opponent, lambda plan: 0.8, 3, profile)
-    assert profile.memory["wins"] == [3, 1.5, 0]
+    assert profile.memory["wins"] == pytest.approx([3, 3 * 0.6, 3 * 0.6 / 2])
     play(opponent, lambda plan: 0.2, 1, profile)
     assert profile.memory["wins"] == [0, 0, 0]
 

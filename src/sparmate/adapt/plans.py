@@ -5,6 +5,7 @@ the plans that beat the same rivals a part of the way too. A surprise makes it f
 """
 
 from collections.abc import Sequence
+from operator import add
 from typing import NamedTuple
 
 from sparmate.adapt.difficulty import HOPED_MARGIN, fitting, target_chance
@@ -13,16 +14,14 @@ from sparmate.adapt.learner import Feedback, Seen
 from sparmate.adapt.opponent import INITIAL_WEIGHT, Opponent, Plan, Tactic, content_id
 from sparmate.adapt.profile import GameState, Memory, Profile
 
-BOREDOM = 0.025  # off a plan's chance for each of its wins in this streak, so others get a turn
-KINSHIP = 0.5  # the part of a win that bores the plans which end in the same state too
+BOREDOM = 0.02  # off a plan's chance for each of its wins in this streak, so others get a turn
+KINSHIP = 0.6  # how much a win counts for another plan, times the share of its states that were just seen
 BAND = 0.05  # plans this near the best take turns, for variety
 SURPRISE = 1.0  # how much of a plan's experience an unexpected result wipes out
 MOST_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
 SPREAD = 0.35  # the part of a lesson that plans alike take
 OWN_VARIANCE = 0.05  # the part of a plan's results that its traits don't explain
-FADE = (
-    0.15  # of the other plans' shifts, with each game; divided by their number, since retrying many is dear
-)
+FADE = 0.15  # of the other plans' shifts, each game; divided by their number, since retrying many is dear
 
 
 class Menu(NamedTuple):
@@ -49,16 +48,13 @@ class PlanLearner:
         self.ids: Sequence[str] = tuple(distinct)
         self.plans = [plan for plan, _ in distinct.values()]
         self.chains = [{tactic.state: tactic for tactic in chain} for _, chain in distinct.values()]
-        self.endings = [chain[-1].state for _, chain in distinct.values()]
         self.trust = opponent.trust
         maps = dict.fromkeys(["", *(name for plan in self.plans for name in plan.on_map)])
         self.priors = {name: self._priors(name) for name in maps}  # "" serves every other map
         self._index = {key: index for index, key in enumerate(self.ids)}
-        self._kin = {
-            end: [i for i, its in enumerate(self.endings) if its == end] for end in set(self.endings)
-        }
         self._menus: dict[str, Menu] = {}
         self._likeness: dict[int, list[float]] = {}
+        self._kinship: dict[int, list[float]] = {}
 
     def initial(self) -> Memory:
         count = len(self.ids)
@@ -93,8 +89,7 @@ class PlanLearner:
             memory["shift"] = [old * keep + step * like for old, like in others]
             memory["shift"][index] = shift + step
             if feedback.success > BREAK_EVEN:
-                for other in self._kin[self.endings[index]]:
-                    memory["wins"][other] += 1 if other == index else KINSHIP
+                memory["wins"] = list(map(add, memory["wins"], self._kinship_to(index)))
             else:
                 memory["wins"] = [0.0] * len(games)
             if feedback.scores is not None:
@@ -140,6 +135,14 @@ class PlanLearner:
             scale = SPREAD / (_dot(traits, traits) + OWN_VARIANCE)
             self._likeness[index] = [_dot(traits, plan.traits) * scale for plan in self.plans]
         return self._likeness[index]
+
+    def _kinship_to(self, index: int) -> list[float]:
+        """How much a win with one plan counts toward each plan's boredom."""
+        if index not in self._kinship:
+            seen = self.chains[index].keys()
+            self._kinship[index] = [KINSHIP * len(seen & chain.keys()) / len(chain) for chain in self.chains]
+            self._kinship[index][index] = 1.0
+        return self._kinship[index]
 
     def _priors(self, map_name: str) -> list[float]:
         chances = []

@@ -77,11 +77,10 @@ def _plan_tables(learner: plans.PlanLearner) -> Data:
         {
             "chain": {state: tactic.id for state, tactic in chain.items()},
             "lone": len(chain) == 1,
-            "ending": ending,
             "rush": plan.rush,
             "traits": plan.traits,
         }
-        for plan, chain, ending in zip(learner.plans, learner.chains, learner.endings, strict=True)
+        for plan, chain in zip(learner.plans, learner.chains, strict=True)
     ]
     tables = {"plans": listed, "priors": learner.priors, "trust": learner.trust}
     return _settings(plans) | _settings(difficulty) | tables

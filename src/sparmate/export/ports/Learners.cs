@@ -116,16 +116,21 @@ namespace Sparmate
     {
         public readonly Dictionary<string, string> Chain;  // its tactic's id in each state
         public readonly List<double> Traits;
-        public readonly string Ending;  // its last state
         public readonly bool Rush, Lone;
 
         public Plan(Json data)
         {
             Chain = data["chain"].Table(id => id.Text());
             Traits = data["traits"].Numbers();
-            Ending = data["ending"].Text();
             Rush = data["rush"].Flag();
             Lone = data["lone"].Flag();
+        }
+
+        public int StatesIn(Plan other)
+        {
+            int count = 0;
+            foreach (string state in Chain.Keys) count += other.Chain.ContainsKey(state) ? 1 : 0;
+            return count;
         }
 
         public double Dot(Plan other)
@@ -227,7 +232,7 @@ namespace Sparmate
             double kinship = Setting("kinship");
             for (int i = 0; i < plans.Count; i++)
             {
-                double boring = i == index ? 1 : plans[i].Ending == played.Ending ? kinship : 0;
+                double boring = i == index ? 1 : kinship * plans[i].StatesIn(played) / plans[i].Chain.Count;
                 wins[i] = feedback.Success > BreakEven ? wins[i] + boring : 0;
             }
             if (feedback.Scores != null)

@@ -104,6 +104,13 @@ function learners.default(tables, ids)
     return allowed[plans[index].chain[state]]
   end
 
+  -- How much a win counts toward another plan's boredom: more, the more of its states were just seen.
+  local function kinship(plan, played)
+    local seen, states = 0, 0
+    for state in pairs(plan.chain) do seen, states = seen + (played.chain[state] and 1 or 0), states + 1 end
+    return tables.kinship * seen / states
+  end
+
   local function learn_plan(memory, prior, index, feedback)
     local shift, games, margin, traits = memory.shift, memory.games, memory.margin, plans[index].traits
     local before = shift[index]
@@ -116,7 +123,7 @@ function learners.default(tables, ids)
     shift[index] = before + step
     memory.wins = map(plans, function(plan, i)
       if feedback.success <= BREAK_EVEN then return 0.0 end
-      return memory.wins[i] + (i == index and 1 or plan.ending == plans[index].ending and tables.kinship or 0)
+      return memory.wins[i] + (i == index and 1 or kinship(plan, plans[index]))
     end)
     if feedback.scores then
       margin[index] = margin[index] + (math.abs(feedback.fitness - BREAK_EVEN) - margin[index]) / games[index]
