@@ -23,7 +23,7 @@ from sparmate.training.rivals import Rival
 from sparmate.training.table import Table
 
 _FOUNDERS = 6  # outlines
-_FIRST_CASES, _LATER_CASES = 10, 3  # that join at the start, and in each round
+_FIRST_CASES, _LATER_CASES = 16, 3  # that join at the start, and in each round
 
 
 class League:
