@@ -14,6 +14,7 @@ from sparmate.reports.training import training_report
 from sparmate.runtime import load
 from sparmate.scripts.text import parse_script
 from sparmate.training.balance import confirmed, judge_balance
+from sparmate.training.equilibrium import solve
 from sparmate.training.findings import Curve, Findings
 from sparmate.training.mining import paper_opponent
 from sparmate.training.rivals import Rival
@@ -116,6 +117,27 @@ def test_train_writes_the_report_of_a_game_without_buildings(tmp_path, method):
     text = words(trained.report.read_text(encoding="utf-8"))
     assert f"{trained.tactics} tactics" in text
     assert "hand paper" in text
+
+
+def league_of(findings, units, wins):
+    habits = tuple(Habits({unit: 9}, 900, 1, unit) for unit in units)
+    games = 10 - 10 * np.eye(len(units), dtype=int)
+    mix, rival_mix = solve(np.where(games, np.array(wins) / 10, 0.5))
+    cells = {"games": games, "wins": np.array(wins), "draws": 0 * games, "mix": mix, "rival_mix": rival_mix}
+    return replace(findings.standings, habits=habits, **cells)
+
+
+def test_a_unit_dominates_even_if_an_outsider_does_well_against_its_mix(findings):
+    # Three soldier scripts beat one another in a circle. The flyers beat one of them, and lose to another.
+    wins = [[0, 10, 0, 10, 10], [0, 0, 10, 7, 10], [10, 0, 0, 0, 10], [0, 3, 10, 0, 5], [0, 0, 0, 5, 0]]
+    league = league_of(findings, ["soldier"] * 3 + ["flyer", "archer"], wins)
+    assert league.mix[:3] == pytest.approx(1 / 3)
+    assert judge_balance(league, TREE).dominant[1:] == ("soldier", pytest.approx(1), pytest.approx(0))
+
+
+def test_in_a_small_league_one_lucky_script_does_not_make_its_unit_dominant(findings):
+    wins = [[0, 6, 8, 8], [4, 0, 0, 0], [2, 10, 0, 5], [2, 10, 5, 0]]
+    assert judge_balance(league_of(findings, ["soldier"] * 2 + ["archer"] * 2, wins), TREE).dominant is None
 
 
 def test_a_newcomer_or_a_strategy_that_an_outsider_beats_does_not_dominate(findings):

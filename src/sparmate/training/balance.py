@@ -7,12 +7,14 @@ import numpy as np
 
 from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.training.equilibrium import Floats, solve
 from sparmate.training.outcomes import army_ordered, shares_of
 from sparmate.training.standings import Standings
 
 _OWNS_THE_MIX = 0.9
-_NO_ANSWER = 0.35  # the best chance that any other strategy has against the mix
+_NO_ANSWER = 0.35  # a `Dominant.best_other` below this
 _LARGE_LEAGUE = 24  # scripts; a smaller one often just has not met the answer yet
+_CLEAR_LEAD = 0.28  # asked of a strategy in a smaller one: its scripts' mean chance over the others'
 _USED = 0.25  # times a game, on average
 _IN_THE_MIX = 0.02  # a smaller share is noise
 
@@ -23,7 +25,7 @@ class Dominant(NamedTuple):
     script: int  # the row of its leading script
     unit: str  # its main unit; "" where one script dominates, whatever its units
     share: float  # of the equilibrium mix
-    best_other: float  # the best chance that any other strategy has against the mix
+    best_other: float  # the best chance of a player who does without it, against one who knows that
 
 
 class Balance(NamedTuple):
@@ -43,7 +45,7 @@ def judge_balance(standings: Standings, rules: Rules) -> Balance:
     names = [name for word in (ATTACK, "research") if word in rules.verbs for name in rules.verbs[word].names]
     unused = [name for name in names if any(made) and all(one.get(name, 0) < _USED for one in made)]
     chances = np.where(standings.games > 0, points / np.maximum(standings.games, 1), 0.5)
-    return Balance(_kinds(standings), unused, _dominant(standings, chances @ standings.rival_mix))
+    return Balance(_kinds(standings), unused, _dominant(standings, chances))
 
 
 def confirmed(
@@ -79,7 +81,7 @@ def describe_dominant(dominant: Dominant, standings: Standings) -> str:
     )
     return doubt * (scripts < _LARGE_LEAGUE) + (
         f"One strategy dominates: {what}. It makes up {dominant.share:.0%} of the best mix, "
-        f"and nothing else wins more than {max(dominant.best_other, 0):.0%} against that."
+        f"and a player who does without it can be held to {max(dominant.best_other, 0):.0%} of games won."
     )
 
 
@@ -99,7 +101,7 @@ def _kinds(standings: Standings) -> list[list[int]]:
     return sorted(kinds, key=lambda kind: -standings.mix[kind].sum())
 
 
-def _dominant(standings: Standings, against_mix: np.ndarray) -> Dominant | None:
+def _dominant(standings: Standings, chances: Floats) -> Dominant | None:
     leader = int(standings.mix.argmax())
     unit = standings.habits[leader].main_unit
     groups = {unit: np.array([habits.main_unit == unit for habits in standings.habits])} if unit else {}
@@ -107,7 +109,13 @@ def _dominant(standings: Standings, against_mix: np.ndarray) -> Dominant | None:
     for name, inside in groups.items():
         share = float(standings.mix[inside].sum())
         if share >= _OWNS_THE_MIX and not inside.all():
-            best_other = float(against_mix[~inside].max() + 0.5 - against_mix[leader])
-            if best_other < _NO_ANSWER:
+            best_other = _value(chances[~inside]) + 0.5 - _value(chances)
+            lead = chances[inside].mean() - chances[~inside].mean()
+            if best_other < _NO_ANSWER and (len(inside) >= _LARGE_LEAGUE or lead >= _CLEAR_LEAD):
                 return Dominant(leader, name, share, best_other)
     return None
+
+
+def _value(chances: Floats) -> float:
+    mix, rival_mix = solve(chances)
+    return float(mix @ chances @ rival_mix)
