@@ -17,9 +17,9 @@ import psutil
 
 SMALL_AND_LARGE = [
     ("match balanced knight-rush --games {}", 500),
-    ("train --out run{0} --budget {0}", 6000),
-    ("spar run60000 --against soldier-rush --runs {}", 5),
-    ("evolve --against run60000 --budget {}", 600),
+    ("train --out run{0} --budget {0}", 10_000),
+    ("spar run100000 --against soldier-rush --runs {}", 5),
+    ("evolve --against run100000 --budget {}", 600),
     ("advise balanced --against soldier-rush --budget {}", 600),
     ("strike plan campaign --evaluations {}", 20_000),
 ]
@@ -27,9 +27,9 @@ ONCE = [
     "--help",
     "match balanced soldier-rush",
     "match balanced soldier-rush --replay replay.html",
-    "check run60000",
+    "check run100000",
     "learn balanced knight-rush --out style.json",
-    "export run60000 --to lua --out lua",
+    "export run100000 --to lua --out lua",
     "strike plan corridor --out plan.json",
     "strike score corridor plan.json",
     "strike fly ambush",
@@ -76,7 +76,7 @@ def first_use(folder: Path) -> None:
 
 
 def scaling(folder: Path) -> None:
-    print("\nWith N and with ten times N. `run60000` is a default `train`.\n")
+    print("\nWith N and with ten times N. `run100000` is a default `train`.\n")
     print("| Command | N | Seconds | At 10 N | Ratio | Peak MB | At 10 N |\n|---|---|---|---|---|---|---|")
     for line, size in SMALL_AND_LARGE:
         small, large = (run(line.format(n), folder) for n in (size, 10 * size))
