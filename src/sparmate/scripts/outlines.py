@@ -18,15 +18,17 @@ _EXTRAS = (0, 1, 1, 2, 2, 3)  # how many more buildings, and how much research
 _LARGEST = 2  # times the usual force
 
 
-def outline(rules: Rules, rng: Random, unit: str | None = None) -> Script:
-    """Settings, perhaps a first force, the way to `unit`, some buildings and research, and an attack.
+def outlines(rules: Rules, count: int, rng: Random, unit: str | None = None) -> list[Script]:
+    """Without a unit, each outline draws one; those that take few buildings are the likeliest.
 
-    Without a unit, one is drawn; those that take few buildings are the likeliest. A game without armies has no
-    such order, and gets a random script.
+    A game without armies has no build orders, and gets random scripts.
     """
-    ways = _ways(rules, rules.start) if ATTACK in rules.verbs else {}
-    if not ways:
-        return random_script(rules, rng)
+    ways = _ways(rules) if ATTACK in rules.verbs else {}
+    return [_outline(rules, ways, unit, rng) if ways else random_script(rules, rng) for _ in range(count)]
+
+
+def _outline(rules: Rules, ways: dict[str, Script], unit: str | None, rng: Random) -> Script:
+    """Settings, perhaps a first force, the way to the unit, some buildings and research, and an attack."""
     if unit not in ways:
         (unit,) = rng.choices(list(ways), [1 / (1 + len(way)) for way in ways.values()])
     state = rules.start
@@ -41,8 +43,8 @@ def outline(rules: Rules, rng: Random, unit: str | None = None) -> Script:
     return (*genes[: MOST_GENES - 1], _force(rules, list(dict.fromkeys(units)), rng))
 
 
-def _ways(rules: Rules, state: str) -> dict[str, Script]:
-    found = {name: rules.way_to(state, ATTACK, name) for name in rules.verbs[ATTACK].names}
+def _ways(rules: Rules) -> dict[str, Script]:
+    found = {name: rules.way_to(rules.start, ATTACK, name) for name in rules.verbs[ATTACK].names}
     return {name: way for name, way in found.items() if way is not None and len(way) < MOST_GENES // 2}
 
 

@@ -9,7 +9,7 @@ from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import Bot, Game, Match, Result, Side
 from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.genes import Script
-from sparmate.scripts.outlines import outline
+from sparmate.scripts.outlines import outlines
 from sparmate.training.arena import Arena
 from sparmate.training.breeding import Breeding
 from sparmate.training.opponents import Player, opponent_id
@@ -113,7 +113,7 @@ def _best_founder(
     """For a budget in which no population can play through: the best of as many founders as fit."""
     info, rng, founders = arena.game.info, Random(seed), arena.left // _FIRST_PANEL
     rules = rules_of(info, goal.faction)
-    drawn = [*start, *(outline(rules, rng, goal.unit) for _ in range(founders))]
+    drawn = [*start, *outlines(rules, founders, rng, goal.unit)]
     scripts = [armed(rules, script) for script in drawn[:founders]]
     seeds = seeds_at(seed, "founders", count=_FIRST_PANEL)
     trials = zip(scripts, try_out_all(arena, scripts, goal.rivals, maps, seeds, goal.faction), strict=True)

@@ -11,7 +11,7 @@ from itertools import count, islice
 import numpy as np
 
 from sparmate.runs.seeds import generator_at
-from sparmate.scripts.outlines import outline
+from sparmate.scripts.outlines import outlines
 from sparmate.training.aims import Aims, Pace
 from sparmate.training.archive import prune
 from sparmate.training.arena import Arena
@@ -59,8 +59,8 @@ class League:
         self._admit(_FIRST_CASES)
         for faction in self._aims:
             rules, unit = rules_of(self.table.info, faction), self._unit if faction == "a" else None
-            for _ in range(max(2, _FOUNDERS - self._admitted * (faction == "a"))):
-                self.table.add(armed(rules, outline(rules, rng, unit)), faction)
+            for script in outlines(rules, max(2, _FOUNDERS - self._admitted * (faction == "a")), rng, unit):
+                self.table.add(armed(rules, script), faction)
         self._fill()
 
     def _admit(self, cases: int) -> None:

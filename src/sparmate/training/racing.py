@@ -19,7 +19,7 @@ from sparmate.scripts.drawing import random_gene
 from sparmate.scripts.edits import operators_for, repair, tidy
 from sparmate.scripts.genes import MOST_GENES, Script
 from sparmate.scripts.operators import Operator, Parent
-from sparmate.scripts.outlines import outline
+from sparmate.scripts.outlines import outlines
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.arena import Arena, OutOfMatches
 from sparmate.training.genome import ScriptGenome, quick_random, unplayed
@@ -88,8 +88,8 @@ class Race:
         settings = Settings(
             population=POPULATION, selection=Tournament(3), children=children, evaluations=goal.matches
         )
-        quick, outlines = quick_random(rng), _OUTLINES + goal.matches // _MATCHES_PER_OUTLINE
-        founders = [*goal.start, *(outline(self.rules, quick, goal.unit) for _ in range(outlines))]
+        count = _OUTLINES + goal.matches // _MATCHES_PER_OUTLINE
+        founders = [*goal.start, *outlines(self.rules, count, quick_random(rng), goal.unit)]
         start = [unplayed(script) for script in dict.fromkeys(armed(self.rules, one) for one in founders)]
         injection = Injection([unplayed(armed(self.rules, case)) for case in goal.cases], strategy="random")
         self.search = Search(genome, settings, rng, start=start, injection=injection)
