@@ -135,8 +135,8 @@ def test_a_unit_dominates_even_if_an_outsider_does_well_against_its_mix(findings
     assert judge_balance(league, TREE).dominant[1:] == ("soldier", pytest.approx(1), pytest.approx(0))
 
 
-def test_in_a_small_league_one_lucky_script_does_not_make_its_unit_dominant(findings):
-    wins = [[0, 6, 8, 8], [4, 0, 0, 0], [2, 10, 0, 5], [2, 10, 5, 0]]
+def test_in_a_small_league_one_lucky_script_does_not_dominate(findings):
+    wins = [[0, 10, 8, 8], [0, 0, 0, 0], [2, 10, 0, 5], [2, 10, 5, 0]]
     assert judge_balance(league_of(findings, ["soldier"] * 2 + ["archer"] * 2, wins), TREE).dominant is None
 
 

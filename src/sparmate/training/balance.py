@@ -105,13 +105,15 @@ def _dominant(standings: Standings, chances: Floats) -> Dominant | None:
     leader = int(standings.mix.argmax())
     unit = standings.habits[leader].main_unit
     groups = {unit: np.array([habits.main_unit == unit for habits in standings.habits])} if unit else {}
-    groups[""] = np.arange(len(standings.mix)) == leader
+    large = len(standings.mix) >= _LARGE_LEAGUE
+    if large or not unit:  # among a few armies, one often beats all the rest by chance
+        groups[""] = np.arange(len(standings.mix)) == leader
     for name, inside in groups.items():
         share = float(standings.mix[inside].sum())
         if share >= _OWNS_THE_MIX and not inside.all():
             best_other = _value(chances[~inside]) + 0.5 - _value(chances)
             lead = chances[inside].mean() - chances[~inside].mean()
-            if best_other < _NO_ANSWER and (len(inside) >= _LARGE_LEAGUE or lead >= _CLEAR_LEAD):
+            if best_other < _NO_ANSWER and (large or lead >= _CLEAR_LEAD):
                 return Dominant(leader, name, share, best_other)
     return None
 
