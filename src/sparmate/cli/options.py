@@ -21,3 +21,4 @@ RivalGame = Annotated[str | None, Parameter(help="A second Skirmish rules file, 
 Style = Annotated[str | None, Parameter(help="A style to keep to, from `sparmate learn`.")]
 Cases = Annotated[str | None, Parameter(help="A past run's folder, or its cases.json, to start from.")]
 UnusedWorkers = Annotated[int | None, Parameter(show=False)]  # so that one set of options suits every command
+UnusedSeed = Annotated[int, Parameter(show=False)]

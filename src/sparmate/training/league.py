@@ -34,12 +34,12 @@ class League:
     ) -> None:
         mirrored = arena.game.info.rival_rules is None and breeding.style is None
         self.table = Table(arena, maps, given, seed, mirrored=mirrored)
-        self._arena, self._maps, self._seed, self._style = arena, maps, seed, breeding.style
+        self._arena, self._maps, self._seed, self._breeding = arena, maps, seed, breeding
         self._aims: dict[Faction, Aims] = {"a": Aims(self.table, "a", breeding)}
         if not mirrored:
             self._aims["b"] = Aims(self.table, "b", Breeding(operators=breeding.operators))
         self._cases = iter(breeding.cases)
-        self._admitted, self._unit = 0, breeding.unit
+        self._admitted = 0
 
     def rounds(self) -> Iterator[Table]:
         """Plays until the arena is out of matches, and yields the table after each round."""
@@ -58,7 +58,7 @@ class League:
         rng = quick_random(generator_at(self._seed, "founders"))
         self._admit(_FIRST_CASES)
         for faction in self._aims:
-            rules, unit = rules_of(self.table.info, faction), self._unit if faction == "a" else None
+            rules, unit = rules_of(self.table.info, faction), self._breeding.unit if faction == "a" else None
             for script in outlines(rules, max(2, _FOUNDERS - self._admitted * (faction == "a")), rng, unit):
                 self.table.add(armed(rules, script), faction)
         self._fill()
@@ -109,7 +109,7 @@ class League:
 
     def _fill(self) -> None:
         """Given rivals come first, since the matches may run out. A script that proves out of style leaves."""
-        table, style = self.table, self._style
+        table, style = self.table, self._breeding.style
         rows, columns = range(len(table.rows)), range(len(table.columns))
         table.play(((row, column, 2) for column in columns for row in rows), self._arena.left)
         strangers = [player for player in table.rows if style and not style.holds(player.habits())]

@@ -1,11 +1,9 @@
 """`sparmate export`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Literal
 
-from cyclopts import Parameter
-
-from sparmate.cli.options import Json, Seed, UnusedWorkers
+from sparmate.cli.options import Json, UnusedSeed, UnusedWorkers
 from sparmate.cli.output import print_json
 
 
@@ -16,7 +14,7 @@ def command(
     to: Literal["lua", "csharp", "boswars", "wargus"],
     out: Path,
     game: str | None = None,
-    seed: Annotated[Seed, Parameter(show=False)] = 0,  # taken like everywhere, and of no effect here
+    seed: UnusedSeed = 0,
     workers: UnusedWorkers = None,
     json: Json = False,
 ) -> None:

@@ -6,7 +6,7 @@ from cyclopts import App, Parameter
 
 from sparmate.base.errors import InputError
 from sparmate.base.files import check_writable, write_file
-from sparmate.cli.options import Json, Method, Seed, Workers
+from sparmate.cli.options import Json, Method, Seed, UnusedSeed, UnusedWorkers, Workers
 from sparmate.cli.output import print_json, progress_bar
 
 if TYPE_CHECKING:
@@ -38,8 +38,6 @@ Every = Annotated[
 ]
 Until = Annotated[float, Parameter(help="The share of the search after which injection stops.")]
 # So that one set of options serves a whole pipeline, also its steps that draw no chance and use one thread.
-IdleSeed = Annotated[Seed, Parameter(show=False)]
-IdleWorkers = Annotated[Workers, Parameter(show=False)]
 
 
 @command.command
@@ -93,8 +91,8 @@ def score(
     /,
     *,
     draw: Draw = None,
-    seed: IdleSeed = 0,
-    workers: IdleWorkers = None,
+    seed: UnusedSeed = 0,
+    workers: UnusedWorkers = None,
     json: Json = False,
 ) -> None:
     """Score any plan, also one drawn by hand."""
@@ -151,8 +149,8 @@ def learn(
     *files: Annotated[str, Parameter(help="A mission and the plan recorded on it, for each recording.")],
     out: Annotated[Path, Parameter(help="Write the style to this file.")],
     method: Annotated[Method, Parameter(show=False)] = "default",  # one style file serves both methods
-    seed: IdleSeed = 0,
-    workers: IdleWorkers = None,
+    seed: UnusedSeed = 0,
+    workers: UnusedWorkers = None,
     json: Json = False,
 ) -> None:
     """Learn a routing style from recorded plans: MISSION PLAN [MISSION PLAN]..."""
@@ -182,8 +180,8 @@ def advise(
     changes: Annotated[int, Parameter(help="The most changes to propose.")] = 3,
     out: Annotated[Path | None, Parameter(help="Write the changed plan to this file.")] = None,
     draw: Draw = None,
-    seed: IdleSeed = 0,
-    workers: IdleWorkers = None,
+    seed: UnusedSeed = 0,
+    workers: UnusedWorkers = None,
     json: Json = False,
 ) -> None:
     """Propose the few small changes that help a plan most."""
