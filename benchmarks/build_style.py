@@ -14,7 +14,7 @@ import sparmate
 from sparmate.games.skirmish.game import Skirmish, packaged
 from sparmate.papers.akads import written_field
 from sparmate.scripts.text import parse_script
-from sparmate.training.outcomes import army_of, shares_of
+from sparmate.training.matches.outcomes import army_of, shares_of
 
 RECORDED = {
     "archer": [

@@ -12,7 +12,7 @@ from typing import Any
 
 from sparmate import runtime
 from sparmate.api.training import train
-from sparmate.training.opponents import draw
+from sparmate.training.matches.opponents import draw
 
 GAMES, ROUNDS = 2000, 5
 

@@ -21,13 +21,13 @@ from sparmate.games.load import load_game
 from sparmate.papers.akads import written_field
 from sparmate.runs.executors import Threads
 from sparmate.scripts.genes import split_gene
-from sparmate.training.arena import Arena
-from sparmate.training.balance import judge_balance
+from sparmate.training.analysis.balance import judge_balance
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.opponents import Agent
 from sparmate.training.methods import Round
-from sparmate.training.opponents import Player
-from sparmate.training.records import record_of
 from sparmate.training.rivals import Rival, static_rivals
-from sparmate.training.sparring import Bout, Series, play_series
+from sparmate.training.sparring.records import record_of
+from sparmate.training.sparring.series import Bout, Series, play_series
 
 WINNERS = 6  # of the other league
 EARLY = 15
@@ -60,7 +60,7 @@ class Bench:
 
     def play(self, opponent: Opponent, rivals: Iterable[Any], learner: Any = None, **terms: Any) -> Runs:
         """A rival may be a list: one player who changes script."""
-        player = Player(opponent, self.game, learner, observations=False)
+        player = Agent(opponent, self.game, learner, observations=False)
         blocks = [rival if isinstance(rival, list) else [rival] for rival in rivals]
         bouts = [Bout(player, block, opponent.maps, **terms) for block in blocks]
         return play_series(self.arena, bouts, self.runs, self.seed + 100)

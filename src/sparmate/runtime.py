@@ -21,8 +21,8 @@ from sparmate.adapt.opponent_file import format_opponent, parse_opponent
 from sparmate.adapt.paper import PaperLearner
 from sparmate.adapt.plans import PlanLearner
 from sparmate.adapt.profile import (
-    MOST_PICKS,
-    MOST_SCORE,
+    MAX_PICKS,
+    MAX_SCORE,
     GameState,
     Pick,
     Profile,
@@ -171,14 +171,14 @@ class Session:
         runtime, game = self.runtime, self._game()
         seen = observation or {}
         for name, count in seen.items():
-            _number(f"observation.{name}", count, MOST_SCORE)
+            _number(f"observation.{name}", count, MAX_SCORE)
         scores = _scores(scores)
         options = runtime.options(state, seen)
         if not options:
             return runtime.fallbacks[state]
         choice = runtime.choices[runtime.learner.choose(self.profile, game, options, seen).id]
         game.picks.append(Pick(choice.tactic, game.plan, scores))
-        del game.picks[:-MOST_PICKS]
+        del game.picks[:-MAX_PICKS]
         game.attacked = game.attacked or choice.tactic in runtime.attacking
         if choice.next is None and not game.attacked:
             return choice._replace(genes=choice.genes + runtime.fallbacks[state].genes)
@@ -248,4 +248,4 @@ def _scores(scores: Scores | None) -> Scores | None:
         return None
     if not isinstance(scores, tuple | list) or len(scores) != 2:
         raise InputError("scores: give two numbers, the opponent's score and the player's")
-    return _number("scores", scores[0], MOST_SCORE), _number("scores", scores[1], MOST_SCORE)
+    return _number("scores", scores[0], MAX_SCORE), _number("scores", scores[1], MAX_SCORE)

@@ -10,7 +10,7 @@ from sparmate.base.errors import InputError
 from sparmate.envs import SkirmishEnv, SkirmishParallelEnv
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.scripts.text import parse_script
-from sparmate.training.mining import paper_opponent
+from sparmate.training.league.mining import paper_opponent
 
 RUSH = ["workers 12", "attack soldier 8"]
 

@@ -10,7 +10,7 @@ from export.vectors import sample_data
 from sparmate import runtime
 from sparmate.games.load import load_game
 from sparmate.scripts.text import parse_script
-from sparmate.training.mining import paper_opponent
+from sparmate.training.league.mining import paper_opponent
 
 
 @pytest.mark.parametrize(

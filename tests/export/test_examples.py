@@ -15,7 +15,7 @@ from sparmate import runtime
 from sparmate.api.exporting import export
 from sparmate.games.load import load_game
 from sparmate.scripts.text import parse_script
-from sparmate.training.mining import paper_opponent
+from sparmate.training.league.mining import paper_opponent
 
 ROOT = Path(__file__).parents[2]
 SCRIPT = (

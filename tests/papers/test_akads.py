@@ -15,8 +15,8 @@ from sparmate.papers.akads import (
     tournament,
 )
 from sparmate.scripts.text import parse_script
-from sparmate.training.arena import Arena
-from sparmate.training.opponents import Player
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.opponents import Agent
 from sparmate.training.rivals import Rival
 
 
@@ -40,7 +40,7 @@ def test_both_forms_of_state_fitness(game):
 def test_single_actions_make_legal_scripts_that_attack(game):
     opponent = single_actions(game)
     assert {len(tactic.genes) for tactic in opponent.tactics} == {1}
-    player = Player(opponent, game, ActionLearner, observations=False)
+    player = Agent(opponent, game, ActionLearner, observations=False)
     for seed in range(50):
         script = player.frozen_side(seed)
         assert parse_script("\n".join(map(str, script)), game.info.rules) == script

@@ -13,13 +13,13 @@ from sparmate.reports.graph import Edge, Node, draw_graph
 from sparmate.reports.training import training_report
 from sparmate.runtime import load
 from sparmate.scripts.text import parse_script
-from sparmate.training.balance import confirmed, judge_balance
-from sparmate.training.equilibrium import solve
-from sparmate.training.findings import Curve, Findings
-from sparmate.training.mining import paper_opponent
+from sparmate.training.analysis.balance import confirmed, judge_balance
+from sparmate.training.analysis.findings import Curve, Findings
+from sparmate.training.league.equilibrium import solve
+from sparmate.training.league.mining import paper_opponent
+from sparmate.training.league.standings import Habits, Standings
 from sparmate.training.rivals import Rival
-from sparmate.training.sparring import Series
-from sparmate.training.standings import Habits, Standings
+from sparmate.training.sparring.series import Series
 
 SCRIPTS = {"rush": "attack soldier 3", "<i>bows</i>": "build mill\nattack archer 5"}
 

@@ -179,7 +179,7 @@ def test_another_release_on_the_cluster_is_refused(address, monkeypatch):
 
 
 def test_a_task_that_ends_its_workers_is_given_up(address, monkeypatch):
-    monkeypatch.setattr(cluster, "MOST_TRIES", 1)
+    monkeypatch.setattr(cluster, "MAX_TRIES", 1)
     with open_executor(cluster=address) as executor, pytest.raises(SparmateError, match="workers were lost"):
         list(executor.map(lambda *_: os._exit(1), None, [1]))
 

@@ -16,7 +16,7 @@ from sparmate.games.load import load_game
 from sparmate.scripts.text import parse_script
 from sparmate.service import games
 from sparmate.service.stored import Players
-from sparmate.training.mining import paper_opponent
+from sparmate.training.league.mining import paper_opponent
 
 JSON = {"Content-Type": "application/json"}
 
@@ -219,8 +219,8 @@ def test_a_result_that_cannot_be_stored_is_not_acknowledged(client, monkeypatch)
 
 
 def test_unfinished_games_and_old_results_are_cleared(client, profiles, monkeypatch):
-    monkeypatch.setattr(games, "MOST_OPEN", 3)
-    monkeypatch.setattr(games, "MOST_RESULTS", 2)
+    monkeypatch.setattr(games, "MAX_OPEN", 3)
+    monkeypatch.setattr(games, "MAX_RESULTS", 2)
     begun = [begin(client, "other"), *(begin(client) for _ in range(4))]
     open_ = [client.post(f"{game}/choose", json={"state": "1"}).is_success for game in begun]
     assert open_ == [True, False, True, True, True]

@@ -49,7 +49,7 @@ def test_a_token_is_needed_for_all_but_the_page(start):
 
 
 def test_a_body_has_a_limit_even_without_a_length(client):
-    chunks = (b" " * (web.MOST_BODY // 4) for _ in range(5))
+    chunks = (b" " * (web.MAX_BODY // 4) for _ in range(5))
     assert client.post("/games", content=chunks).status_code == 413
 
 

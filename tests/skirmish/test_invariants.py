@@ -38,7 +38,7 @@ def check_counts(side, units):
     mobile = units["kind"] < side["faction"]["unit_kinds"]
 
     def counted(values):
-        return np.bincount(values, minlength=layout.MOST_KINDS).tolist()
+        return np.bincount(values, minlength=layout.MAX_KINDS).tolist()
 
     assert state["alive"].tolist() == counted(units["kind"][tasks != layout.RISING])
     assert state["home"].tolist() == counted(units["kind"][tasks == layout.GUARDING])
@@ -46,7 +46,7 @@ def check_counts(side, units):
     assert state["coming"].tolist() == counted(
         [*units["job"][working], *units["kind"][tasks == layout.RISING]]
     )
-    assert state["population"] == mobile.sum() + (tasks == layout.TRAINING).sum() <= layout.MOST_UNITS
+    assert state["population"] == mobile.sum() + (tasks == layout.TRAINING).sum() <= layout.MAX_UNITS
     assert state["supply"] == kinds["food"][units["kind"][tasks != layout.RISING]].sum()
     assert state["buildings"] == (~mobile).sum()
     assert state["militia"] == (tasks == layout.MILITIA).sum()

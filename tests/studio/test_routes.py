@@ -13,7 +13,7 @@ from sparmate.runtime import write_opponent
 from sparmate.studio.app import create_app
 from sparmate.studio.library import Library
 from sparmate.studio.workspace import Workspace
-from sparmate.training.opponents import fit_opponent
+from sparmate.training.matches.opponents import fit_opponent
 
 
 @pytest.fixture

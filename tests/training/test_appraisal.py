@@ -9,10 +9,10 @@ from toys import TREE, Hands
 from sparmate import runtime
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.text import parse_script
-from sparmate.training.appraisal import appraise, trust_of
-from sparmate.training.mining import league_opponent
+from sparmate.training.league.appraisal import appraise, trust_of
+from sparmate.training.league.mining import league_opponent
+from sparmate.training.league.standings import Habits, Standings
 from sparmate.training.rivals import Rival
-from sparmate.training.standings import Habits, Standings
 
 
 def standings(wins, first_attacks=None, games=4, maps=None):

@@ -7,12 +7,12 @@ from toys import HANDS, PHASES, Hands
 from sparmate.games.protocol import Bot
 from sparmate.scripts.declare import Phase, phases
 from sparmate.scripts.genes import split_gene
-from sparmate.training.arena import Arena
-from sparmate.training.balance import judge_balance
-from sparmate.training.breeding import Breeding
-from sparmate.training.counters import find_counter
-from sparmate.training.league import League
+from sparmate.training.analysis.balance import judge_balance
+from sparmate.training.league.rounds import League
+from sparmate.training.matches.arena import Arena
 from sparmate.training.rivals import Rival
+from sparmate.training.search.breeding import Breeding
+from sparmate.training.search.counters import find_counter
 
 ROCKY = Rival("rocky", Bot("rocky"))
 

@@ -15,10 +15,10 @@ from sparmate.base.errors import InputError
 from sparmate.games.protocol import GameInfo, Points, Result, Step, Tally
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.text import parse_script
-from sparmate.training.mining import paper_opponent
-from sparmate.training.opponents import Player, fit_opponent
-from sparmate.training.records import record_of
-from sparmate.training.sparring import Series
+from sparmate.training.league.mining import paper_opponent
+from sparmate.training.matches.opponents import Agent, fit_opponent
+from sparmate.training.sparring.records import record_of
+from sparmate.training.sparring.series import Series
 
 
 def hand(name):
@@ -78,7 +78,7 @@ def test_each_activated_state_becomes_a_tactic():
 def test_spliced_scripts_are_legal_and_attack(seed, method):
     rng = Random(seed)
     winners = [(s := random_script(TREE, rng))[: rng.randint(1, len(s))] for _ in range(6)]
-    player = Player(paper_opponent(Scouting(), [""], winners), Scouting(), method)
+    player = Agent(paper_opponent(Scouting(), [""], winners), Scouting(), method)
     for number in range(5):
         script = player.frozen_side(number)
         assert tree(";".join(map(str, script))) == script

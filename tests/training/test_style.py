@@ -7,9 +7,9 @@ import sparmate
 from sparmate.games.protocol import GameInfo, Tally
 from sparmate.scripts.edits import repair
 from sparmate.scripts.text import parse_script
-from sparmate.training.advice import edits_of
-from sparmate.training.cases import read_cases
-from sparmate.training.style import fit_style, learn_style
+from sparmate.training.analysis.advice import edits_of
+from sparmate.training.search.cases import read_cases
+from sparmate.training.search.style import fit_style, learn_style
 
 INFO = GameInfo(name="tree", rules=TREE)
 ARCHERS = "workers 14\ndefend soldier 2\nbuild mill\nattack archer 9\n"

@@ -20,7 +20,7 @@ LEVELS: dict[str, Level] = {
     "hard": Level(None, 0.0, False),
 }
 
-MOST_OWED = 10.0  # a longer streak is not paid back: the player has simply changed
+MAX_OWED = 10.0  # a longer streak is not paid back: the player has simply changed
 PULL = 0.25  # how far each win owed moves the target
 WOBBLE = 1.6  # the width of the target's random part, which keeps wins and losses from alternating
 EVENNESS = 1.2  # the liking for plans whose result is open
@@ -47,4 +47,4 @@ def fitting(
 
 def settle(profile: Profile, win_rate: float, won: bool) -> None:
     """Books a finished game against the aim."""
-    profile.owed = min(max(profile.owed + (win_rate - (1.0 if won else 0.0)), -MOST_OWED), MOST_OWED)
+    profile.owed = min(max(profile.owed + (win_rate - (1.0 if won else 0.0)), -MAX_OWED), MAX_OWED)

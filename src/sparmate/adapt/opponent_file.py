@@ -22,9 +22,9 @@ from sparmate.base.errors import InputError, quote
 from sparmate.base.files import check_stamp, parse_json, stamp
 
 VERSION = 1
-MOST_ITEMS = 10_000  # tactics in a state, plans, and the items of any other list
-MOST_TRAITS = 32
-MOST_COUNT = 1e15
+MAX_ITEMS = 10_000  # tactics in a state, plans, and the items of any other list
+MAX_TRAITS = 32
+MAX_COUNT = 1e15
 
 ReadGene = Callable[[str, str], str]
 """Given a state and a line, returns the gene in its usual spelling, or raises `InputError`."""
@@ -122,7 +122,7 @@ def parse_opponent(
         method=cast(MethodName, method),
         trust=top["trust"].number(MIN_TRUST, MAX_TRUST) if "trust" in top else USUAL_TRUST,
         game={name: entry.value for name, entry in table("game").items()},
-        maps=tuple(item.text() for item in top["maps"].items(MOST_ITEMS)) if "maps" in top else (),
+        maps=tuple(item.text() for item in top["maps"].items(MAX_ITEMS)) if "maps" in top else (),
     )
     if not known or all(tactic.ban for tactic in opponent.states[opponent.start]):
         raise top["states"].fault("the first state needs a tactic that is not banned")
@@ -135,7 +135,7 @@ def _plan(entry: Field) -> Plan:
         "strength": lambda field: field.number(0, 1),
         "on_map": lambda field: {name: chance.number(0, 1) for name, chance in field.table().items()},
         "rush": Field.flag,
-        "traits": lambda field: tuple(field.numbers(-1, 1, MOST_TRAITS)),
+        "traits": lambda field: tuple(field.numbers(-1, 1, MAX_TRAITS)),
     }
     return Plan(**{name: readers[name](field) for name, field in entry.record(_PLAN_KEYS).items()})
 
@@ -147,7 +147,7 @@ class _TacticReader:
     def knowledge_base(self, state: str, entry: Field) -> tuple[Tactic, ...]:
         tactics: dict[str, Tactic] = {}
         planned: set[str] = set()
-        for item in entry.items(MOST_ITEMS):
+        for item in entry.items(MAX_ITEMS):
             tactic = self._tactic(state, item)
             if tactic.id in tactics:
                 raise item.fault("an earlier tactic of this state has the same genes; keep one of them")
@@ -161,7 +161,7 @@ class _TacticReader:
 
     def genes(self, state: str, entry: Field) -> tuple[str, ...]:
         genes: list[str] = []
-        for item in entry.items(MOST_ITEMS):
+        for item in entry.items(MAX_ITEMS):
             if not (line := item.text().partition("#")[0].strip()):
                 continue
             if genes and (following := self._exits.get(state, {}).get(genes[-1])):
@@ -183,10 +183,10 @@ class _TacticReader:
             "pin": Field.flag,
             "ban": Field.flag,
             "when": lambda field: {
-                name.strip().lower(): count.number(0, MOST_COUNT) for name, count in field.table().items()
+                name.strip().lower(): count.number(0, MAX_COUNT) for name, count in field.table().items()
             },
             "plans": lambda field: tuple(
-                dict.fromkeys(item.one_of(self._plans, "plan") for item in field.items(MOST_ITEMS))
+                dict.fromkeys(item.one_of(self._plans, "plan") for item in field.items(MAX_ITEMS))
             ),
         }
         found = entry.record(_TACTIC_KEYS, needed=["genes"])

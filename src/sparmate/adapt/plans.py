@@ -18,7 +18,7 @@ BOREDOM = 0.02  # off a plan's chance for each of its wins in this streak, so ot
 KINSHIP = 0.6  # how much a win counts for another plan, times the share of its states that were just seen
 BAND = 0.05  # plans this near the best take turns, for variety
 SURPRISE = 1.0  # how much of a plan's experience an unexpected result wipes out
-MOST_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
+MAX_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
 SPREAD = 0.35  # the part of a lesson that plans alike take
 OWN_VARIANCE = 0.05  # the part of a plan's results that its traits don't explain
 FADE = 0.15  # of the other plans' shifts, each game; divided by their number, since retrying many is dear
@@ -83,7 +83,7 @@ class PlanLearner:
             shift = memory["shift"][index]
             error = feedback.success - (prior[index] + shift)
             kept = games[index] * (1 - SURPRISE * error * error / (1 + self.trust))
-            games[index] = min(max(kept, 0.0) + 1, MOST_GAMES)
+            games[index] = min(max(kept, 0.0) + 1, MAX_GAMES)
             step = error / (self.trust + games[index])
             others = zip(memory["shift"], self._likeness_to(index), strict=True)
             memory["shift"] = [old * keep + step * like for old, like in others]

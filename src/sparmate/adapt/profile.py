@@ -12,15 +12,15 @@ from sparmate.base.files import MEGABYTE, check_stamp, parse_json, stamp
 
 VERSION = 1
 MULTIPLIER, MODULUS = 48271, 2**31 - 1  # products stay under 2**53, so that Lua's doubles hold them
-MOST_PICKS = 64  # a game in progress remembers its latest choices only
-MOST_SCORE = 1e15
+MAX_PICKS = 64  # a game in progress remembers its latest choices only
+MAX_SCORE = 1e15
 
-_MOST_TEXT = 16 * MEGABYTE
-_MOST_IDS = 1_000_000
+_MAX_TEXT = 16 * MEGABYTE
+_MAX_IDS = 1_000_000
 _HALF_WORD = 65536
 LIMITS = {  # of our learners' columns; a number beyond them is damage
     ("paper", "weight"): (MIN_WEIGHT, MAX_WEIGHT),
-    ("default", "games"): (0.0, MOST_SCORE),
+    ("default", "games"): (0.0, MAX_SCORE),
     ("default", "margin"): (0.0, 1.0),
 }
 
@@ -66,7 +66,7 @@ class GameState:
             found["frozen"].flag(),
             found["plan"].text(),
             found["attacked"].flag(),
-            [_pick(item) for item in found["picks"].items(MOST_PICKS)],
+            [_pick(item) for item in found["picks"].items(MAX_PICKS)],
         )
 
 
@@ -132,16 +132,16 @@ def format_profile(profile: Profile) -> str:
 
 def parse_profile(text: str, place: object = "profile") -> Profile:
     """The profile in a text. A damaged one raises `InputError`."""
-    if len(text) > _MOST_TEXT:
-        raise InputError(f"the text is over the limit of {_MOST_TEXT:,} characters", place)
+    if len(text) > _MAX_TEXT:
+        raise InputError(f"the text is over the limit of {_MAX_TEXT:,} characters", place)
     data = check_stamp(parse_json(text, place), "profile", VERSION, place)
     found = Field(data, (), place).record(("format", "version", *Profile.__slots__), needed=Profile.__slots__)
     ids = found["ids"].value
     if not isinstance(ids, list) or set(map(type, ids)) - {str}:
-        ids = [item.text() for item in found["ids"].items(_MOST_IDS)]
+        ids = [item.text() for item in found["ids"].items(_MAX_IDS)]
     learner, memory = found["learner"].text(), {}
     for name, column in found["memory"].table().items():
-        memory[name] = column.numbers(*LIMITS.get((learner, name), (-MOST_SCORE, MOST_SCORE)), _MOST_IDS)
+        memory[name] = column.numbers(*LIMITS.get((learner, name), (-MAX_SCORE, MAX_SCORE)), _MAX_IDS)
         if len(memory[name]) != len(ids):
             raise column.fault(f"has {len(memory[name]):,} numbers for {len(ids):,} ids")
     game = found["game"].value
@@ -150,8 +150,8 @@ def parse_profile(text: str, place: object = "profile") -> Profile:
         tuple(ids),
         memory,
         found["random"].whole(1, MODULUS - 1),
-        found["games"].whole(0, int(MOST_SCORE)),
-        found["owed"].number(-MOST_SCORE, MOST_SCORE),
+        found["games"].whole(0, int(MAX_SCORE)),
+        found["owed"].number(-MAX_SCORE, MAX_SCORE),
         None if game is None else GameState.from_data(game, place),
     )
 
@@ -160,5 +160,5 @@ def _pick(entry: Field) -> Pick:
     parts = entry.items(4)
     if len(parts) not in (2, 4):
         raise entry.fault("should hold a tactic, a plan and perhaps two scores")
-    scores = [part.number(0, MOST_SCORE) for part in parts[2:]]
+    scores = [part.number(0, MAX_SCORE) for part in parts[2:]]
     return Pick(parts[0].text(), parts[1].text(), (scores[0], scores[1]) if scores else None)

@@ -11,13 +11,13 @@ from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.scripts.genes import Script
 from sparmate.scripts.text import format_script, gene_lines
-from sparmate.training.advice import Adviser, Edit
-from sparmate.training.arena import check_budget, open_arena, side_id
-from sparmate.training.breeding import StyleRef
+from sparmate.training.analysis.advice import Adviser, Edit
+from sparmate.training.matches.arena import check_budget, open_arena, side_id
 from sparmate.training.rivals import RivalRef, check_output, load_rivals, load_script
-from sparmate.training.style import fit_style, learn_style
+from sparmate.training.search.breeding import StyleRef
+from sparmate.training.search.style import fit_style, learn_style
 
-MOST_CHANGES = 20
+MAX_CHANGES = 20
 SMALLEST_BUDGET = 20
 
 
@@ -70,7 +70,7 @@ def advise(
     They keep to `style`, by default the script's own. `budget` counts matches; the default is a tenth of the
     game's for training. The changed script is written to `out`. Unless it is `resumable`, it keeps no journal.
     """
-    in_range("changes", changes, 1, MOST_CHANGES)
+    in_range("changes", changes, 1, MAX_CHANGES)
     check_budget(budget, SMALLEST_BUDGET)
     check_output(out, *listed(against), script, style, game, rival_game, *listed(map))
     with open_game(game, rival_game) as played:

@@ -121,7 +121,7 @@ def _game(request: _Request) -> Checked:
 
 def _opponent(request: _Request) -> Checked:
     from sparmate.runtime import read_opponent
-    from sparmate.training.opponents import open_opponent
+    from sparmate.training.matches.opponents import open_opponent
 
     opponent = read_opponent(request.path)
     warnings: tuple[str, ...] = ()
@@ -153,7 +153,7 @@ def _cases(request: _Request) -> Checked:
 
 def _style(request: _Request) -> Checked:
     from sparmate.evolution import CaseBase
-    from sparmate.training.style import fit_style, read_style
+    from sparmate.training.search.style import fit_style, read_style
 
     style = read_style(request.path)
     cases = CaseBase.from_data(style.cases, request.path)

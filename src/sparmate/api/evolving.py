@@ -16,14 +16,14 @@ from sparmate.runs.seeds import seeds_at
 from sparmate.scripts.genes import Script
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
-from sparmate.training.arena import Arena, check_budget, open_arena, side_id
-from sparmate.training.breeding import Breeding, CasesRef, StyleRef
-from sparmate.training.counters import FrozenRival, find_counter, try_out_all
+from sparmate.training.matches.arena import Arena, check_budget, open_arena, side_id
+from sparmate.training.matches.opponents import open_opponent, own_maps
+from sparmate.training.matches.outcomes import Faction, rules_of
 from sparmate.training.methods import check_method
-from sparmate.training.opponents import open_opponent, own_maps
-from sparmate.training.outcomes import Faction, rules_of
-from sparmate.training.paper import evolve_counters
 from sparmate.training.rivals import Rival, RivalRef, check_output, load_rivals
+from sparmate.training.search.breeding import Breeding, CasesRef, StyleRef
+from sparmate.training.search.counters import FrozenRival, find_counter, try_out_all
+from sparmate.training.search.paper import evolve_counters
 
 SMALLEST_BUDGET = 20
 _TEST_GAMES = 200  # on fresh seeds, or a fifth of a small budget

@@ -69,7 +69,7 @@ def shippable(opponent: StrPath | Opponent, game: "GameRef | None" = None) -> Op
     known = opponent if isinstance(opponent, Opponent) else read_opponent(opponent)
     if game is None and known.game.get("engine") != "skirmish":
         return known
-    from sparmate.training.opponents import open_opponent
+    from sparmate.training.matches.opponents import open_opponent
 
     with open_opponent(opponent, game) as (fitted, _):
         return fitted
@@ -84,7 +84,7 @@ def _is_opponent(source: Path | Opponent) -> bool:
 def _script_opponent(path: Path, game: "GameRef | None") -> Opponent:
     """An opponent that always plays this script, and nothing more."""
     from sparmate.games.load import DEFAULT_GAME, open_game
-    from sparmate.training.mining import assemble
+    from sparmate.training.league.mining import assemble
     from sparmate.training.rivals import load_rival
 
     with open_game(DEFAULT_GAME if game is None else game) as played:

@@ -6,9 +6,9 @@ from sparmate.base.errors import in_range
 from sparmate.base.files import StrPath, listed, write_file
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game
 from sparmate.training.rivals import RivalRef, check_output, load_script
-from sparmate.training.style import StyleFile, learn_style
+from sparmate.training.search.style import StyleFile, learn_style
 
-MOST_SCRIPTS = 2000
+MAX_SCRIPTS = 2000
 
 
 def learn(
@@ -16,7 +16,7 @@ def learn(
 ) -> StyleFile:
     """Turns a player's recorded scripts into cases and a style, for `train` and `evolve`."""
     sources = listed(scripts)
-    in_range("the number of scripts", len(sources), 1, MOST_SCRIPTS)
+    in_range("the number of scripts", len(sources), 1, MAX_SCRIPTS)
     check_output(out, *sources, game)
     with open_game(game) as played:
         style = learn_style(played.info, [load_script(played, one) for one in sources])

@@ -11,10 +11,10 @@ from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game, Match, Result
 from sparmate.runs.seeds import seeds_at
-from sparmate.training.arena import open_arena, side_id
+from sparmate.training.matches.arena import open_arena, side_id
 from sparmate.training.rivals import Rival, RivalRef, check_output, load_rival
 
-MOST_GAMES = 1_000_000
+MAX_GAMES = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def match(
 
     `replay` is a file for the first game, as a web page that plays it.
     """
-    in_range("games", games, 1, MOST_GAMES)
+    in_range("games", games, 1, MAX_GAMES)
     check_output(replay, a, b, game, rival_game, *listed(map))
     with open_game(game, rival_game) as played:
         maps = use_maps(played, map)

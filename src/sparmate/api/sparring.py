@@ -11,15 +11,15 @@ from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import GameRef, use_maps
-from sparmate.training.arena import open_arena, side_id
-from sparmate.training.opponents import OpponentRef, Player, open_opponent, opponent_id, own_maps
+from sparmate.training.matches.arena import open_arena, side_id
+from sparmate.training.matches.opponents import Agent, OpponentRef, open_opponent, opponent_id, own_maps
 from sparmate.training.rivals import RivalRef, load_rivals
-from sparmate.training.sparring import Bout, Series, play_series
+from sparmate.training.sparring.series import Bout, Series, play_series
 
 EARLY_GAMES = 15
-MOST_GAMES = 100_000
-MOST_RUNS = 10_000
-MOST_MATCHES = 10_000_000
+MAX_GAMES = 100_000
+MAX_RUNS = 10_000
+MAX_MATCHES = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def spar(
         maps = use_maps(played, map or own_maps(known, played, given=game is not None))
         if not (rivals := load_rivals(played, against)):
             raise InputError("name at least one script to spar against")
-        player = Player(known, played, method, observations)
+        player = Agent(known, played, method, observations)
         bout = Bout(player, rivals, maps, games, frozen, win_rate, level)
         name = player.runtime.learner.name
         sides = [[side_id(rival.side), rival.map] for rival in rivals]
@@ -98,6 +98,6 @@ def spar(
 
 
 def check_series(games: int, runs: int) -> None:
-    in_range("games", games, 1, MOST_GAMES)
-    in_range("runs", runs, 1, MOST_RUNS)
-    in_range("games times runs", games * runs, 1, MOST_MATCHES)
+    in_range("games", games, 1, MAX_GAMES)
+    in_range("runs", runs, 1, MAX_RUNS)
+    in_range("games times runs", games * runs, 1, MAX_MATCHES)

@@ -11,7 +11,7 @@ from sparmate.strike.plan import PlanSource, load_plan
 from sparmate.strike.recording import Recording
 from sparmate.strike.style import Style
 
-MOST_RECORDINGS = 1000
+MAX_RECORDINGS = 1000
 
 
 def learn_strike_style(
@@ -19,7 +19,7 @@ def learn_strike_style(
 ) -> Style:
     """The style of a player, from pairs of a mission and the plan that they made for it."""
     pairs = list(recordings)
-    in_range("the number of recorded plans", len(pairs), 1, MOST_RECORDINGS)
+    in_range("the number of recorded plans", len(pairs), 1, MAX_RECORDINGS)
     loaded = [record(mission, plan) for mission, plan in pairs]
     if not any(recording.flown.any() for recording in loaded):
         raise InputError("no platform leaves the ground in these plans, so they show no style")

@@ -7,7 +7,7 @@ from sparmate.base.errors import InputError, in_range, quote, suggest
 from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress, silent
 from sparmate.evolution import CaseBase, Injection
-from sparmate.runs.executors import MOST_WORKERS, cores
+from sparmate.runs.executors import MAX_WORKERS, cores
 from sparmate.runs.seeds import generator_at
 from sparmate.strike.board import Board, Situation
 from sparmate.strike.cases import DOMAIN, add_to_file, load_cases
@@ -19,7 +19,7 @@ from sparmate.strike.style import Style, load_style
 
 Method = Literal["default", "paper"]
 
-MOST_EVALUATIONS = 10**9
+MAX_EVALUATIONS = 10**9
 
 
 def plan_mission(
@@ -75,9 +75,9 @@ def start_planning(
     if method not in ("default", "paper"):
         raise InputError(f"unknown method {quote(method)}; {suggest(method, ('default', 'paper'))}")
     if evaluations is not None:
-        in_range("evaluations", evaluations, 1, MOST_EVALUATIONS)
+        in_range("evaluations", evaluations, 1, MAX_EVALUATIONS)
     threads = cores() if workers is None else workers
-    in_range("workers", threads, 1, MOST_WORKERS)
+    in_range("workers", threads, 1, MAX_WORKERS)
     mission, taught = load_mission(mission), load_style(style or Style())
     options: dict[str, Any] = {"evaluations": evaluations, "injection": injection, "record": cases}
     rng = generator_at(seed, "strike")

@@ -12,7 +12,7 @@ from sparmate.base.files import StrPath, read_text, write_file
 from sparmate.base.progress import Progress, silent
 from sparmate.runs.seeds import seed_at
 from sparmate.strike.flight import Flight
-from sparmate.strike.mission import MOST_THREATS, Mission, Point, load_mission
+from sparmate.strike.mission import MAX_THREATS, Mission, Point, load_mission
 from sparmate.strike.plan import PlanSource, load_plan
 from sparmate.strike.red import Red, with_popups
 from sparmate.strike.style import Style, load_style
@@ -61,8 +61,8 @@ def train_red(
     after each mission. A `frozen` Red learns nothing; without a profile it places its threats at random.
     """
     in_range("missions", missions, 1, 10_000)
-    in_range("popups", popups, 0, MOST_THREATS)
-    in_range("visible", visible, 0, MOST_THREATS)
+    in_range("popups", popups, 0, MAX_THREATS)
+    in_range("visible", visible, 0, MAX_THREATS)
     board, habits = with_popups(load_mission(mission), popups), load_style(style or Style())
     first = None if plan is None else load_plan(plan, board)
     saved = parse_profile(read_text(profile), profile) if profile and Path(profile).exists() else None

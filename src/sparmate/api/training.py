@@ -21,19 +21,19 @@ from sparmate.runs.journal import digest
 from sparmate.runs.seeds import LARGEST_SEED
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
-from sparmate.training.arena import LARGEST_BUDGET as LARGEST_BUDGET
-from sparmate.training.arena import Arena, check_budget, game_identity, side_id
-from sparmate.training.balance import confirmed, describe_dominant, judge_balance
-from sparmate.training.breeding import Breeding, CasesRef, StyleRef
-from sparmate.training.cases import CASES_FILE, case_base
-from sparmate.training.findings import MOST_MATCHES, Findings, learning_curves, winning_scripts
-from sparmate.training.match_log import logging_matches
+from sparmate.training.analysis.balance import confirmed, describe_dominant, judge_balance
+from sparmate.training.analysis.findings import MAX_MATCHES, Findings, learning_curves, winning_scripts
+from sparmate.training.matches.arena import LARGEST_BUDGET as LARGEST_BUDGET
+from sparmate.training.matches.arena import Arena, check_budget, game_identity, side_id
+from sparmate.training.matches.log import logging_matches
 from sparmate.training.methods import METHODS, Round, check_method, default_rivals
-from sparmate.training.records import record_of
 from sparmate.training.rivals import Rival, RivalRef, load_rivals, static_rivals
+from sparmate.training.search.breeding import Breeding, CasesRef, StyleRef
+from sparmate.training.search.cases import CASES_FILE, case_base
+from sparmate.training.sparring.records import record_of
 
 SMALLEST_BUDGET = 10
-MOST_RIVALS = 200
+MAX_RIVALS = 200
 _CURVE_SHARE = 15  # one match in so many goes to the report's learning curves
 _ESTIMATE_AFTER = 2.0  # seconds
 
@@ -97,7 +97,7 @@ def train(
     with open_game(game, rival_game) as played, open_executor(workers, cluster) as executor:
         maps = use_maps(played, map)
         given = load_rivals(played, against)
-        in_range("the number of rivals", len(given), 0, MOST_RIVALS)
+        in_range("the number of rivals", len(given), 0, MAX_RIVALS)
         rivals = given or default_rivals(played, method, own_maps=not map)
         tested = given or static_rivals(played, own_maps=not map)
         job = _Job(
@@ -177,7 +177,7 @@ class _Job:
         While a resumed run catches up with its journal, the better opponent that it had reached stays.
         """
         arena.task, file, recent = "Training", "opponent.json", deque[Round](maxlen=3)
-        with arena.reserving(min(arena.limit // _CURVE_SHARE, MOST_MATCHES)):
+        with arena.reserving(min(arena.limit // _CURVE_SHARE, MAX_MATCHES)):
             for last in METHODS[self.method](arena, self.rivals, self.maps, self.seed, self.breeding):
                 recent.append(last)
                 if arena.matches > arena.reused or not (folder.path / file).exists():

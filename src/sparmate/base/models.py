@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
 
-_MOST_FAULTS = 20
+_MAX_FAULTS = 20
 _KEY_LINE = re.compile(r"""\s*+(?P<open>\[{0,2})(?P<key>[\w\s."'-]++)(?P<end>=|\]+\s*+(#|$))""")
 
 M = TypeVar("M", bound=BaseModel)
@@ -58,7 +58,7 @@ def validate(model: type[M], data: Any, place: object = None, text: str = "") ->
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        found = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")[:_MOST_FAULTS]
+        found = sorted(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")[:_MAX_FAULTS]
         raise InputErrors([key_fault(f["loc"], _cause(model, f), place, text) for f in found]) from None
 
 

@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from sparmate.base.errors import InputError, in_range, quote
 from sparmate.base.files import MEGABYTE
 
-MOST_BODY = MEGABYTE
+MAX_BODY = MEGABYTE
 
 _PORT = re.compile(r":\d*$")
 # A page loads nothing from elsewhere, and no other site may frame it to borrow a click.
@@ -137,8 +137,8 @@ async def _read_body(receive: Receive, headers: dict[str, str]) -> bytes:
         if message["type"] != "http.request":
             raise Refusal(400, "body", "the connection was closed")
         body += message.get("body", b"")
-        if len(body) > MOST_BODY:
-            raise Refusal(413, "body", f"it is over the limit of {MOST_BODY:,} bytes")
+        if len(body) > MAX_BODY:
+            raise Refusal(413, "body", f"it is over the limit of {MAX_BODY:,} bytes")
         more = message.get("more_body", False)
     if body and headers.get("content-type", "").partition(";")[0].strip().lower() != "application/json":
         raise Refusal(415, "Content-Type", "should be application/json")

@@ -9,9 +9,9 @@ from gymnasium import spaces
 from sparmate.base.errors import InputError, quote
 from sparmate.games.load import GameRef, load_game
 from sparmate.games.skirmish.game import Skirmish
-from sparmate.games.skirmish.kernel.layout import END_CYCLE, MOST_LEVELS, MOST_UNITS
-from sparmate.games.skirmish.running import PLAYERS, Player, RunningMatch
-from sparmate.scripts.genes import MOST_GENES, Gene, Item, split_gene
+from sparmate.games.skirmish.kernel.layout import END_CYCLE, MAX_LEVELS, MAX_UNITS
+from sparmate.games.skirmish.running import PLAYERS, RunningMatch, SideName
+from sparmate.scripts.genes import MAX_GENES, Gene, Item, split_gene
 from sparmate.scripts.rules import Rules
 
 View = dict[str, np.ndarray]
@@ -23,8 +23,8 @@ _FORCES = (1, 2, 4, 6, 8, 12, 16, 24)
 _LIMITS = {
     "gold": 100_000,
     "wood": 100_000,
-    "units": MOST_UNITS,
-    "food": MOST_UNITS,
+    "units": MAX_UNITS,
+    "food": MAX_UNITS,
     "score": 100_000,
     "alarm": 1,
 }
@@ -40,7 +40,7 @@ def load_skirmish(game: GameRef) -> Skirmish:
 class Agent:
     """Action 0 waits, and action n orders `genes[n - 1]`. Each number observed is from 0 to 1."""
 
-    def __init__(self, game: Skirmish, player: Player, genes: Sequence[Gene | str] | None = None) -> None:
+    def __init__(self, game: Skirmish, player: SideName, genes: Sequence[Gene | str] | None = None) -> None:
         self.player = player
         self._rival = PLAYERS[1 - PLAYERS.index(player)]
         self._factions = dict(zip(PLAYERS, game.factions, strict=True))
@@ -73,7 +73,7 @@ class Agent:
             match.order(self.player, gene)
         return {"ignored": not legal}
 
-    def observe(self, match: RunningMatch, statuses: dict[Player, dict[str, Any]]) -> View:
+    def observe(self, match: RunningMatch, statuses: dict[SideName, dict[str, Any]]) -> View:
         numbers = [match.cycle]
         for player in (self.player, self._rival):
             status, kinds = statuses[player], self._factions[player].kinds
@@ -88,7 +88,7 @@ class Agent:
         return 0.0 if winner is None else 1.0 if winner == self.player else -1.0
 
     def _has_room(self, match: RunningMatch) -> bool:
-        return len(match.script(self.player)) < MOST_GENES
+        return len(match.script(self.player)) < MAX_GENES
 
     def _mask(self, match: RunningMatch) -> np.ndarray:
         state = match.planned_state(self.player)
@@ -98,11 +98,11 @@ class Agent:
         mask[1:] *= self._has_room(match)
         return mask
 
-    def _limits(self, player: Player, whose: str) -> dict[str, int]:
+    def _limits(self, player: SideName, whose: str) -> dict[str, int]:
         faction = self._factions[player]
         limits = dict(_LIMITS)
-        limits |= {f"{group} {kind}": MOST_UNITS for group in ("living", "coming") for kind in faction.kinds}
-        limits |= {f"level of {name}": MOST_LEVELS for name in faction.file.research}
+        limits |= {f"{group} {kind}": MAX_UNITS for group in ("living", "coming") for kind in faction.kinds}
+        limits |= {f"level of {name}": MAX_LEVELS for name in faction.file.research}
         return {f"{whose} {name}": limit for name, limit in limits.items()}
 
     def _known_gene(self, given: Gene | str) -> Gene:
@@ -112,7 +112,7 @@ class Agent:
         return gene
 
 
-def statuses_of(match: RunningMatch) -> dict[Player, dict[str, Any]]:
+def statuses_of(match: RunningMatch) -> dict[SideName, dict[str, Any]]:
     return {player: match.status(player) for player in PLAYERS}
 
 

@@ -12,9 +12,9 @@ from sparmate.base.files import StrPath
 from sparmate.envs.agent import CYCLES_PER_STEP, Action, Agent, View, load_skirmish, statuses_of
 from sparmate.games.load import DEFAULT_GAME, GameRef
 from sparmate.games.protocol import Match
+from sparmate.games.skirmish.batch import MAX_SEED
 from sparmate.games.skirmish.kernel.layout import END_CYCLE
 from sparmate.games.skirmish.running import PLAYERS, RunningMatch
-from sparmate.games.skirmish.table import MOST_SEED
 from sparmate.scripts.genes import Gene
 
 AGENTS = ("player_0", "player_1")
@@ -53,7 +53,7 @@ class SkirmishParallelEnv(ParallelEnv):
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[dict[str, View], Infos]:
         if seed is not None:
             self._random = np_random(seed)[0]
-        seat, dice = self._random.integers([2, MOST_SEED]).tolist()
+        seat, dice = self._random.integers([2, MAX_SEED]).tolist()
         self.match, self.agents = self.game.start(Match((), (), self.map, seat, dice)), list(AGENTS)
         return self._observe(self.match), {name: {} for name in AGENTS}
 

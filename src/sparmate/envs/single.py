@@ -10,13 +10,13 @@ from sparmate.base.files import StrPath
 from sparmate.envs.agent import CYCLES_PER_STEP, Action, Agent, View, load_skirmish, statuses_of
 from sparmate.games.load import DEFAULT_GAME, GameRef
 from sparmate.games.protocol import Match, Side
+from sparmate.games.skirmish.batch import MAX_SEED
 from sparmate.games.skirmish.kernel.layout import END_CYCLE
 from sparmate.games.skirmish.running import RunningMatch
-from sparmate.games.skirmish.table import MOST_SEED
 from sparmate.runtime import Profile, Runtime, Session, load
 from sparmate.scripts.genes import Gene
-from sparmate.training.opponents import LivePolicy, OpponentRef, open_opponent
-from sparmate.training.outcomes import final_scores, outcome_of
+from sparmate.training.matches.opponents import LivePolicy, OpponentRef, open_opponent
+from sparmate.training.matches.outcomes import final_scores, outcome_of
 from sparmate.training.rivals import RivalRef, load_rival
 
 
@@ -64,7 +64,7 @@ class SkirmishEnv(gymnasium.Env[View, Action]):
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[View, dict[str, Any]]:
         super().reset(seed=seed)
-        seat, dice = self.np_random.integers([2, MOST_SEED]).tolist()
+        seat, dice = self.np_random.integers([2, MAX_SEED]).tolist()
         side = self._script
         if self._runtime:
             known = self.profile if seed is None else None

@@ -13,14 +13,14 @@ from sparmate.evolution.genome import Floats, Indices, Select, draw_places
 
 Bits = NDArray[np.uint8]
 
-MOST_BITS = 1_000_000
+MAX_BITS = 1_000_000
 
 
 class BitGenome:
     """`crossover` is the chance that a pair of parents is crossed, and `mutation` that a bit is flipped."""
 
     def __init__(self, length: int, *, crossover: float = 0.95, mutation: float = 0.01) -> None:
-        in_range("length", length, 1, MOST_BITS)
+        in_range("length", length, 1, MAX_BITS)
         in_range("crossover", crossover, 0, 1)
         in_range("mutation", mutation, 0, 0.5)
         self.length = length

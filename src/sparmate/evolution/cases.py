@@ -14,7 +14,7 @@ from sparmate.evolution.search import Best
 
 KIND = "cases"
 VERSION = 1
-MOST_CHARACTERS = 64 * MEGABYTE
+MAX_CHARACTERS = 64 * MEGABYTE
 
 
 class Codec(Protocol[M]):
@@ -107,13 +107,13 @@ class CaseBase:
 
     def save(self, path: StrPath) -> None:
         """A base too large to be read again is refused, and the old file stays."""
-        if len(text := self.text()) > MOST_CHARACTERS:
-            raise InputError(f"the cases are over the limit of {MOST_CHARACTERS:,} characters", path)
+        if len(text := self.text()) > MAX_CHARACTERS:
+            raise InputError(f"the cases are over the limit of {MAX_CHARACTERS:,} characters", path)
         write_file(path, text)
 
     @classmethod
     def load(cls, path: StrPath) -> "CaseBase":
-        return cls.from_data(parse_json(read_text(path, MOST_CHARACTERS), path), path)
+        return cls.from_data(parse_json(read_text(path, MAX_CHARACTERS), path), path)
 
     def _check_domain(self, domain: str) -> None:
         if domain != self.domain:

@@ -14,8 +14,8 @@ from sparmate.evolution.injection import Injection, Injector
 from sparmate.evolution.selection import Selection, Tournament
 from sparmate.evolution.survival import Elitist, Survival, fittest
 
-MOST_MEMBERS = 1_000_000
-MOST_EVALUATIONS = 10**12
+MAX_MEMBERS = 1_000_000
+MAX_EVALUATIONS = 10**12
 LARGEST_FITNESS = 1e150  # sums and inflation of such values stay finite
 
 
@@ -32,15 +32,15 @@ class Settings:
     target: float | None = None  # a fitness that is good enough
 
     def __post_init__(self) -> None:
-        in_range("population", self.population, 1, MOST_MEMBERS)
+        in_range("population", self.population, 1, MAX_MEMBERS)
         if self.children is not None:
-            in_range("children", self.children, 1, MOST_MEMBERS)
+            in_range("children", self.children, 1, MAX_MEMBERS)
         if self.evaluations is None and self.generations is None:
             raise InputError("a search needs a budget: give evaluations or generations")
         if self.evaluations is not None:
-            in_range("evaluations", self.evaluations, 1, MOST_EVALUATIONS)
+            in_range("evaluations", self.evaluations, 1, MAX_EVALUATIONS)
         if self.generations is not None:
-            in_range("generations", self.generations, 0, MOST_EVALUATIONS)
+            in_range("generations", self.generations, 0, MAX_EVALUATIONS)
         if self.target is not None:
             in_range("target", self.target, -LARGEST_FITNESS, LARGEST_FITNESS)
 
@@ -156,7 +156,7 @@ class Search(Generic[B, M]):
 
     def _next_batch(self) -> B:
         size = self.settings.population
-        left = (self.settings.evaluations or MOST_EVALUATIONS) - self.evaluations
+        left = (self.settings.evaluations or MAX_EVALUATIONS) - self.evaluations
         count = min(self.settings.children or size, left)
         if not self.history:
             return self._next_founders(count)

@@ -9,7 +9,7 @@ from numpy.random import Generator
 from sparmate.base.errors import in_range
 from sparmate.evolution.genome import Floats, Indices, draw_places
 
-MOST_RIVALS = 1000  # in one tournament, or in one crowd
+MAX_RIVALS = 1000  # in one tournament, or in one crowd
 
 
 class Selection(Protocol):
@@ -24,7 +24,7 @@ class Tournament:
     size: int = 3
 
     def __post_init__(self) -> None:
-        in_range("the tournament's size", self.size, 1, MOST_RIVALS)
+        in_range("the tournament's size", self.size, 1, MAX_RIVALS)
 
     def __call__(self, fitness: Floats, count: int, rng: Generator) -> Indices:
         entrants = draw_places(len(fitness), (count, self.size), rng)

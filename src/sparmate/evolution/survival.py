@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from sparmate.base.errors import in_range
 from sparmate.evolution.genome import Floats, Indices
-from sparmate.evolution.selection import MOST_RIVALS
+from sparmate.evolution.selection import MAX_RIVALS
 
 Distance = Callable[[Indices, Indices], Floats]
 """The table of distances between the members at two lists of places."""
@@ -35,7 +35,7 @@ class Crowding:
     size: int = 3
 
     def __post_init__(self) -> None:
-        in_range("the crowd's size", self.size, 1, MOST_RIVALS)
+        in_range("the crowd's size", self.size, 1, MAX_RIVALS)
 
     def __call__(self, fitness: Floats, size: int, distance: Distance, rng: Generator) -> Indices:
         holders = np.arange(size)

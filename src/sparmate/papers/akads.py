@@ -19,13 +19,13 @@ from sparmate.games.load import DEFAULT_GAME, open_game, use_maps
 from sparmate.games.protocol import Game
 from sparmate.runs.seeds import seeds_at
 from sparmate.scripts.genes import split_gene
-from sparmate.training.arena import Arena, open_arena
-from sparmate.training.mining import fallbacks_of, paper_opponent
-from sparmate.training.opponents import Player
-from sparmate.training.paper import evolve_winners
-from sparmate.training.records import record_of
+from sparmate.training.league.mining import fallbacks_of, paper_opponent
+from sparmate.training.matches.arena import Arena, open_arena
+from sparmate.training.matches.opponents import Agent
 from sparmate.training.rivals import Rival, load_rivals, static_rivals
-from sparmate.training.sparring import Bout, Series, play_series
+from sparmate.training.search.paper import evolve_winners
+from sparmate.training.sparring.records import record_of
+from sparmate.training.sparring.series import Bout, Series, play_series
 
 SINGLE, EVOLVED = "single actions", "evolved"
 PRINTED, OURS = "evolved, Eq. 2 as printed", "evolved, Sparmate's learner"
@@ -110,10 +110,10 @@ def paper_akads(
             evolved = paper_opponent(game, maps, evolve_winners(arena, static, maps, seed))
             single = single_actions(game)
             players = {
-                SINGLE: Player(single, game, ActionLearner, observations=False),
-                EVOLVED: Player(evolved, game),
-                PRINTED: Player(evolved, game, PrintedLearner, observations=False),
-                OURS: Player(evolved, game, "default"),
+                SINGLE: Agent(single, game, ActionLearner, observations=False),
+                EVOLVED: Agent(evolved, game),
+                PRINTED: Agent(evolved, game, PrintedLearner, observations=False),
+                OURS: Agent(evolved, game, "default"),
             }
             bouts = [Bout(player, [rival], maps, games) for player in players.values() for rival in rivals]
             arena.task, arena.total = "Sparring", arena.matches + len(bouts) * runs * games

@@ -6,8 +6,8 @@ from statistics import fmean
 from sparmate.papers.akads import EVOLVED, OURS, PRINTED, PUBLISHED, SINGLE, UNSEEN, Akads, Row
 from sparmate.reports import charts
 from sparmate.reports import page as html
-from sparmate.training.records import record_of
-from sparmate.training.sparring import Series
+from sparmate.training.sparring.records import record_of
+from sparmate.training.sparring.series import Series
 
 _COLOURS = {SINGLE: charts.ORANGE, EVOLVED: charts.BLUE, PRINTED: charts.GREY, OURS: charts.GREEN}
 _POINTS = 10  # on a curve

@@ -18,7 +18,7 @@ from sparmate.strike.plan import Plan
 _FORMATS = ("png", "svg", "pdf")
 _THREAT, _POPUP, _TERRAIN = RED, "#7b3fa0", "#b8b2a7"
 _ROUTES = tuple(colour for colour in COLOURS if colour != _THREAT)
-_MOST_NAMES = 16  # more would cover the map
+_MAX_NAMES = 16  # more would cover the map
 
 
 def picture_format(path: StrPath) -> str:
@@ -64,7 +64,7 @@ def draw_mission(
         color, left = _POPUP if target.popup else INK, plan is not None and not struck[target.name]
         label = "target left alone" if left else "target"
         axes.plot(*target.at[:2], "s", ms=5, mec=color, mfc="white" if left else color, zorder=4, label=label)
-        if names and len(mission.strikeable) <= _MOST_NAMES:
+        if names and len(mission.strikeable) <= _MAX_NAMES:
             text = target.name + (f" ×{struck[target.name]}" if struck[target.name] > 1 else "")
             axes.annotate(
                 text, target.at[:2], (0, 5), textcoords="offset points", ha="center", size=8, parse_math=False

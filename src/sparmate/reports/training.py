@@ -10,9 +10,9 @@ from sparmate.reports import charts
 from sparmate.reports import page as html
 from sparmate.reports.training_balance import balance_section, dominance_warning
 from sparmate.reports.training_tactics import plans_section, states_section, tactics_section
-from sparmate.training.findings import Curve, Findings
-from sparmate.training.records import record_of
-from sparmate.training.sparring import Series
+from sparmate.training.analysis.findings import Curve, Findings
+from sparmate.training.sparring.records import record_of
+from sparmate.training.sparring.series import Series
 
 _POINTS = 10  # of a learning curve
 _TITLE = 26  # characters that fit over a panel

@@ -9,11 +9,11 @@ from sparmate.adapt.opponent import Opponent, Tactic
 from sparmate.reports import page as html
 from sparmate.reports.graph import Edge, Node, draw_graph
 from sparmate.scripts.rules import Rules
-from sparmate.training.findings import Findings
-from sparmate.training.sparring import Series
+from sparmate.training.analysis.findings import Findings
+from sparmate.training.sparring.series import Series
 
 _FIRST_PLANS = 8  # the rest are folded away
-_MOST_NODES = 48
+_MAX_NODES = 48
 
 
 def plans_section(findings: Findings) -> html.Section:
@@ -39,7 +39,7 @@ def states_section(findings: Findings) -> html.Section:
     visits = Counter(state for states in games for state in states)
     moves = Counter(move for states in games for move in pairwise(states))
     ranked = sorted(rules.states, key=lambda s: (s != rules.start, -visits[s], -len(known.get(s, ()))))
-    shown = set(ranked[:_MOST_NODES])
+    shown = set(ranked[:_MAX_NODES])
     nodes = {}
     for number, state in enumerate(rules.states):
         if state in shown:
@@ -54,7 +54,7 @@ def states_section(findings: Findings) -> html.Section:
         if to in nodes
     ]
     caption = "Percentages, colour and thick lines show where its games went while it learned. " * bool(games)
-    caption += "A state with a dashed outline has no tactics."
+    caption += "A state with a dashed build order has no tactics."
     if len(shown) < len(rules.states):
         caption += f" Shown: the {len(shown)} most used of {len(rules.states):,} states."
     about = "On entering a state, the opponent picks one of that state's tactics. Click a state to find them."

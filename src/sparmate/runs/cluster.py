@@ -19,7 +19,7 @@ except ImportError:
     raise InputError('a cluster needs Dask; install Sparmate with its extra, "sparmate[cluster]"') from None
 
 TASK_SECONDS = 0.2  # long beside a call's cost, and short beside what a lost worker may waste
-MOST_TRIES = 4  # workers that may be lost with one task, before it counts as the cause
+MAX_TRIES = 4  # workers that may be lost with one task, before it counts as the cause
 
 
 class ClusterExecutor:
@@ -108,8 +108,8 @@ class _Job:
     def _retry(self, hand: Hand, task: range) -> None:
         self._crew.drop(hand)
         self._tries[task] += 1
-        if self._tries[task] == MOST_TRIES:
-            cause = f"{MOST_TRIES} workers were lost while they ran the same task; see their logs"
+        if self._tries[task] == MAX_TRIES:
+            cause = f"{MAX_TRIES} workers were lost while they ran the same task; see their logs"
             raise SparmateError(f"{self._crew.address}: {cause}")
         self._waiting.appendleft(task)
 

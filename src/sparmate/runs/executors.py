@@ -9,7 +9,7 @@ from typing import Protocol, TypeVar
 
 from sparmate.base.errors import in_range
 
-MOST_WORKERS = 1024
+MAX_WORKERS = 1024
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -33,7 +33,7 @@ class Threads:
 
     def __init__(self, workers: int | None = None) -> None:
         self.workers = cores() if workers is None else workers
-        in_range("workers", self.workers, 1, MOST_WORKERS)
+        in_range("workers", self.workers, 1, MAX_WORKERS)
         self._pool = ThreadPoolExecutor(self.workers, thread_name_prefix="sparmate")
 
     def map(self, function: Callable[[S, T], R], shared: S, items: Sequence[T]) -> Iterator[R]:

@@ -12,8 +12,8 @@ from sparmate.base.models import Model, fold_keys
 from sparmate.scripts.genes import NAME, Gene, Item
 from sparmate.scripts.rules import ATTACK, Rules, Span, Verb
 
-MOST_STATES = 4096
-MOST_NAMES = 500  # in any one table or list
+MAX_STATES = 4096
+MAX_NAMES = 500  # in any one table or list
 LARGEST_NUMBER = 10**9
 PHASE = "phase"
 
@@ -23,7 +23,7 @@ Numbers = Mapping[str, tuple[int, int]]
 
 T = TypeVar("T")
 Name = Annotated[str, StringConstraints(to_lower=True)]
-Table = Annotated[dict[str, T], BeforeValidator(fold_keys)]
+ByName = Annotated[dict[str, T], BeforeValidator(fold_keys)]
 Range = tuple[StrictInt, StrictInt]
 
 
@@ -40,8 +40,8 @@ class Phase(Model):
     """A stretch of a game in which a script makes some choices and sets some numbers."""
 
     name: Name
-    choices: Table[list[Name]] = {}
-    numbers: Table[Range] = {}
+    choices: ByName[list[Name]] = {}
+    numbers: ByName[Range] = {}
     next: list[Name] | None = None  # the phases that may follow; by default the one listed next
 
 
@@ -49,14 +49,14 @@ class RulesTable(Model):
     """The `[rules]` table of a game file: `phases`, or the arguments of `tech_tree`."""
 
     phases: tuple[Phase, ...] = ()
-    units: Table[list[Name]] = {}
-    buildings: Table[list[Name]] = {}
-    research: Table[list[Name]] = {}
+    units: ByName[list[Name]] = {}
+    buildings: ByName[list[Name]] = {}
+    research: ByName[list[Name]] = {}
     start: tuple[Name, ...] = ()
     marks: tuple[Name, ...] = ()
     repeatable: tuple[Name, ...] = ()
-    choices: Table[list[Name]] = {}
-    numbers: Table[Range] = {}
+    choices: ByName[list[Name]] = {}
+    numbers: ByName[Range] = {}
     usual_workers: Range = (4, 30)
     usual_force: Range = (1, 14)
     most: StrictInt = 200
@@ -161,10 +161,8 @@ def tech_tree(
             if not mask & bit and name in menus[mask].get(word, ())
         }
         waiting.update(following for following in leads[mask].values() if following not in menus)
-        if len(menus) + len(waiting) > MOST_STATES:
-            raise RuleFault(
-                ["buildings"], f"these needs make over {MOST_STATES:,} states, which is the limit"
-            )
+        if len(menus) + len(waiting) > MAX_STATES:
+            raise RuleFault(["buildings"], f"these needs make over {MAX_STATES:,} states, which is the limit")
 
     states = {mask: str(number) for number, mask in enumerate(sorted(menus), 1)}
     return Rules(
@@ -228,8 +226,8 @@ def _usual(title: str, ends: tuple[int, int], legal: Span) -> Span:
 
 
 def _check_names(key: list[str | int], names: Collection[str], taken: Iterable[str] = ()) -> None:
-    if len(names) > MOST_NAMES:
-        raise RuleFault(key, f"{len(names):,} names are over the limit of {MOST_NAMES}")
+    if len(names) > MAX_NAMES:
+        raise RuleFault(key, f"{len(names):,} names are over the limit of {MAX_NAMES}")
     seen = set(taken)
     for name in names:
         if not re.fullmatch(NAME, name) or name != name.lower():

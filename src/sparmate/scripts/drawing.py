@@ -2,7 +2,7 @@
 
 from random import Random
 
-from sparmate.scripts.genes import MOST_GENES, Gene, Item, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Item, Script
 from sparmate.scripts.rules import ATTACK, Rules, Span
 
 _DEEPEST = 10  # changes of state in a random script for a game with armies
@@ -48,13 +48,13 @@ def random_script(rules: Rules, rng: Random, state: str | None = None) -> Script
     while True:
         genes += _random_tactic(rules, state, rng)
         exits = rules.exits[state]
-        if not exits or len(genes) > MOST_GENES // 2 or (depth <= 0 and ATTACK in rules.options[state]):
+        if not exits or len(genes) > MAX_GENES // 2 or (depth <= 0 and ATTACK in rules.options[state]):
             break
         genes.append(rng.choice(list(exits)))
         state, depth = exits[genes[-1]], depth - 1
     if ATTACK in rules.options[state]:
         genes.append(random_gene(rules, state, ATTACK, rng))
-    return tuple(genes[:MOST_GENES])
+    return tuple(genes[:MAX_GENES])
 
 
 def nudged(number: int, usual: Span, legal: Span, rng: Random) -> int:

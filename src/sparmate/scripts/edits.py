@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from random import Random
 
 from sparmate.scripts.drawing import random_gene, random_script, staying_gene
-from sparmate.scripts.genes import MOST_GENES, Gene, Item, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Item, Script
 from sparmate.scripts.operators import Operator, Parent, gene_biased, randomisation, retuned, state_crossover
 from sparmate.scripts.rules import ATTACK, Rules
 
@@ -25,7 +25,7 @@ def repair(rules: Rules, genes: Iterable[Gene], *, provide: bool = False) -> Scr
                 continue
         script.append(gene)
         state = rules.after(state, gene)
-    return tuple(script[:MOST_GENES])
+    return tuple(script[:MAX_GENES])
 
 
 def tidy(rules: Rules, script: Script) -> Script:
@@ -101,7 +101,7 @@ def change_army(rules: Rules, first: Parent, second: Parent, rng: Random) -> Scr
 def regrow(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
     """Keeps the opening and draws the rest anew."""
     at = _pick(first, rng) + 1
-    return (first.script[:at] + random_script(rules, rng, _state_at(rules, first.script, at)))[:MOST_GENES]
+    return (first.script[:at] + random_script(rules, rng, _state_at(rules, first.script, at)))[:MAX_GENES]
 
 
 def splice(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:

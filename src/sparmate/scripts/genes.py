@@ -8,7 +8,7 @@ from sparmate.base.errors import InputError, quote
 NAME = r"[^\W\d][\w-]*"
 """A verb, or the name of a unit, building, upgrade, phase or choice."""
 
-MOST_GENES = 1000
+MAX_GENES = 1000
 
 _ITEM = re.compile(rf"({NAME})?(?:(?:^|\s+)([+-]?[0-9]{{1,18}}))?")
 _VERB = re.compile(rf"({NAME})(?:\s+(.*))?", re.DOTALL)

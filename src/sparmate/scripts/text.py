@@ -6,10 +6,10 @@ from difflib import get_close_matches
 
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
 from sparmate.base.files import MEGABYTE, StrPath, read_text
-from sparmate.scripts.genes import MOST_GENES, NAME, Gene, Item, Script, split_gene
+from sparmate.scripts.genes import MAX_GENES, NAME, Gene, Item, Script, split_gene
 from sparmate.scripts.rules import ATTACK, Rules, Verb
 
-_MOST_FAULTS = 10
+_MAX_FAULTS = 10
 _LONGEST_GENE = 2000
 _COMMENT_COLUMN = 28
 _GUIDE_MARK = re.compile(r"[\[(@*•-]*\s*\d[\d:./%)\]\s@-]*|[*•-]\s*")  # 14, 2:30, 9/10, "1.", a bullet
@@ -30,8 +30,8 @@ def parse_script(text: str, rules: Rules, place: object = None, state: str | Non
     faults: list[InputError] = []
     for number, line in gene_lines(text):
         try:
-            if len(genes) >= MOST_GENES:
-                raise InputError(f"a script may have {MOST_GENES:,} genes")
+            if len(genes) >= MAX_GENES:
+                raise InputError(f"a script may have {MAX_GENES:,} genes")
             gene = _read_gene(line, rules)
             if not faults:  # after a fault the state is unsure, and needs would be blamed wrongly
                 _check_state(gene, rules, state)
@@ -39,7 +39,7 @@ def parse_script(text: str, rules: Rules, place: object = None, state: str | Non
             state = rules.after(state, gene)
         except InputError as fault:
             faults.append(InputError(fault.cause, place, number))
-            if len(faults) == _MOST_FAULTS or len(genes) >= MOST_GENES:
+            if len(faults) == _MAX_FAULTS or len(genes) >= MAX_GENES:
                 break
     if not genes and not faults:
         example = _example(list(rules.verbs)[-1], rules)

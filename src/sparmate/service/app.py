@@ -106,12 +106,12 @@ def _add_routes(app: FastAPI, database: Database, games: Games) -> None:
         """Optional: judges, in mid-game, the choices made since the last reward."""
         return await answer(games.reward, id, body, durable=True)
 
-    @app.get("/players/{player:path}", response_model=messages.Player)
+    @app.get("/players/{player:path}", response_model=messages.PlayerRecord)
     async def save_profile(player: PlayerName) -> Response:
         """A player's profile, as the other run-times save it."""
         return await answer(games.read_player, player)
 
-    @app.put("/players/{player:path}", response_model=messages.Player)
+    @app.put("/players/{player:path}", response_model=messages.PlayerRecord)
     async def replace_profile(player: PlayerName, body: messages.Saved) -> Response:
         """Replaces a player's profile with a saved one. A game in progress within it is abandoned."""
         return await answer(games.write_player, player, body.profile, durable=True)

@@ -20,9 +20,9 @@ from sparmate.service.database import Database
 from sparmate.service.messages import Begin, Choose, Result, Reward
 from sparmate.service.stored import Players, pack_game, unpack_game
 
-MOST_OPEN = 256  # unfinished games of one player; past it the oldest is abandoned
+MAX_OPEN = 256  # unfinished games of one player; past it the oldest is abandoned
 OPEN_DAYS = 30  # after which an unfinished game is abandoned
-MOST_RESULTS = 1_000_000  # the latest results, which get their first answer again if they are sent again
+MAX_RESULTS = 1_000_000  # the latest results, which get their first answer again if they are sent again
 
 _DAY = 24 * 60 * 60
 _SWEEP = 16  # stale games that one new game clears away, so that no request pays for a long pause
@@ -90,7 +90,7 @@ class Games:
         self._execute("DELETE FROM games WHERE id = ?", (game_id,))
         row = (game_id, sent, json.dumps(answer))
         number = self._execute("INSERT INTO results (id, sent, answer) VALUES (?, ?, ?)", row).lastrowid or 0
-        self._execute("DELETE FROM results WHERE number <= ?", (number - MOST_RESULTS,))
+        self._execute("DELETE FROM results WHERE number <= ?", (number - MAX_RESULTS,))
         return answer
 
     def read_player(self, player: str) -> Answer:
@@ -147,7 +147,7 @@ class Games:
 
     def _abandon_stale(self, player: str) -> None:
         beyond = "SELECT rowid FROM games WHERE player = ? ORDER BY rowid DESC LIMIT 1 OFFSET ?"
-        self._execute(f"DELETE FROM games WHERE rowid = ({beyond})", (player, MOST_OPEN))
+        self._execute(f"DELETE FROM games WHERE rowid = ({beyond})", (player, MAX_OPEN))
         self._execute(
             "DELETE FROM games WHERE rowid IN (SELECT rowid FROM games WHERE id < ? LIMIT ?)",
             (_dated(time.time() - OPEN_DAYS * _DAY), _SWEEP),

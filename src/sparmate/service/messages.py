@@ -6,13 +6,13 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from sparmate.adapt.difficulty import LevelName
 from sparmate.adapt.fitness import Outcome
-from sparmate.adapt.profile import MOST_SCORE
+from sparmate.adapt.profile import MAX_SCORE
 
 LONGEST_NAME = 200
 PLAYER_PATTERN = r"^[^\x00-\x1f]+$"
 
-_MOST_SEEN = 1000
-_MOST_WHOLE = 2**53  # what JSON carries exactly in any language
+_MAX_SEEN = 1000
+_MAX_WHOLE = 2**53  # what JSON carries exactly in any language
 
 
 def _whole(value: object) -> object:
@@ -22,8 +22,8 @@ def _whole(value: object) -> object:
 
 Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Count = Annotated[float, Field(ge=0, le=MOST_SCORE)]
-Whole = Annotated[int, Field(ge=0, le=_MOST_WHOLE), BeforeValidator(_whole)]
+Count = Annotated[float, Field(ge=0, le=MAX_SCORE)]
+Whole = Annotated[int, Field(ge=0, le=_MAX_WHOLE), BeforeValidator(_whole)]
 Scores = Annotated[
     Annotated[list[Count], Field(min_length=2, max_length=2)] | None,
     Field(description="The opponent's score so far, then the player's."),
@@ -51,7 +51,7 @@ class Begin(Request):
 
 class Choose(Request):
     state: str = Field(description="The state that the opponent has just entered.")
-    observation: Annotated[dict[Name, Count], Field(max_length=_MOST_SEEN)] | None = Field(
+    observation: Annotated[dict[Name, Count], Field(max_length=_MAX_SEEN)] | None = Field(
         None, description="Named counts of what the opponent can see of the player."
     )
     scores: Scores = None
@@ -101,7 +101,7 @@ class Finished(BaseModel):
     games: int = Field(description="The games that the player's profile has learnt from.")
 
 
-class Player(BaseModel):
+class PlayerRecord(BaseModel):
     games: int = Field(description="The games that the profile has learnt from.")
     profile: str = Field(description="The text that `begin` takes in Python, Lua or C#.")
 

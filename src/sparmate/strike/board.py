@@ -11,7 +11,7 @@ from sparmate.strike.kernel.score import ASSET, COLUMNS, LANE, NONE, TARGET, For
 from sparmate.strike.mission import Mission, Point
 from sparmate.strike.plan import Plan
 
-MOST_CROSSINGS = 10_000_000
+MAX_CROSSINGS = 10_000_000
 
 
 @dataclass(frozen=True)
@@ -148,9 +148,9 @@ def measure(spheres: np.ndarray, routes: Sequence[np.ndarray]) -> Legs:
     lengths, first = np.empty(len(routes)), np.zeros(len(routes) + 1, np.int64)
     crossings = np.empty(8 * len(routes), CROSSING)
     while (count := trace(spheres, points, starts, lengths, first[1:], crossings)) > len(crossings):
-        if count > MOST_CROSSINGS:
+        if count > MAX_CROSSINGS:
             raise InputError(
-                f"the routes enter or leave threats {count:,} times; the limit is {MOST_CROSSINGS:,}"
+                f"the routes enter or leave threats {count:,} times; the limit is {MAX_CROSSINGS:,}"
             )
         crossings = np.empty(count, CROSSING)
     leg = np.repeat(np.arange(len(routes)), np.diff(first))

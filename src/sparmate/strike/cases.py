@@ -15,7 +15,7 @@ from sparmate.base.models import Model, validate
 from sparmate.evolution import CaseBase
 from sparmate.strike.board import Board
 from sparmate.strike.kernel.score import ASSET, LANE, NONE, TARGET
-from sparmate.strike.mission import MOST_ASSETS, MOST_PLATFORMS, Name, Number, Side, Word
+from sparmate.strike.mission import MAX_ASSETS, MAX_PLATFORMS, Name, Number, Side, Word
 from sparmate.strike.plan import Index
 from sparmate.strike.router import RC_MOST
 
@@ -29,16 +29,16 @@ class CaseSortie(Model):
     """
 
     name: Name
-    strikes: Annotated[tuple[tuple[Index, Word, Name, Word], ...], Field(max_length=MOST_ASSETS)]
+    strikes: Annotated[tuple[tuple[Index, Word, Name, Word], ...], Field(max_length=MAX_ASSETS)]
     side: Side | None = None
-    lanes: Annotated[tuple[Annotated[Index, Field(le=255)], ...], Field(max_length=MOST_ASSETS + 1)] = ()
+    lanes: Annotated[tuple[Annotated[Index, Field(le=255)], ...], Field(max_length=MAX_ASSETS + 1)] = ()
 
 
 class PlanCase(Model):
     """A chromosome in words: allocation, order, rc and compass bias."""
 
     rc: Annotated[Number, Field(ge=0, le=RC_MOST)]
-    platforms: Annotated[tuple[CaseSortie, ...], Field(max_length=MOST_PLATFORMS)]
+    platforms: Annotated[tuple[CaseSortie, ...], Field(max_length=MAX_PLATFORMS)]
 
 
 def describe(

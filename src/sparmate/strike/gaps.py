@@ -13,7 +13,7 @@ CORRIDOR_WIDTH = 1.6  # a gap between threats up to this wide makes a route yell
 WIDEST_CONFINED = 2.5  # a wider gap is open space
 _OVERHANG = 0.5  # voxels past each end of a gap, so that a route pulled tight is clearly outside
 _ADJOINING = 1.2  # threats with no wider gap between them form a wall
-_MOST_PER_THREAT = 12  # the narrowest; wider ones lie behind them
+_MAX_PER_THREAT = 12  # the narrowest; wider ones lie behind them
 
 
 class Gaps(NamedTuple):
@@ -80,7 +80,7 @@ def find_gaps(board: Board, widest: float) -> Gaps:
 
 
 def _narrowest_few(widths: np.ndarray) -> np.ndarray:
-    return np.asarray(widths.argsort(axis=1, kind="stable").argsort(axis=1) < _MOST_PER_THREAT)
+    return np.asarray(widths.argsort(axis=1, kind="stable").argsort(axis=1) < _MAX_PER_THREAT)
 
 
 def is_green(board: Board, plan: Plan) -> bool:

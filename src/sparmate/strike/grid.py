@@ -7,7 +7,7 @@ import numpy as np
 from sparmate.base.errors import InputError
 from sparmate.strike.kernel import grid as compiled
 
-_MOST_BUCKETS = 1 << 14
+_MAX_BUCKETS = 1 << 14
 _BUCKET = 0.5  # in lowest costs: wider buckets open voxels twice, narrower ones are mostly empty
 _WIDEST_RANGE = 1e9  # beyond it, a cheap step after dear ones is lost in rounding
 
@@ -39,7 +39,7 @@ class VoxelGrid:
         if not 1e-100 < floor <= top <= min(floor * _WIDEST_RANGE, 1e100) or len(flat) >= 1 << 30:
             raise InputError(f"the grid is too large, or its costs differ over {_WIDEST_RANGE:g}-fold")
         span = 2 * (top + floor)  # more than one step can add to an estimate
-        bucket = max(floor * _BUCKET, span / (_MOST_BUCKETS - 4))
+        bucket = max(floor * _BUCKET, span / (_MAX_BUCKETS - 4))
         buckets = 1 << int(span / bucket + 2).bit_length()
         x_stride, y_stride, _ = self._strides.tolist()
         self._grid = compiled.Grid(flat, barred, offsets, x_stride, y_stride, floor, bucket, buckets)

@@ -25,12 +25,12 @@ _USUALLY_CONFINED = 1.8  # whoever goes round a narrower gap is taken to shun th
 _OWN_WAY = 1.02  # a leg so much longer than the score's is the player's own choice
 _HOP = 0.3  # of the longest leg; a shorter one passes or misses a gap by chance
 _COUNTER_WEIGHT = 1.5  # flying through a gap tells more than missing one, which can be chance
-_MOST_ROOM, _LEAST_ROOM = 2.0, 0.15  # in radii; less than the least is an unsteady hand
+_MAX_ROOM, _LEAST_ROOM = 2.0, 0.15  # in radii; less than the least is an unsteady hand
 _SIDE_FIT, _SIDE_GAIN = 0.6, 2.0  # a side must cut the mismatch to this share, and by so many voxels
 _PULLS = (0.5, 1.0, 0.2)
 _DOUBT = 0.05  # the chance that skipping a kind was an accident, below which it is a habit
 _CONVINCING = 3  # recordings from which a second habit is paid for in full
-_TOKEN_ALLOWANCE, _LEAST_ALLOWANCE, _MOST_ALLOWANCE = 0.003, 0.03, 0.25
+_TOKEN_ALLOWANCE, _LEAST_ALLOWANCE, _MAX_ALLOWANCE = 0.003, 0.03, 0.25
 _PASSAGE = np.dtype(
     [*((name, float) for name in ("length", "shunned", "flown", "passed")), ("went_round", bool)]
 )
@@ -57,7 +57,7 @@ def learn_habits(recordings: Sequence[Recording]) -> tuple[Style, list[list[str 
     style = Style(confined=confined, through=through, skips=_skipped_kinds(recordings))
     gates = [style.gates(recording.board.mission) for recording in recordings]
     bare = [recording.routed(manner(), its) for recording, its in zip(recordings, gates, strict=True)]
-    if narrowest >= _MOST_ROOM:  # the middle of a corridor has some room, whatever the player prefers
+    if narrowest >= _MAX_ROOM:  # the middle of a corridor has some room, whatever the player prefers
         style = style.model_copy(update={"room": _room(recordings, bare)})
     style, sides = _with_sides(recordings, gates, style)
     if style.manners():
@@ -130,7 +130,7 @@ def _confined(passages: Sequence[np.ndarray]) -> Confined | None:
 
 def _room(recordings: Sequence[Recording], bare: Sequence[Plan]) -> float:
     """The closest that the player passes a threat, if that is well clear and the score would pass closer."""
-    kept = usual = _MOST_ROOM
+    kept = usual = _MAX_ROOM
     for recording, plan in zip(recordings, bare, strict=True):
         kept = min(kept, _closest_pass(recording, recording.legs))
         usual = min(usual, _closest_pass(recording, plan.legs()))
@@ -201,7 +201,7 @@ def _allowance(recordings: Sequence[Recording], bare: Sequence[Plan], style: Sty
         paid += board.forces.distance_cost * detour
         gains = board.gains[board.forces.asset_weapon].max(axis=1, initial=0.0)
         at_stake += gains.sum() / 2  # about a good score
-    return round(float(np.clip(2 * paid / (at_stake or 1), _LEAST_ALLOWANCE, _MOST_ALLOWANCE)), 3)
+    return round(float(np.clip(2 * paid / (at_stake or 1), _LEAST_ALLOWANCE, _MAX_ALLOWANCE)), 3)
 
 
 def _skipped_kinds(recordings: Sequence[Recording]) -> tuple[str, ...]:

@@ -12,13 +12,13 @@ from sparmate.base.errors import InputError, InputErrors, quote, suggest
 from sparmate.base.files import MEGABYTE, StrPath, read_text
 from sparmate.base.models import Key, Model, fold_keys, key_fault, parse_toml, validate
 
-MOST_VOXELS = 1024 * 1024 * 8
-MOST_PLATFORMS = 200
-MOST_CLASSES = 50  # pairs of kind and approach among the platforms; each is routed apart
-MOST_ASSETS = 2000
-MOST_TARGETS = 1000
-MOST_THREATS = 1000
-MOST_BLOCKS = 1000
+MAX_VOXELS = 1024 * 1024 * 8
+MAX_PLATFORMS = 200
+MAX_CLASSES = 50  # pairs of kind and approach among the platforms; each is routed apart
+MAX_ASSETS = 2000
+MAX_TARGETS = 1000
+MAX_THREATS = 1000
+MAX_BLOCKS = 1000
 SIGHT = 16.0  # voxels from which a pop-up target is seen, unless it has a trigger
 
 _FOLDER = Path(__file__).with_name("missions")
@@ -128,10 +128,10 @@ class Mission(Model):
     size: Annotated[tuple[Extent, Extent, Extent], BeforeValidator(_three)]
     distance_cost: Amount
     effectiveness: Annotated[dict[Word, Row], BeforeValidator(fold_keys)]
-    platforms: Annotated[tuple[Platform, ...], Field(max_length=MOST_PLATFORMS)]
-    targets: Annotated[tuple[Target, ...], Field(max_length=MOST_TARGETS)]
-    threats: Annotated[tuple[Threat, ...], Field(max_length=MOST_THREATS)] = ()
-    terrain: Annotated[tuple[Block, ...], Field(max_length=MOST_BLOCKS)] = ()
+    platforms: Annotated[tuple[Platform, ...], Field(max_length=MAX_PLATFORMS)]
+    targets: Annotated[tuple[Target, ...], Field(max_length=MAX_TARGETS)]
+    threats: Annotated[tuple[Threat, ...], Field(max_length=MAX_THREATS)] = ()
+    terrain: Annotated[tuple[Block, ...], Field(max_length=MAX_BLOCKS)] = ()
 
     def chance(self, weapon: str, kind: str | None) -> float:
         return self.effectiveness.get(weapon, {}).get(kind or "", 0.0)
@@ -205,16 +205,14 @@ def parse_mission(data: Any, place: object = None, text: str = "") -> Mission:
 
 
 def _size_faults(mission: Mission) -> Iterator[tuple[Key, str]]:
-    if (voxels := math.prod(mission.size)) > MOST_VOXELS:
-        yield ("size",), f"{voxels:,} voxels are over the limit of {MOST_VOXELS:,}"
+    if (voxels := math.prod(mission.size)) > MAX_VOXELS:
+        yield ("size",), f"{voxels:,} voxels are over the limit of {MAX_VOXELS:,}"
     if not mission.platforms:
         yield ("platforms",), "a mission needs at least one platform"
-    if (
-        classes := len({(platform.kind, platform.approach) for platform in mission.platforms})
-    ) > MOST_CLASSES:
-        yield ("platforms",), f"{classes} pairs of kind and approach are over the limit of {MOST_CLASSES}"
-    if (assets := sum(len(platform.assets) for platform in mission.platforms)) > MOST_ASSETS:
-        yield ("platforms",), f"{assets:,} assets are over the limit of {MOST_ASSETS:,}"
+    if (classes := len({(platform.kind, platform.approach) for platform in mission.platforms})) > MAX_CLASSES:
+        yield ("platforms",), f"{classes} pairs of kind and approach are over the limit of {MAX_CLASSES}"
+    if (assets := sum(len(platform.assets) for platform in mission.platforms)) > MAX_ASSETS:
+        yield ("platforms",), f"{assets:,} assets are over the limit of {MAX_ASSETS:,}"
 
 
 def _sites(mission: Mission) -> Iterator[tuple[Key, Platform | Target | Threat]]:

@@ -14,8 +14,8 @@ from sparmate.base.errors import InputErrors, quote, suggest
 from sparmate.base.files import StrPath, parse_json, read_text
 from sparmate.base.models import Key, Model, fold_keys, key_fault, validate
 from sparmate.strike.mission import (
-    MOST_ASSETS,
-    MOST_PLATFORMS,
+    MAX_ASSETS,
+    MAX_PLATFORMS,
     Mission,
     Name,
     Platform,
@@ -27,7 +27,7 @@ from sparmate.strike.mission import (
 )
 from sparmate.strike.terrain import terrain_of
 
-MOST_WAYPOINTS = 100_000
+MAX_WAYPOINTS = 100_000
 REACH = math.sqrt(3) / 2  # a waypoint anywhere in a site's voxel counts as being at it
 
 # What commands print beside a plan. Their output is a plan file too.
@@ -49,8 +49,8 @@ class Sortie(Model):
     """One platform's part of a plan."""
 
     name: Name
-    route: Annotated[tuple[Point, ...], Field(max_length=MOST_WAYPOINTS)]
-    strikes: Annotated[tuple[Strike, ...], Field(max_length=MOST_ASSETS)] = ()
+    route: Annotated[tuple[Point, ...], Field(max_length=MAX_WAYPOINTS)]
+    strikes: Annotated[tuple[Strike, ...], Field(max_length=MAX_ASSETS)] = ()
 
     def legs(self) -> list[np.ndarray]:
         """The route in pieces: one up to each strike, and the way home. Strikes must be in the order flown."""
@@ -64,7 +64,7 @@ class Sortie(Model):
 class Plan(Model):
     """Routes and strikes. A platform that is left out stays on the ground."""
 
-    platforms: Annotated[tuple[Sortie, ...], Field(max_length=MOST_PLATFORMS)]
+    platforms: Annotated[tuple[Sortie, ...], Field(max_length=MAX_PLATFORMS)]
 
     def legs(self) -> list[np.ndarray]:
         return [leg for sortie in self.platforms for leg in sortie.legs()]
@@ -130,8 +130,8 @@ def _tidy(sortie: Sortie | None, platform: Platform, sites: dict[str, Target | T
 
 
 def _faults(plan: Plan, mission: Mission, sites: dict[str, Target | Threat]) -> Iterator[tuple[Key, str]]:
-    if (waypoints := sum(len(sortie.route) for sortie in plan.platforms)) > MOST_WAYPOINTS:
-        yield ("platforms",), f"{waypoints:,} waypoints are over the limit of {MOST_WAYPOINTS:,}"
+    if (waypoints := sum(len(sortie.route) for sortie in plan.platforms)) > MAX_WAYPOINTS:
+        yield ("platforms",), f"{waypoints:,} waypoints are over the limit of {MAX_WAYPOINTS:,}"
         return
     platforms = {platform.name.lower(): platform for platform in mission.platforms}
     seen = set()

@@ -20,7 +20,7 @@ from sparmate.strike.mission import Mission, Point, Threat
 from sparmate.strike.plan import Plan
 from sparmate.strike.terrain import terrain_of
 
-_MOST_POSTS = 12  # along each side of the map; more would leave most weight on posts never tried
+_MAX_POSTS = 12  # along each side of the map; more would leave most weight on posts never tried
 _KEEP_OFF = 1.5  # radii between a post and Blue's bases
 _REWARDED = 3  # posts after each mission
 _SPRING = 0.5  # the share of its radius at which a new pop-up opens fire
@@ -118,7 +118,7 @@ def with_popups(mission: Mission, count: int) -> Mission:
 
 def _posts(mission: Mission, threat: Threat) -> list[Point]:
     def along(extent: int) -> list[float]:
-        count = min(math.ceil(extent / max(threat.radius, 1)), _MOST_POSTS)
+        count = min(math.ceil(extent / max(threat.radius, 1)), _MAX_POSTS)
         return [float(extent * (2 * step + 1) // (2 * count)) for step in range(count)]
 
     lattice = [(x, y, threat.at[2]) for x in along(mission.size[0]) for y in along(mission.size[1])]

@@ -10,8 +10,8 @@ from fastapi.exceptions import RequestValidationError
 
 from sparmate.adapt.difficulty import LevelName
 from sparmate.base.errors import InputError, SparmateError
-from sparmate.base.web import MOST_BODY, Guard, json_response
-from sparmate.games.skirmish.table import MOST_SEED
+from sparmate.base.web import MAX_BODY, Guard, json_response
+from sparmate.games.skirmish.batch import MAX_SEED
 from sparmate.reports.replay import VIEWER
 from sparmate.studio import history
 from sparmate.studio.library import Library, Mark, check_script
@@ -22,9 +22,9 @@ from sparmate.studio.trainer import Settings, Trainer
 from sparmate.studio.workspace import Workspace
 
 FASTEST = 64  # game seconds in a second
-MOST_POPUPS = 20
+MAX_POPUPS = 20
 
-Text = Annotated[str, Body(embed=True, max_length=MOST_BODY)]  # with a limit, pydantic checks the Unicode too
+Text = Annotated[str, Body(embed=True, max_length=MAX_BODY)]  # with a limit, pydantic checks the Unicode too
 Data = Annotated[dict[str, Any], Body(embed=True)]
 
 _STATIC = Path(__file__).with_name("static")
@@ -75,7 +75,7 @@ def create_app(workspace: Workspace, workers: int | None = None) -> FastAPI:
 
 def _add_watch(app: FastAPI, library: Library) -> None:
     @app.post("/api/watch/match")
-    def match(a: Text, b: Text, map: Text, seed: Annotated[int, Body(ge=0, le=MOST_SEED)]) -> Response:
+    def match(a: Text, b: Text, map: Text, seed: Annotated[int, Body(ge=0, le=MAX_SEED)]) -> Response:
         return json_response(library.watch(a, b, map, seed))
 
     @app.post("/api/watch/game")
@@ -89,7 +89,7 @@ def _add_play(app: FastAPI, table: Table, workspace: Workspace, workers: int | N
         opponent: Text,
         level: Annotated[LevelName, Body()],
         map: Text,
-        seed: Annotated[int | None, Body(ge=0, le=MOST_SEED)] = None,
+        seed: Annotated[int | None, Body(ge=0, le=MAX_SEED)] = None,
     ) -> Response:
         return json_response(table.start(opponent, level, map, seed))
 
@@ -151,7 +151,7 @@ def _add_teach(app: FastAPI, teacher: Teacher) -> None:
     def fly(
         mission: Text,
         style: Annotated[str | None, Body()],
-        popups: Annotated[list[Popup], Body(max_length=MOST_POPUPS)],
+        popups: Annotated[list[Popup], Body(max_length=MAX_POPUPS)],
     ) -> Response:
         return json_response(teacher.fly(mission, style, popups))
 

@@ -21,7 +21,7 @@ from sparmate.runtime import load, read_opponent, write_opponent
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import gene_lines, parse_script
 from sparmate.studio.workspace import Workspace
-from sparmate.training.opponents import Player, fit_opponent
+from sparmate.training.matches.opponents import Agent, fit_opponent
 
 STARTER = "starter"
 Mark = Literal["pin", "ban", "none"]
@@ -130,7 +130,7 @@ class Library:
     def _side(self, side: str, game: Skirmish, rules: Rules, map: str, seed: int) -> Side:
         kind, _, name = side.partition(":")
         if kind == "opponent":
-            return Player(fit_opponent(self.opponent(name), rules), game).frozen_side(seed, map)
+            return Agent(fit_opponent(self.opponent(name), rules), game).frozen_side(seed, map)
         return parse_script(self.script_text(side), rules, name)
 
 

@@ -15,17 +15,17 @@ from sparmate.adapt.fitness import Outcome
 from sparmate.base.errors import InputError
 from sparmate.base.files import write_file
 from sparmate.games.protocol import Match, Observation
+from sparmate.games.skirmish.batch import MAX_SEED
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.games.skirmish.kernel.layout import SECOND
 from sparmate.games.skirmish.running import RunningMatch
-from sparmate.games.skirmish.table import MOST_SEED
 from sparmate.reports.replay import scene_of
 from sparmate.runtime import Choice, Runtime, Session, load
 from sparmate.scripts.text import parse_script
 from sparmate.studio.library import Library, game_of, mirrored
 from sparmate.studio.orders import order_menu
 from sparmate.studio.recording import PERSON, Ending, Recording
-from sparmate.training.opponents import fit_opponent
+from sparmate.training.matches.opponents import fit_opponent
 
 LONGEST_TICK = 0.25  # seconds; a longer silence was a pause
 _SAVE_EVERY = 2.0  # seconds
@@ -86,7 +86,7 @@ class Table:
         with self._lock:
             if self._workspace.unfinished.exists():
                 raise InputError("a game is in progress; finish it or give it up first")
-            seed = secrets.randbelow(MOST_SEED) if seed is None else seed
+            seed = secrets.randbelow(MAX_SEED) if seed is None else seed
             game = mirrored(game_of(self._library.opponent(opponent), opponent))
             map = self._library.use_map(game, map)
             runtime = self._runtime(opponent)

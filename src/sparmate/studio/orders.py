@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from sparmate.games.skirmish.kernel.layout import MOST_UNITS
+from sparmate.games.skirmish.kernel.layout import MAX_UNITS
 from sparmate.games.skirmish.rules import Cost
 from sparmate.games.skirmish.running import RunningMatch
 from sparmate.scripts.genes import Gene, Item
@@ -15,7 +15,7 @@ def order_menu(running: RunningMatch) -> dict[str, Any]:
     last = {gene.verb: gene for gene in running.script("a")}
     return {
         "workers": last["workers"].items[0].number if "workers" in last else file.start.workers,
-        "limits": {verb: menu.rules.verbs[verb].legal or (1, MOST_UNITS) for verb in ("workers", "attack")},
+        "limits": {verb: menu.rules.verbs[verb].legal or (1, MAX_UNITS) for verb in ("workers", "attack")},
         "standing": {
             verb: str(last[verb]).partition(" ")[2] for verb in ("defend", "attack") if verb in last
         },

@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath
 from sparmate.base.web import listen, run, url_of
-from sparmate.runs.executors import MOST_WORKERS
+from sparmate.runs.executors import MAX_WORKERS
 from sparmate.studio.app import create_app
 from sparmate.studio.workspace import Workspace
 
@@ -28,7 +28,7 @@ def serve_studio(
     `ready` is told the address and the workspace once a browser may connect.
     """
     if workers is not None:
-        in_range("--workers", workers, 1, MOST_WORKERS)
+        in_range("--workers", workers, 1, MAX_WORKERS)
     with listen("127.0.0.1", port) as listener:
         space = Workspace(workspace)
         try:

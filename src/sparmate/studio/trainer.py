@@ -16,24 +16,24 @@ from sparmate.games.skirmish.game import SCRIPTS, Skirmish
 from sparmate.runs.executors import cores, open_executor
 from sparmate.scripts.text import parse_script
 from sparmate.studio.library import STARTER, Library
-from sparmate.training.arena import Arena
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.opponents import Agent
 from sparmate.training.methods import Round
-from sparmate.training.opponents import Player
-from sparmate.training.records import record_of
 from sparmate.training.rivals import Rival
-from sparmate.training.sparring import Bout, play_series
+from sparmate.training.sparring.records import record_of
+from sparmate.training.sparring.series import Bout, play_series
 
 KIND, VERSION = "studio-run", 1
 TEST_SERIES, TEST_GAMES = 2, 25  # against each rival, for a point of the curves
-MOST_POINTS = 20
-MOST_CURVES = 5
+MAX_POINTS = 20
+MAX_CURVES = 5
 
 log = logging.getLogger("sparmate")
 
 
 class Settings(Model):
     name: str
-    against: Annotated[tuple[str, ...], Field(max_length=MOST_CURVES)] = ()
+    against: Annotated[tuple[str, ...], Field(max_length=MAX_CURVES)] = ()
     map: str = "small"
     method: MethodName = "default"
     budget: Annotated[int, Field(ge=100, le=LARGEST_BUDGET)] = 10_000
@@ -134,7 +134,7 @@ class Trainer:
 
         def on_round(last: Round) -> None:
             rounds[:] = [last]
-            self._add_point(last, settings.budget // MOST_POINTS, game, tested, map)
+            self._add_point(last, settings.budget // MAX_POINTS, game, tested, map)
 
         try:
             with self._library.keeping_marks(settings.name):
@@ -170,7 +170,7 @@ class Trainer:
         points = self._run.points
         if points and last.matches < points[-1].matches + gap:
             return
-        bouts = [Bout(Player(last.opponent, game), [rival], [map], TEST_GAMES) for rival in rivals]
+        bouts = [Bout(Agent(last.opponent, game), [rival], [map], TEST_GAMES) for rival in rivals]
         with open_executor(self._workers) as executor:
             played = play_series(Arena(game, executor), bouts, TEST_SERIES)
         won = {rival.name: record_of(series).won for rival, series in zip(rivals, played, strict=True)}

@@ -9,13 +9,13 @@ from sparmate.adapt.opponent import MethodName, Opponent
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.games.protocol import Bot, Game
 from sparmate.scripts.genes import Script
-from sparmate.training.arena import Arena
-from sparmate.training.breeding import Breeding
-from sparmate.training.league import League
-from sparmate.training.mining import league_opponent, paper_opponent
-from sparmate.training.paper import Evolved, evolve_waves, winners_of
+from sparmate.training.league.mining import league_opponent, paper_opponent
+from sparmate.training.league.rounds import League
+from sparmate.training.league.standings import Standings
+from sparmate.training.matches.arena import Arena
 from sparmate.training.rivals import Rival, static_rivals
-from sparmate.training.standings import Standings
+from sparmate.training.search.breeding import Breeding
+from sparmate.training.search.paper import Evolved, evolve_waves, winners_of
 
 
 class Round(NamedTuple):

@@ -56,7 +56,7 @@ def command(
         Maps, by name or file. Default: the opponent's.
     """
     from sparmate.api.sparring import spar
-    from sparmate.training.records import record_of
+    from sparmate.training.sparring.records import record_of
 
     with progress_bar() as progress:
         outcome = spar(

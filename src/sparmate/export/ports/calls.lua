@@ -82,7 +82,7 @@ function Session:choose(state, seen, scores)
   if not options[1] then return { tactic = known.fallback.id, genes = copy(known.fallback.genes) } end
   local tactic = self.learner.choose(self.profile, game, state, options)
   game.picks[#game.picks + 1] = { tactic = tactic.id, plan = game.plan, scores = scores }
-  if #game.picks > MOST_PICKS then table.remove(game.picks, 1) end
+  if #game.picks > MAX_PICKS then table.remove(game.picks, 1) end
   game.attacked = game.attacked or tactic.attacks
   local genes = copy(tactic.genes)
   if not tactic.next and not game.attacked then -- the script would end before any attack

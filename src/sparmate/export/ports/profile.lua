@@ -1,7 +1,7 @@
 -- Profiles ------------------------------------------------------------------------------------------------
 
 local MULTIPLIER, MODULUS = 48271, 2147483647 -- products stay under 2^53, so that doubles hold them
-local MOST_PICKS, MOST_SCORE = 64, 1e15
+local MAX_PICKS, MAX_SCORE = 64, 1e15
 
 local function draw(profile)
   profile.random = profile.random * MULTIPLIER % MODULUS
@@ -58,7 +58,7 @@ local function record(place, shapes)
   end
 end
 
-local is_text, is_flag, is_share, is_score = is("string"), is("boolean"), between(0, 1), between(0, MOST_SCORE)
+local is_text, is_flag, is_share, is_score = is("string"), is("boolean"), between(0, 1), between(0, MAX_SCORE)
 
 local function is_pick(pick)
   return getmetatable(pick) == json.LIST and is_text(pick[1]) and is_text(pick[2])
@@ -68,11 +68,11 @@ end
 local is_profile = record("profile", {
   format = is_text, version = is("number"), learner = is_text, ids = all(json.LIST, is_text),
   memory = all(json.OBJECT, is("table")),
-  random = between(1, MODULUS - 1, true), games = between(0, MOST_SCORE, true),
-  owed = between(-MOST_SCORE, MOST_SCORE),
+  random = between(1, MODULUS - 1, true), games = between(0, MAX_SCORE, true),
+  owed = between(-MAX_SCORE, MAX_SCORE),
   game = null_or(record("profile: game", {
     map = is_text, win_rate = null_or(is_share), calm = is_flag, frozen = is_flag, plan = is_text,
-    attacked = is_flag, picks = all(json.LIST, is_pick, MOST_PICKS),
+    attacked = is_flag, picks = all(json.LIST, is_pick, MAX_PICKS),
   })),
 })
 
@@ -88,7 +88,7 @@ local function read_profile(text, limits)
   local profile = read_stamped(text, "profile", "profile")
   is_profile(profile)
   for name, column in pairs(profile.memory) do
-    local limit = limits[profile.learner .. "." .. name] or { -MOST_SCORE, MOST_SCORE }
+    local limit = limits[profile.learner .. "." .. name] or { -MAX_SCORE, MAX_SCORE }
     expect(all(json.LIST, between(limit[1], limit[2]))(column) and #column == #profile.ids,
       "profile: memory is damaged")
   end

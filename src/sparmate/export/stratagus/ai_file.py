@@ -10,7 +10,7 @@ from sparmate.export.lua import embedded
 from sparmate.games.external import lua
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.text import parse_script, read_script
-from sparmate.training.opponents import fit_opponent
+from sparmate.training.matches.opponents import fit_opponent
 
 _LONGEST_NAME = 40
 _HEAD = "-- A computer player written by Sparmate. To change it, edit its source and export again.\n"

@@ -16,7 +16,7 @@ from sparmate.base.models import Model, key_fault, parse_toml, validate
 from sparmate.games.conformance import roster_faults
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
 from sparmate.games.protocol import GameInfo
-from sparmate.scripts.declare import MOST_NAMES, RuleFault, RulesTable, Table
+from sparmate.scripts.declare import MAX_NAMES, ByName, RuleFault, RulesTable
 from sparmate.scripts.rules import Rules
 
 # An engine that forgets to flush must not work on one machine and hang on the next.
@@ -45,7 +45,7 @@ def _words(command: object) -> object:
 
 Text = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 Word = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
-Names = Annotated[tuple[Text, ...], Field(max_length=MOST_NAMES), AfterValidator(_distinct)]
+Names = Annotated[tuple[Text, ...], Field(max_length=MAX_NAMES), AfterValidator(_distinct)]
 Seconds = Annotated[float, Field(gt=0, le=_DAY, strict=True)]
 
 
@@ -58,7 +58,7 @@ class GameTable(Model):
     rival_rules: RulesTable | None = None
     maps: Names = ()
     bots: Names = ()
-    scripts: Table[str] = {}
+    scripts: ByName[str] = {}
     rivals: Names = ()
     time_limit: Seconds = TIME_LIMIT
     start_limit: Seconds = START_LIMIT

@@ -29,7 +29,7 @@ TRIES = 3
 # A printed Python dict or JavaScript object matches too, so that it is diagnosed and not skipped.
 _MESSAGE = re.compile(r"""(["']sparmate["']|[{, ] sparmate)\s*:\s*["'](ready|result|choose|error)["']""")
 _LONGEST_LINE = MEGABYTE
-_MOST_UNREAD = 64  # messages; an engine that keeps to the protocol never has two waiting
+_MAX_UNREAD = 64  # messages; an engine that keeps to the protocol never has two waiting
 _LAST_LINES = 15
 _LAST_PRINTED = 5  # lines of standard output, if there are errors to show too
 _LAST_WIDTH = 300
@@ -168,7 +168,7 @@ class Process:
             while data := pipe.readline(_LONGEST_LINE):
                 line = data.decode(errors="replace").rstrip()
                 if has_messages and _MESSAGE.search(line):
-                    if self._inbox.qsize() < _MOST_UNREAD:
+                    if self._inbox.qsize() < _MAX_UNREAD:
                         self._inbox.put(line)
                 elif line:
                     if line[:_LAST_WIDTH] not in list(said)[-1:]:  # repeats would drown the cause

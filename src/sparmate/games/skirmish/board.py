@@ -102,7 +102,7 @@ def _fill_camp(camp: np.void, survey: Survey, routes: list[Route], plots: list[P
             square = survey.drawn.all(maps.MINE)[mine]
             stored["goal"] = place(*survey.corner(square), square.size, tiles[-1])
     marked = np.flatnonzero((survey.letters == maps.WORKER) & (survey.steps < survey.rival_steps))
-    stands = marked[: layout.MOST_UNITS].tolist() or [routes[-1].tiles[0]]
+    stands = marked[: layout.MAX_UNITS].tolist() or [routes[-1].tiles[0]]
     camp["stand_count"] = len(stands)
     camp["stands"][: len(stands)] = [tile(stand) for stand in stands]
 
@@ -110,8 +110,8 @@ def _fill_camp(camp: np.void, survey: Survey, routes: list[Route], plots: list[P
 def _check_room(drawn: Map, board: np.void) -> None:
     land = np.count_nonzero(board["tiles"]["holder"][: board["tile_count"], layout.GROUND] == layout.NOBODY)
     free = land - int((board["camps"]["plots"]["size"] ** 2).sum())
-    if free <= 2 * layout.MOST_UNITS:
+    if free <= 2 * layout.MAX_UNITS:
         cause = (
-            f"stands on too little land: two full armies need {2 * layout.MOST_UNITS + 1 - free} more tiles"
+            f"stands on too little land: two full armies need {2 * layout.MAX_UNITS + 1 - free} more tiles"
         )
         raise drawn.fault(cause, drawn.all(maps.HALL)[0])

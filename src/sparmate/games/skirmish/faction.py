@@ -10,7 +10,7 @@ from sparmate.games.protocol import Observation
 from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.rules import BuildingKind, parse_rules
 from sparmate.scripts.declare import tech_tree
-from sparmate.scripts.genes import MOST_GENES, Gene, Item, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Item, Script
 from sparmate.scripts.text import parse_script
 
 _VERBS = {
@@ -37,13 +37,13 @@ class Faction:
             start=file.standing,
         )
         self.side = self._fresh_side()
-        self._made_names = self.kinds + [""] * (layout.MOST_KINDS - len(self.kinds)) + list(file.research)
+        self._made_names = self.kinds + [""] * (layout.MAX_KINDS - len(self.kinds)) + list(file.research)
         self._step = lru_cache(_REMEMBERED)(self._encode_gene)
 
-    def encode(self, script: Script, state: str, room: int = MOST_GENES) -> tuple[bytes, str]:
+    def encode(self, script: Script, state: str, room: int = MAX_GENES) -> tuple[bytes, str]:
         """The ORDER records of a script that begins in `state`, and the state in which it ends."""
         if len(script) > room:
-            raise InputError(f"a side may have at most {MOST_GENES:,} genes in a match")
+            raise InputError(f"a side may have at most {MAX_GENES:,} genes in a match")
         orders = []
         for gene in script:
             order, state = self._step(state, gene)

@@ -14,11 +14,11 @@ from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import MEGABYTE, StrPath, read_text
 from sparmate.games.protocol import GameInfo, Match, Result
 from sparmate.games.skirmish import maps
+from sparmate.games.skirmish.batch import Batch, thread_world
 from sparmate.games.skirmish.board import Board, make_board
 from sparmate.games.skirmish.faction import Faction
 from sparmate.games.skirmish.kernel.layout import END_CYCLE
 from sparmate.games.skirmish.running import RunningMatch
-from sparmate.games.skirmish.table import Table, thread_world
 
 MAPS = ("small", "large", "open")
 SCRIPTS = ("balanced", "soldier-rush", "knight-rush")
@@ -144,9 +144,9 @@ class Skirmish:
                 results[index] = running.result()
         for name, rows in scripted.items():
             indices, group, scripts = zip(*rows, strict=True)
-            table = Table(self.factions, self.board(name), group, scripts)
-            table.run(thread_world(), END_CYCLE)
-            results.update(zip(indices, table.results([match.detail for match in group]), strict=True))
+            batch = Batch(self.factions, self.board(name), group, scripts)
+            batch.run(thread_world(), END_CYCLE)
+            results.update(zip(indices, batch.results([match.detail for match in group]), strict=True))
         return [results[index] for index in range(len(matches))]
 
     def _register(self, name: str, text: str) -> None:

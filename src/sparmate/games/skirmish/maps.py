@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sparmate.base.errors import InputError, quote
-from sparmate.games.skirmish.kernel.layout import LONGEST_SIDE, MOST_MINES
+from sparmate.games.skirmish.kernel.layout import LONGEST_SIDE, MAX_MINES
 
 SHORTEST_SIDE = 32
 GRASS, FOREST, ROCK, WATER, MINE, HALL, BARRACKS, FARM, WORKER = LETTERS = ".TX~MHBFW"
@@ -65,8 +65,8 @@ def parse_map(text: str, place: object = None) -> Map:
         raise InputError(
             f"a map needs two halls (4 by 4 squares of H), not {len(halls)}", place, found.lines[-1]
         )
-    if len(mines) > MOST_MINES:
-        raise found.fault(f"is over the limit of {MOST_MINES} mines", mines[MOST_MINES])
+    if len(mines) > MAX_MINES:
+        raise found.fault(f"is over the limit of {MAX_MINES} mines", mines[MAX_MINES])
     return found
 
 

@@ -22,14 +22,14 @@ def _check_name(name: str) -> str:
 
 
 Name = Annotated[str, StringConstraints(to_lower=True), AfterValidator(_check_name)]
-Names = Annotated[tuple[Name, ...], Field(max_length=layout.MOST_PLOTS)]
+Names = Annotated[tuple[Name, ...], Field(max_length=layout.MAX_PLOTS)]
 Price = Annotated[int, Field(strict=True, ge=0, le=100_000)]
 Stock = Annotated[int, Field(strict=True, ge=0, le=10_000_000)]
 Time = Annotated[int, Field(strict=True, ge=1, le=layout.END_CYCLE)]
 Delay = Annotated[int, Field(strict=True, ge=1, le=2000)]
 Strength = Annotated[int, Field(strict=True, ge=0, le=10_000)]
 Reach = Annotated[int, Field(strict=True, ge=0, le=32)]
-Count = Annotated[int, Field(strict=True, ge=0, le=layout.MOST_UNITS)]
+Count = Annotated[int, Field(strict=True, ge=0, le=layout.MAX_UNITS)]
 
 
 class Cost(Model):
@@ -78,7 +78,7 @@ class Research(Model):
     armor: Strength = 0
     range: Annotated[int, Field(strict=True, ge=0, le=8)] = 0
     heal: Strength = 0
-    levels: Annotated[tuple[Cost, ...], Field(min_length=1, max_length=layout.MOST_LEVELS)]
+    levels: Annotated[tuple[Cost, ...], Field(min_length=1, max_length=layout.MAX_LEVELS)]
 
 
 class Start(Model):
@@ -102,7 +102,7 @@ class Home(Model):
 
 
 _Folded = BeforeValidator(fold_keys)
-_MOST_BUILDINGS = layout.MOST_KINDS - layout.MOST_UNIT_KINDS
+_MAX_BUILDINGS = layout.MAX_KINDS - layout.MAX_UNIT_KINDS
 
 
 class RulesFile(Model):
@@ -112,9 +112,9 @@ class RulesFile(Model):
     start: Start
     harvest: Harvest
     home: Home = Home()
-    units: Annotated[dict[Name, UnitKind], _Folded, Field(min_length=2, max_length=layout.MOST_UNIT_KINDS)]
-    buildings: Annotated[dict[Name, BuildingKind], _Folded, Field(max_length=_MOST_BUILDINGS)]
-    research: Annotated[dict[Name, Research], _Folded, Field(max_length=layout.MOST_RESEARCH, default={})]
+    units: Annotated[dict[Name, UnitKind], _Folded, Field(min_length=2, max_length=layout.MAX_UNIT_KINDS)]
+    buildings: Annotated[dict[Name, BuildingKind], _Folded, Field(max_length=_MAX_BUILDINGS)]
+    research: Annotated[dict[Name, Research], _Folded, Field(max_length=layout.MAX_RESEARCH, default={})]
 
     @property
     def kinds(self) -> dict[str, UnitKind | BuildingKind]:
@@ -210,10 +210,10 @@ def _check_roles(rules: RulesFile) -> Faults:
             ("buildings",),
             "one building must give food, need nothing that is missing at the start, and mark no state",
         )
-    if len(marks := rules.marks) > layout.MOST_MARKS:
+    if len(marks := rules.marks) > layout.MAX_MARKS:
         yield (
             ("buildings", marks[-1]),
-            f"{len(marks)} buildings mark states; the limit is {layout.MOST_MARKS}",
+            f"{len(marks)} buildings mark states; the limit is {layout.MAX_MARKS}",
         )
     for name, kind in rules.kinds.items():
         if kind.min_range > kind.range:

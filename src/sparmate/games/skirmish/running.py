@@ -6,16 +6,16 @@ import numpy as np
 
 from sparmate.base.errors import InputError
 from sparmate.games.protocol import Bot, Match, Observation, Points, Policy, Result, Side
+from sparmate.games.skirmish.batch import Batch, new_world, score
 from sparmate.games.skirmish.board import Board
 from sparmate.games.skirmish.faction import Faction
 from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.kernel.view import sight
-from sparmate.games.skirmish.table import Table, new_world, score
-from sparmate.scripts.genes import MOST_GENES, Gene, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Script
 
-Player = Literal["a", "b"]
-Order = tuple[int, Player, Gene]  # a live order, and the cycle at which it was given
-PLAYERS: tuple[Player, Player] = ("a", "b")
+SideName = Literal["a", "b"]
+Order = tuple[int, SideName, Gene]  # a live order, and the cycle at which it was given
+PLAYERS: tuple[SideName, SideName] = ("a", "b")
 
 DOING = {
     layout.ATTACKING: "attack",
@@ -44,14 +44,14 @@ class RunningMatch:
         sides = match.a, match.b
         self._policies = {n: side for n, side in enumerate(sides) if _is_policy(side)}
         a, b = (() if n in self._policies else tuple(side) for n, side in enumerate(sides))  # type: ignore[arg-type]
-        self._table, self.world = Table(factions, board, [match], [(a, b)]), new_world()
-        self._table.fresh["asks"] = [n in self._policies for n in range(2)]
+        self._batch, self.world = Batch(factions, board, [match], [(a, b)]), new_world()
+        self._batch.fresh["asks"] = [n in self._policies for n in range(2)]
         self._sides = [self.world["sides"][0, match.seat ^ n] for n in range(2)]
         self._genes = [list(a), list(b)]
         self._planned = [f.encode(s, f.rules.start)[1] for f, s in zip(factions, (a, b), strict=True)]
         self._asked = [0, 0]
         self.orders: list[Order] = []
-        self._table.run(self.world, 0)
+        self._batch.run(self.world, 0)
         self._ask()
 
     @property
@@ -65,20 +65,20 @@ class RunningMatch:
     def advance(self, until: int = layout.END_CYCLE) -> bool:
         """Plays up to cycle `until`, asking policies on the way. Returns whether the match is over."""
         while not self.over and self.cycle < until:
-            self._table.run(self.world, min(int(until), layout.END_CYCLE))
+            self._batch.run(self.world, min(int(until), layout.END_CYCLE))
             self._ask()
         return self.over
 
-    def append(self, player: Player, genes: Script) -> None:
+    def append(self, player: SideName, genes: Script) -> None:
         """Adds genes to the end of a side's script. They run when their turn comes."""
         n = PLAYERS.index(player)
         side, first = self._sides[n], len(self._genes[n])
-        orders, self._planned[n] = self.factions[n].encode(genes, self._planned[n], MOST_GENES - first)
+        orders, self._planned[n] = self.factions[n].encode(genes, self._planned[n], MAX_GENES - first)
         self._genes[n] += genes
         side["orders"][first : first + len(genes)] = np.frombuffer(orders, layout.ORDER)
         side["order_count"] = first + len(genes)
 
-    def order(self, player: Player, gene: Gene) -> None:
+    def order(self, player: SideName, gene: Gene) -> None:
         """A live player's order. It starts within two cycles, and from now on this side's genes never wait.
 
         A new attack takes the place of one that has not left. What needs an unfinished building waits for it.
@@ -88,32 +88,32 @@ class RunningMatch:
         side["eager"] = side["hurry"] = 1
         self.orders.append((self.cycle, player, gene))
 
-    def script(self, player: Player) -> Script:
+    def script(self, player: SideName) -> Script:
         """All the genes that a side has been given."""
         return tuple(self._genes[PLAYERS.index(player)])
 
-    def planned_state(self, player: Player) -> str:
+    def planned_state(self, player: SideName) -> str:
         """The state after a side's last gene, in which its next gene must be legal."""
         return self._planned[PLAYERS.index(player)]
 
-    def counts(self, player: Player) -> Observation:
+    def counts(self, player: SideName) -> Observation:
         """A side's living units and standing buildings."""
         n = PLAYERS.index(player)
         return self.factions[n].named(self._sides[n]["state"]["alive"])
 
-    def status(self, player: Player) -> dict[str, Any]:
+    def status(self, player: SideName) -> dict[str, Any]:
         """How a side stands, as JSON-able data. `running` is the place of its present gene in its script."""
         n = PLAYERS.index(player)
         state, tally, faction = self._sides[n]["state"], self._sides[n]["tally"], self.factions[n]
         running, entered = int(state["running"]), faction.rules.start
         for kind in tally["steps"]["kind"][: tally["step_count"]].tolist():
             entered = faction.after_building(entered, kind)
-        levels = tally["made"][layout.MOST_KINDS :].tolist()
+        levels = tally["made"][layout.MAX_KINDS :].tolist()
         return {
             "gold": int(state["gold"]),
             "wood": int(state["wood"]),
             "units": int(state["living"]),
-            "food": min(int(state["supply"]), layout.MOST_UNITS),
+            "food": min(int(state["supply"]), layout.MAX_UNITS),
             "score": score(Points(int(tally["military"]), int(tally["building"]))),
             "state": entered,
             "running": None if running == layout.NONE else running,
@@ -149,12 +149,12 @@ class RunningMatch:
 
     def result(self) -> Result:
         """The result, with its steps. Before the end, it is what the score would decide now."""
-        return self._table.results([True])[0]
+        return self._batch.results([True])[0]
 
     def _ask(self) -> None:
         for n, policy in self._policies.items():
-            if self._asked[n] < self._table.tallies["step_count"][n]:
-                for step in self._table.steps(n)[self._asked[n] :]:
+            if self._asked[n] < self._batch.tallies["step_count"][n]:
+                for step in self._batch.steps(n)[self._asked[n] :]:
                     self._asked[n] += 1
                     self.append(PLAYERS[n], policy.choose(step.state, step.seen))  # type: ignore[union-attr]
 

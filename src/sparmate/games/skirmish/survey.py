@@ -34,7 +34,7 @@ _ROUNDS = (
     (layout.SMALL_PLOT, 20),
     (layout.TOWER_PLOT, 8),
     (layout.WORKS_PLOT, 8),
-    (layout.TECH_PLOT, layout.MOST_MARKS),
+    (layout.TECH_PLOT, layout.MAX_MARKS),
     (layout.SMALL_PLOT, 50),
 )
 

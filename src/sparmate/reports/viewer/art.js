@@ -38,7 +38,7 @@ const SIGNS = {
 };
 
 const SPRITES = new Map();
-const MOST_SPRITES = 2000; // zooming asks for ever new sizes
+const MAX_SPRITES = 2000; // zooming asks for ever new sizes
 
 function pathOf(kind) {
   const paths = kind.size ? BUILDINGS : UNITS;
@@ -59,7 +59,7 @@ export function kindIcon(kind) {
 export function sprite(kind, side, pixels) {
   const key = `${side} ${kind.name} ${kind.role} ${kind.size} ${pixels}`;
   if (!SPRITES.has(key)) {
-    if (SPRITES.size > MOST_SPRITES) SPRITES.clear();
+    if (SPRITES.size > MAX_SPRITES) SPRITES.clear();
     const canvas = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
     const context = canvas.getContext("2d");
     context.scale(pixels / 28, pixels / 28);

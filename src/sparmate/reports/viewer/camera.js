@@ -1,7 +1,7 @@
 // Which part of the map is shown: moved by wheel, drag and keys, or left to follow the fighting.
 import { calm, clamp, h } from "./dom.js";
 
-const MOST_ZOOM = 6;
+const MAX_ZOOM = 6;
 const FIGHT_TILES = 30; // across the view, while it follows a fight
 const LARGE_MAP = 80; // tiles, above which a fight is too small to read on the whole map
 const LINGER = 2.5; // seconds for which it stays after the last blow
@@ -49,7 +49,7 @@ export class Camera {
 
   zoomBy(factor) {
     this.follow(false);
-    this.zoom = clamp(this.zoom * factor, 1, MOST_ZOOM);
+    this.zoom = clamp(this.zoom * factor, 1, MAX_ZOOM);
   }
 
   pan(right, down) {
@@ -77,7 +77,7 @@ export class Camera {
       const anchor = fighters.reduce((a, b) => (away(a, this.fight ?? this) < away(b, this.fight ?? this) ? a : b));
       const group = fighters.filter((unit) => away(unit, anchor) < FIGHT_TILES / 2);
       const mean = (axis) => group.reduce((sum, unit) => sum + unit[axis], 0) / group.length;
-      this.fight = { x: mean("x"), y: mean("y"), zoom: clamp(this.columns / FIGHT_TILES, 1, MOST_ZOOM) };
+      this.fight = { x: mean("x"), y: mean("y"), zoom: clamp(this.columns / FIGHT_TILES, 1, MAX_ZOOM) };
     } else if (this.quiet > LINGER) this.fight = null;
     const goal = this.fight ?? { x: this.x, y: this.y, zoom: 1 };
     for (const key of ["x", "y", "zoom"]) {

@@ -3,7 +3,7 @@ import { colour, h, sharpContext } from "./viewer/dom.js";
 
 const PADDING = 18;
 const GRID = 8; // squares across
-const MOST_LABELS = 16;
+const MAX_LABELS = 16;
 const COLOURS = ["a", "a-pale", "a-deep", "red", "night", "card", "raised", "line", "muted", "text"];
 
 /** The distance flown up to each waypoint. */
@@ -109,7 +109,7 @@ export class MissionMap {
       const height = 14 * left(target);
       this.shape({ fill: "night", stroke: "red", dash: seen(target) ? [] : [2, 4], width: 1.5 }, (path) => path.rect(x - 7, y - 7, 14, 14));
       if (seen(target)) this.shape({ fill: "red" }, (path) => path.rect(x - 7, y + 7 - height, 14, height));
-      if (this.mission.targets.length <= MOST_LABELS) this.label(target.at, target.name, "muted", 20);
+      if (this.mission.targets.length <= MAX_LABELS) this.label(target.at, target.name, "muted", 20);
     }
   }
 

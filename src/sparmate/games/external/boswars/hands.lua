@@ -7,7 +7,7 @@ local START_PATIENCE = 120 -- seconds to wait for the first power plant and pump
 local SITE_PATIENCE = 60 -- seconds to wait for a building's site; a map may have no room for it
 local FORCE_PATIENCE = 420 -- seconds with no new unit; the slowest one takes 333
 local UPKEEP_PAUSE = 15 -- seconds between two orders for income, so that the last one can show
-local TRAINING_TIME, MOST_PRODUCERS = 120, 4 -- seconds that a force may take before producers are added
+local TRAINING_TIME, MAX_PRODUCERS = 120, 4 -- seconds that a force may take before producers are added
 local LOW_ENERGY, LOW_MAGMA = 2000, 800
 local PLANTS, PRODUCERS = {"nukepowerplant", "powerplant"}, {"camp", "vfac", "aircraftfactory"}
 local BUILDERS_ENERGY, BUILDERS_MAGMA = 80, 40 -- what two engineers spend each second
@@ -95,7 +95,7 @@ local function expand(run)
   end
   for _, name in ipairs(PRODUCERS) do
     local count = wanted(run, name)
-    if count < MOST_PRODUCERS and (seconds[name] or 0) > count * TRAINING_TIME and all_stand(run, name) then
+    if count < MAX_PRODUCERS and (seconds[name] or 0) > count * TRAINING_TIME and all_stand(run, name) then
       hands.build(run, name)
     end
   end

@@ -9,7 +9,7 @@ from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import read_text
 
 LARGEST_SIDE = 256
-MOST_UNITS = 2000
+MAX_UNITS = 2000
 UNIT_TYPES = ("Resource", "Base", "Barracks", "Worker", "Light", "Heavy", "Ranged")
 
 _LARGEST_NUMBER = 10**9
@@ -53,8 +53,8 @@ def _check(root: ElementTree.Element) -> None:
     for player in players:
         _number(player, "resources")
     units = _child(root, "units")
-    if len(units) > MOST_UNITS:
-        raise InputError(f"{len(units):,} units are over the limit of {MOST_UNITS:,}")
+    if len(units) > MAX_UNITS:
+        raise InputError(f"{len(units):,} units are over the limit of {MAX_UNITS:,}")
     taken = {divmod(cell, width) for cell, wall in enumerate(terrain) if wall == "1"}
     for unit in units:
         _check_unit(unit)

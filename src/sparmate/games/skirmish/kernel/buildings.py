@@ -9,7 +9,7 @@ from sparmate.games.skirmish.kernel.layout import (
     GROUND,
     GUARDING,
     IDLE,
-    MOST_KINDS,
+    MAX_KINDS,
     NOBODY,
     NONE,
     RESEARCHING,
@@ -68,7 +68,7 @@ def record_step(world: World, side: Side, kind: int) -> None:
     step.kind, step.cycle = kind, world.now
     step.points[0], step.points[1] = side.tally.military, side.tally.building
     step.points[2], step.points[3] = other.tally.military, other.tally.building
-    for seen in range(MOST_KINDS):
+    for seen in range(MAX_KINDS):
         step.seen[seen] = other.state.alive[seen]
     if side.asks:
         world.stop = world.now + 1
@@ -141,7 +141,7 @@ def _credit(world: World, side: Side, kind: int) -> None:
 def _learn(side: Side, index: int) -> None:
     upgrade = side.faction.upgrades[index]
     side.state.studying[index] = 0
-    side.tally.made[MOST_KINDS + index] += 1
+    side.tally.made[MAX_KINDS + index] += 1
     for other in range(side.faction.all_kinds):
         if upgrade.kinds >> other & 1:
             kind = side.faction.kinds[other]

@@ -12,8 +12,8 @@ from sparmate.games.skirmish.kernel.layout import (
     FIRST_SLOT,
     GROUND,
     GUARDING,
+    MAX_UNITS,
     MILITIA,
-    MOST_UNITS,
     NOBODY,
     NONE,
     RESEARCH,
@@ -71,7 +71,7 @@ def _force_is_ready(world: World, board: Board, side: Side) -> bool:
     can_pay = income or (farm.gold <= state.gold and (farm.wood <= state.wood or state.cutters > 0))
     can_farm = can_pay and has_room(board, side, faction.farm) and state.alive[faction.worker] > 0
     can_feed = state.population < state.supply or state.coming[faction.farm] > 0 or can_farm
-    return state.population >= MOST_UNITS or not can_feed or not (income or affordable)
+    return state.population >= MAX_UNITS or not can_feed or not (income or affordable)
 
 
 @inner()

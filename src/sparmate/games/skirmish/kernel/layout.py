@@ -19,20 +19,20 @@ Record: TypeAlias = Any
 
 SECOND = 30  # cycles
 END_CYCLE = 54_000
-MOST_UNITS = 200
-MOST_UNIT_KINDS = 16
-MOST_KINDS = 48  # of units and buildings together; a set of kinds is a bit mask
-MOST_RESEARCH = 24
-MOST_LEVELS = 8
-MOST_MARKS = 10  # buildings that mark states
-MOST_ORDERS = 1000
-MOST_PLOTS = 80
-MOST_MINES = 16
-MOST_BEACONS = 324
+MAX_UNITS = 200
+MAX_UNIT_KINDS = 16
+MAX_KINDS = 48  # of units and buildings together; a set of kinds is a bit mask
+MAX_RESEARCH = 24
+MAX_LEVELS = 8
+MAX_MARKS = 10  # buildings that mark states
+MAX_ORDERS = 1000
+MAX_PLOTS = 80
+MAX_MINES = 16
+MAX_BEACONS = 324
 LONGEST_SIDE = 256
 LONGEST_ROUTE = 256
 FOREST_ROUTES = 8  # a side's first routes lead to the forest, the rest to its mines
-MOST_TILES = (LONGEST_SIDE + 2) ** 2
+MAX_TILES = (LONGEST_SIDE + 2) ** 2
 
 SLOTS = 288  # a side's units and buildings; a unit's id is seat * SLOTS + slot
 NOBODY = 0  # slot 0 stays empty
@@ -77,15 +77,15 @@ KIND = _record(
     needs=np.int64,
 )
 LEVEL = _record("gold wood time")
-UPGRADE = _record("at levels pierce armor range heal", kinds=np.int64, costs=(LEVEL, MOST_LEVELS))
+UPGRADE = _record("at levels pierce armor range heal", kinds=np.int64, costs=(LEVEL, MAX_LEVELS))
 FACTION = _record(
     "unit_kinds all_kinds upgrade_count worker farm workers start_count "
     "load gold_time wood_time unload_time mine_gold cover rest_heal",
-    start=(np.int32, MOST_PLOTS),
-    kinds=(KIND, MOST_KINDS),
-    upgrades=(UPGRADE, MOST_RESEARCH),
+    start=(np.int32, MAX_PLOTS),
+    kinds=(KIND, MAX_KINDS),
+    upgrades=(UPGRADE, MAX_RESEARCH),
 )
-ORDER = _record("verb what", np.int16, counts=(np.int16, MOST_UNIT_KINDS))  # a gene
+ORDER = _record("verb what", np.int16, counts=(np.int16, MAX_UNIT_KINDS))  # a gene
 
 PLACE = _record("cx cy size tile")
 PLOT = _record("cx cy size tile door group")
@@ -94,17 +94,17 @@ CAMP = _record(  # what the map holds for one seat
     "plot_count route_count stand_count",
     room=(np.int32, PLOT_GROUPS),
     rally=PLACE,
-    stands=(np.int32, MOST_UNITS),  # where the first workers start
-    plots=(PLOT, MOST_PLOTS),  # the first is the home hall's
-    routes=(ROUTE, FOREST_ROUTES + MOST_MINES),
-    beacon=(np.int16, MOST_TILES),  # tile -> the beacon nearest to it
+    stands=(np.int32, MAX_UNITS),  # where the first workers start
+    plots=(PLOT, MAX_PLOTS),  # the first is the home hall's
+    routes=(ROUTE, FOREST_ROUTES + MAX_MINES),
+    beacon=(np.int16, MAX_TILES),  # tile -> the beacon nearest to it
     flow=(
         np.int8,
-        MOST_BEACONS * MOST_TILES,
+        MAX_BEACONS * MAX_TILES,
     ),  # beacon * tile count + tile -> direction; unused pages cost nothing
 )
 TILE = _record("zone", np.int16, holder=(np.int16, 2))  # `zone` has a bit for each seat whose base this is
-BOARD = _record("stride rows tile_count", tiles=(TILE, MOST_TILES), camps=(CAMP, 2))
+BOARD = _record("stride rows tile_count", tiles=(TILE, MAX_TILES), camps=(CAMP, 2))
 
 UNIT = _record(
     "id seat slot kind task cx cy size shown "
@@ -126,15 +126,15 @@ STEP = _record(
     "kind cycle",
     np.int64,
     points=(np.int64, 4),  # military and building, own and then the other's
-    seen=(np.int16, MOST_KINDS),
+    seen=(np.int16, MAX_KINDS),
 )
 TALLY = _record(
     "military building activated first_attack step_count",
     np.int64,
-    made=(np.int32, MOST_KINDS + MOST_RESEARCH),
-    steps=(STEP, MOST_MARKS + 1),
+    made=(np.int32, MAX_KINDS + MAX_RESEARCH),
+    steps=(STEP, MAX_MARKS + 1),
 )
-_PER_KIND = (np.int32, MOST_KINDS)
+_PER_KIND = (np.int32, MAX_KINDS)
 STATE = _record(  # the part of a side that starts at zero
     "top living population supply buildings cutters militia mine_route depot gold_bonus wood_bonus "
     "alarm_until struck_until intruder threat waiting repeating running last_attack workers_wanted "
@@ -148,9 +148,9 @@ STATE = _record(  # the part of a side that starts at zero
     home=_PER_KIND,
     guard=_PER_KIND,
     force=_PER_KIND,
-    ordered=(np.int32, MOST_RESEARCH),
-    studying=(np.int32, MOST_RESEARCH),
-    taken=(np.int8, MOST_PLOTS),
+    ordered=(np.int32, MAX_RESEARCH),
+    studying=(np.int32, MAX_RESEARCH),
+    taken=(np.int8, MAX_PLOTS),
 )
 SIDE = _record(
     "seat sign order_count asks eager hurry",  # `asks`: pause on entering a state; `eager`: genes never wait
@@ -162,19 +162,19 @@ SIDE = _record(
     state=STATE,
     tally=TALLY,
     faction=FACTION,
-    orders=(ORDER, MOST_ORDERS),
+    orders=(ORDER, MAX_ORDERS),
 )
 WORLD = _record(
     "now stop over dice serial unit_cycles counted stride rows searches",
     np.int64,
     steps=(np.int32, 8),  # direction -> change of tile
-    mines=(np.int64, MOST_MINES),
+    mines=(np.int64, MAX_MINES),
     wheel=(np.int16, WHEEL),
     units=(UNIT, 2 * SLOTS),
     sides=(SIDE, 2),
-    tiles=(TILE, MOST_TILES),
-    trail=(np.int64, MOST_TILES),  # 8 * the last search that came to a tile + the direction in which it came
-    queue=(np.int32, MOST_TILES),
+    tiles=(TILE, MAX_TILES),
+    trail=(np.int64, MAX_TILES),  # 8 * the last search that came to a tile + the direction in which it came
+    queue=(np.int32, MAX_TILES),
 )
 JOB = _record(  # one match of a batch, and how it stands; `first` indexes the batch's genes
     "seed seat first count_a count_b begun cycles unit_cycles buildings_a buildings_b", np.int64

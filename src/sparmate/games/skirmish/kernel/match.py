@@ -18,7 +18,7 @@ from sparmate.games.skirmish.kernel.layout import (
     END_CYCLE,
     FOREST_ROUTES,
     FREE,
-    MOST_MINES,
+    MAX_MINES,
     NOBODY,
     NONE,
     SLOTS,
@@ -46,7 +46,7 @@ def _clear(world: World, board: Board, seed: int) -> None:
         world.tiles[tile] = board.tiles[tile]
     for spoke in range(WHEEL):
         world.wheel[spoke] = NOBODY
-    for mine in range(MOST_MINES):
+    for mine in range(MAX_MINES):
         world.mines[mine] = 0
     for number in range(2 * SLOTS):
         unit = world.units[number]

@@ -6,8 +6,8 @@ from sparmate.games.skirmish.kernel.clock import reschedule
 from sparmate.games.skirmish.kernel.layout import (
     FIRST_SLOT,
     IDLE,
-    MOST_KINDS,
-    MOST_UNITS,
+    MAX_KINDS,
+    MAX_UNITS,
     NOBODY,
     NONE,
     RESEARCHING,
@@ -65,7 +65,7 @@ def _train(world: World, side: Side, index: int, missing: int, saving: bool) -> 
     state, kind = side.state, side.faction.kinds[index]
     if kind.needs & ~state.standing:
         return
-    for _ in range(min(missing, state.idle[kind.at], min(state.supply, MOST_UNITS) - state.population)):
+    for _ in range(min(missing, state.idle[kind.at], min(state.supply, MAX_UNITS) - state.population)):
         if _afford(side, kind.gold, kind.wood, saving) and _employ(
             world, side, kind.at, TRAINING, index, kind.time
         ):
@@ -107,7 +107,7 @@ def _build(world: World, board: Board, side: Side, index: int, saving: bool) -> 
 @inner()
 def _research(world: World, side: Side, index: int, saving: bool) -> None:
     upgrade = side.faction.upgrades[index]
-    cost = upgrade.costs[side.tally.made[MOST_KINDS + index]]
+    cost = upgrade.costs[side.tally.made[MAX_KINDS + index]]
     if side.state.studying[index] or side.state.idle[upgrade.at] == 0:
         return
     if _afford(side, cost.gold, cost.wood, saving) and _employ(
@@ -135,7 +135,7 @@ def _needs_farm(board: Board, side: Side) -> bool:
     state, faction = side.state, side.faction
     food = state.supply + state.coming[faction.farm] * faction.kinds[faction.farm].food
     training = state.population - state.living
-    if food >= MOST_UNITS or food - state.population >= 2 + training:
+    if food >= MAX_UNITS or food - state.population >= 2 + training:
         return False
     missing = max(state.workers_wanted - state.alive[faction.worker], 0)
     for index in range(faction.unit_kinds):
@@ -175,6 +175,6 @@ def spend(world: World, board: Board, side: Side) -> None:
         if state.have[index] + state.coming[index] < state.wanted[index]:
             _build(world, board, side, index, saving)
     for index in range(faction.upgrade_count):
-        if side.tally.made[MOST_KINDS + index] < state.ordered[index]:
+        if side.tally.made[MAX_KINDS + index] < state.ordered[index]:
             _research(world, side, index, saving)
     _train_army(world, side, 1, saving)

@@ -31,7 +31,7 @@ from sparmate.games.skirmish.kernel.walking import walk
 
 _WOOD_STOCK = 900  # the wood that a side likes to have in hand or on its way
 _GOLD_PER_WOOD = 3  # each further wood in stock goes with this much idle gold
-_MOST_WOOD_STOCK = 2000
+_MAX_WOOD_STOCK = 2000
 _IDLE = 60  # cycles between an idle worker's looks for work
 _CUTTER_DISTANCE = 20  # added to a woodcutter's distance when drafting, since it has the most work to lose
 
@@ -62,7 +62,7 @@ def open_mine(world: World, board: Board, side: Side) -> int:
 def _wood_is_short(side: Side) -> bool:
     state = side.state
     stock = state.spare_wood + state.cutters * side.faction.load
-    liked = min(_WOOD_STOCK + max(state.spare_gold, 0) // _GOLD_PER_WOOD, _MOST_WOOD_STOCK)
+    liked = min(_WOOD_STOCK + max(state.spare_gold, 0) // _GOLD_PER_WOOD, _MAX_WOOD_STOCK)
     share = 3 if state.spare_gold > 0 > state.spare_wood else 2  # quarters of the workers
     return stock < liked and 4 * state.cutters < share * state.alive[side.faction.worker] - 1
 
@@ -168,7 +168,7 @@ def _set_out(world: World, board: Board, side: Side, worker: Unit) -> None:
     """Sends a worker from the hall for whatever is needed more."""
     camp = board.camps[side.seat]
     index = open_mine(world, board, side)
-    if _wood_is_short(side) or (index == NONE and side.state.spare_wood < _MOST_WOOD_STOCK):
+    if _wood_is_short(side) or (index == NONE and side.state.spare_wood < _MAX_WOOD_STOCK):
         index, worker.load = worker.slot % FOREST_ROUTES, side.faction.load
         side.state.cutters += 1
     elif index == NONE:

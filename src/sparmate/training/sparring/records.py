@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
-from sparmate.training.sparring import Series
+from sparmate.training.sparring.series import Series
 
 _Z = 1.96
 

@@ -10,8 +10,8 @@ from sparmate.games.protocol import GameInfo
 from sparmate.runs.journal import digest
 from sparmate.scripts.genes import Script
 from sparmate.scripts.operators import Operator
-from sparmate.training.cases import read_cases
-from sparmate.training.style import Style, StyleFile, fit_style
+from sparmate.training.search.cases import read_cases
+from sparmate.training.search.style import Style, StyleFile, fit_style
 
 StyleRef = StrPath | StyleFile
 CasesRef = StrPath | Sequence[Script]
@@ -40,7 +40,7 @@ class Breeding:
         return cls(operators=operators, cases=[*(fitted.cases if fitted else ()), *past], style=fitted)
 
     @property
-    def tastes(self) -> list[Style]:
+    def shaping(self) -> list[Style]:
         return [self.style] if self.style else []
 
     @property

@@ -8,14 +8,14 @@ from random import Random
 from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import Bot, Game, Match, Result, Side
 from sparmate.runs.seeds import generator_at, seeds_at
+from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.genes import Script
-from sparmate.scripts.outlines import outlines
-from sparmate.training.arena import Arena
-from sparmate.training.breeding import Breeding
-from sparmate.training.opponents import Player, opponent_id
-from sparmate.training.outcomes import Faction, rules_of, seated, seen_by
-from sparmate.training.racing import POPULATION, Goal, Race, armed, run_races, tasted_reward
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.opponents import Agent, opponent_id
+from sparmate.training.matches.outcomes import Faction, rules_of, seated, seen_by
 from sparmate.training.rivals import Rival
+from sparmate.training.search.breeding import Breeding
+from sparmate.training.search.racing import POPULATION, Goal, Race, run_races, shaped_reward, with_attack
 
 _SEARCHES = 4
 _CASES = 16  # that each starts from, at most
@@ -30,12 +30,12 @@ _MATCHES_PER_GAME = 24  # a search's matches for each game of its panel
 class FrozenRival(Rival):
     """An opponent as a new player meets it: in each match it draws its tactics anew."""
 
-    player: Player
+    player: Agent
 
     @classmethod
     def of(cls, opponent: Opponent, game: Game) -> "FrozenRival":
         name = Bot(opponent_id(opponent))
-        return cls("the frozen opponent", name, player=Player(opponent, game))
+        return cls("the frozen opponent", name, player=Agent(opponent, game))
 
     def match(self, a: Side, maps: Sequence[str], number: int, seed: int, detail: bool = False) -> Match:
         match = super().match(a, maps, number, seed, detail or self.player.live)
@@ -74,7 +74,7 @@ def find_counter(
     """
     info = arena.game.info
     plain = Goal(rivals=rivals, weights=[1] * len(rivals), panel=0, matches=0, faction=faction)
-    plain = replace(plain, tastes=breeding.tastes, operators=breeding.operators, unit=breeding.unit)
+    plain = replace(plain, shaping=breeding.shaping, operators=breeding.operators, unit=breeding.unit)
     starts = [list(breeding.cases[index::_SEARCHES][:_CASES]) for index in range(_SEARCHES)]
     if 3 * arena.left < 4 * _FIRST_PANEL * max(POPULATION, len(starts[0])):  # a quarter goes to confirming
         return _best_founder(arena, plain, starts[0], maps, seed)
@@ -97,7 +97,7 @@ def find_counter(
         trials = dict(
             zip(finalists, try_out_all(arena, finalists, rivals, maps, seeds, faction), strict=True)
         )
-        worth = {one: sum(tasted_reward(one, r, plain.tastes, info) for r in trials[one]) for one in trials}
+        worth = {one: sum(shaped_reward(one, r, plain.shaping, info) for r in trials[one]) for one in trials}
         best = max(worth, key=worth.__getitem__)
         wins = sum(result.winner == "a" for result in trials[best])
         if games >= _ENOUGH_GAMES and wins >= _SURE * games and worth[best] >= _CLEAR * games:
@@ -113,9 +113,9 @@ def _best_founder(
     """For a budget in which no population can play through: the best of as many founders as fit."""
     info, rng, founders = arena.game.info, Random(seed), arena.left // _FIRST_PANEL
     rules = rules_of(info, goal.faction)
-    drawn = [*start, *outlines(rules, founders, rng, goal.unit)]
-    scripts = [armed(rules, script) for script in drawn[:founders]]
+    drawn = [*start, *build_orders(rules, founders, rng, goal.unit)]
+    scripts = [with_attack(rules, script) for script in drawn[:founders]]
     seeds = seeds_at(seed, "founders", count=_FIRST_PANEL)
     trials = zip(scripts, try_out_all(arena, scripts, goal.rivals, maps, seeds, goal.faction), strict=True)
-    worth = {one: sum(tasted_reward(one, r, goal.tastes, info) for r in results) for one, results in trials}
+    worth = {one: sum(shaped_reward(one, r, goal.shaping, info) for r in results) for one, results in trials}
     return max(worth, key=worth.__getitem__, default=None)

@@ -11,17 +11,17 @@ from sparmate.games.protocol import Match, Result, Tally
 from sparmate.runs.seeds import seed_at
 from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import Rules
-from sparmate.training.arena import Arena, side_id
-from sparmate.training.equilibrium import Floats, solve
-from sparmate.training.outcomes import Faction, army_of, fitness_of, shares_of
+from sparmate.training.league.equilibrium import Floats, solve
+from sparmate.training.league.standings import Habits, Standings
+from sparmate.training.matches.arena import Arena, side_id
+from sparmate.training.matches.outcomes import Faction, army_of, fitness_of, shares_of
 from sparmate.training.rivals import Rival
-from sparmate.training.standings import Habits, Standings
 
 GAMES, WINS, DRAWS, FITNESS = range(4)
 _REMEMBERED = 64  # first attacks per player, for their median
 
 
-class Player:
+class Member:
     """A script or a given rival, with what it has been seen to do."""
 
     def __init__(self, rival: Rival, rules: Rules, *, given: bool = False) -> None:
@@ -59,7 +59,7 @@ class Player:
         return Habits(made, first_attack, self._attacks / games, max(army, key=army.__getitem__, default=""))
 
 
-class Table:
+class PayoffTable:
     """Rows are side A's scripts and columns side B's. In a mirrored table a script is both a row and a column."""
 
     def __init__(
@@ -67,30 +67,30 @@ class Table:
     ) -> None:
         self.info = arena.game.info
         self.mirrored = mirrored
-        self.rows: list[Player] = []
-        self.columns: list[Player] = []
+        self.rows: list[Member] = []
+        self.columns: list[Member] = []
         self.cells = np.zeros((0, 0, 4))
         self._arena, self._maps, self._seed = arena, maps, seed
         for rival in dict.fromkeys(given):
-            player = Player(rival, self.info.rules_b, given=True)
+            player = Member(rival, self.info.rules_b, given=True)
             plays_anywhere = isinstance(rival.side, tuple) and rival.map is None
             self._enter(player, row=self.mirrored and plays_anywhere, column=True)
         for rival in given:
             if self.mirrored and isinstance(rival.side, tuple):
                 self.add(rival.side, "a")
 
-    def players(self, faction: Faction) -> list[Player]:
+    def players(self, faction: Faction) -> list[Member]:
         return self.rows if faction == "a" else self.columns
 
-    def add(self, script: Script, faction: Faction) -> Player | None:
+    def add(self, script: Script, faction: Faction) -> Member | None:
         """The new player, or None if the script is there already."""
         if any(p.rival.side == script and p.rival.map is None for p in self.players(faction)):
             return None
-        player = Player(Rival("", script), self.info.rules if faction == "a" else self.info.rules_b)
+        player = Member(Rival("", script), self.info.rules if faction == "a" else self.info.rules_b)
         self._enter(player, row=self.mirrored or faction == "a", column=self.mirrored or faction == "b")
         return player
 
-    def remove(self, player: Player) -> None:
+    def remove(self, player: Member) -> None:
         for axis, players in enumerate((self.rows, self.columns)):
             if player in players:
                 self.cells = np.delete(self.cells, players.index(player), axis)
@@ -143,12 +143,12 @@ class Table:
             rival_mix=rival_mix,
         )
 
-    def _enter(self, player: Player, *, row: bool, column: bool) -> None:
+    def _enter(self, player: Member, *, row: bool, column: bool) -> None:
         self.rows += [player] * row
         self.columns += [player] * column
         self.cells = np.pad(self.cells, ((0, int(row)), (0, int(column)), (0, 0)))
 
-    def _match(self, ours: Player, theirs: Player, number: int) -> Match:
+    def _match(self, ours: Member, theirs: Member, number: int) -> Match:
         """Seeds follow from the pair. So does the first map, so that every map has its share of a thin table."""
         pair = f"{ours.id} {theirs.id}"
         turn = 2 * (zlib.crc32(pair.encode()) % len(self._maps))

@@ -13,14 +13,14 @@ from sparmate.base.files import StrPath, read_text
 from sparmate.games.load import DEFAULT_GAME, GameRef, close_game, load_game, restore_game
 from sparmate.games.protocol import NOTHING, Game, Observation, Side
 from sparmate.runtime import LEARNERS, Choice, Session, load, opponent_file, read_opponent
-from sparmate.scripts.genes import MOST_GENES, Script
+from sparmate.scripts.genes import MAX_GENES, Script
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script
-from sparmate.training.mining import exits_of, fallbacks_of
+from sparmate.training.league.mining import exits_of, fallbacks_of
 
 OpponentRef = StrPath | Opponent
 
-_MOST_REPEATS = 40  # choices in a script whose exits lead in a circle
+_MAX_REPEATS = 40  # choices in a script whose exits lead in a circle
 
 
 @contextmanager
@@ -75,7 +75,7 @@ def _legal_gene(rules: Rules, state: str, line: str) -> str:
         raise InputError(f"{error.cause.partition(';')[0]}; {cure}") from None
 
 
-class Player:
+class Agent:
     """Puts an opponent into matches. `live` tells whether it chooses during them, or beforehand."""
 
     def __init__(
@@ -96,7 +96,7 @@ class Player:
         twin = Session(self.runtime, session.profile.copy())
         if self.live:
             return LivePolicy(twin, content_id([self._key, twin.save()]))
-        return tuple(gene for _, choice in draw(twin) for gene in choice.genes)[:MOST_GENES]
+        return tuple(gene for _, choice in draw(twin) for gene in choice.genes)[:MAX_GENES]
 
     def frozen_side(self, seed: int, map: str = "") -> Side:
         """The opponent as a new player meets it. Each match needs a side of its own, from its own seed."""
@@ -118,7 +118,7 @@ def draw(session: Session) -> Iterator[tuple[str, Choice]]:
     """Each state of a whole script, and the choice for it, made with nothing seen of the rival."""
     opponent = session.runtime.opponent
     state: str | None = opponent.start
-    for _ in range(max(len(opponent.states), _MOST_REPEATS)):
+    for _ in range(max(len(opponent.states), _MAX_REPEATS)):
         if state is None:
             return
         choice = session.choose(state)

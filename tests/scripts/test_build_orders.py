@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toys import PHASES, TREE
 
+from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.declare import tech_tree
-from sparmate.scripts.genes import MOST_GENES
-from sparmate.scripts.outlines import outlines
+from sparmate.scripts.genes import MAX_GENES
 from sparmate.scripts.text import format_script, parse_script
 
 UNITS = TREE.verbs["attack"].names
@@ -39,13 +39,13 @@ def trees(draw):
 
 @given(st.sampled_from([TREE, PHASES]) | trees(), st.integers())
 def test_every_outline_is_legal(rules, seed):
-    for script in outlines(rules, 10, Random(seed)):
+    for script in build_orders(rules, 10, Random(seed)):
         assert script and parse_script(format_script(script, rules), rules) == script
 
 
 @given(st.sampled_from(UNITS), st.integers())
 def test_an_outline_takes_a_shortest_way_to_its_unit_and_mostly_fields_it(unit, seed):
-    (script,) = outlines(TREE, 1, Random(seed), unit)
+    (script,) = build_orders(TREE, 1, Random(seed), unit)
     assert len(list(TREE.tactics(script))) == 1 + len(TREE.way_to(TREE.start, "attack", unit))
     first, *escorts = script[-1].items
     assert (script[-1].verb, first.name) == ("attack", unit)
@@ -53,7 +53,7 @@ def test_an_outline_takes_a_shortest_way_to_its_unit_and_mostly_fields_it(unit, 
 
 
 def test_outlines_cover_every_unit_small_and_large_forces_and_several_ways():
-    scripts = outlines(TREE, 300, Random(0))
+    scripts = build_orders(TREE, 300, Random(0))
     forces = [script[-1].items[0] for script in scripts]
     assert {force.name for force in forces} == set(UNITS)
     assert min(force.number for force in forces) == 1 and max(force.number for force in forces) > 24
@@ -65,6 +65,6 @@ def test_outlines_cover_every_unit_small_and_large_forces_and_several_ways():
 
 
 def test_a_unit_too_deep_for_a_script_is_left_out():
-    chain = {f"b{n}": [f"b{n - 1}"] * (n > 0) for n in range(MOST_GENES // 2)}
+    chain = {f"b{n}": [f"b{n - 1}"] * (n > 0) for n in range(MAX_GENES // 2)}
     rules = tech_tree(units={"near": [], "far": [list(chain)[-1]]}, buildings=chain)
-    assert outlines(rules, 1, Random(0), "far")[0][-1].items[0].name == "near"
+    assert build_orders(rules, 1, Random(0), "far")[0][-1].items[0].name == "near"

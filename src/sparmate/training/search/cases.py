@@ -10,10 +10,10 @@ from sparmate.base.files import StrPath
 from sparmate.evolution import CaseBase
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import MOST_GENES, Script, split_gene
+from sparmate.scripts.genes import MAX_GENES, Script, split_gene
 
 CASES_FILE = "cases.json"
-MOST_CASES = 200  # that a run uses, the first ones
+MAX_CASES = 200  # that a run uses, the first ones
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class ScriptCodec:
     def encode(self, meaning: Any) -> Script:
         if not isinstance(meaning, list) or not all(isinstance(line, str) for line in meaning):
             raise InputError("a case should be a list of script lines")
-        genes = [split_gene(line) for line in meaning[:MOST_GENES]]
+        genes = [split_gene(line) for line in meaning[:MAX_GENES]]
         script = repair(self.info.rules, genes, provide=True)
         if 2 * len(set(script) & set(genes)) <= len(set(genes)):
             raise InputError("most of its genes are not legal under these rules")
@@ -54,4 +54,4 @@ def read_cases(source: StrPath | Sequence[Script], info: GameInfo) -> list[Scrip
         base = case_base(info, (("", script) for script in source))
     else:
         base = CaseBase.load(Path(source, CASES_FILE) if Path(source).is_dir() else source)
-    return base.encode(ScriptCodec(info))[:MOST_CASES]
+    return base.encode(ScriptCodec(info))[:MAX_CASES]

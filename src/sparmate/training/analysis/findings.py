@@ -7,16 +7,16 @@ from typing import NamedTuple
 from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.genes import Script
-from sparmate.training.arena import Arena
-from sparmate.training.balance import Balance
-from sparmate.training.opponents import Player
-from sparmate.training.records import record_of
+from sparmate.training.analysis.balance import Balance
+from sparmate.training.league.standings import Standings
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.opponents import Agent
 from sparmate.training.rivals import Rival
-from sparmate.training.sparring import Bout, Series, play_series
-from sparmate.training.standings import Standings
+from sparmate.training.sparring.records import record_of
+from sparmate.training.sparring.series import Bout, Series, play_series
 
-MOST_MATCHES = 8000
-_MOST_RIVALS = 8
+MAX_MATCHES = 8000
+_MAX_RIVALS = 8
 _SIZES = ((10, 100), (10, 50), (8, 30), (6, 20), (5, 12), (5, 5), (4, 3))  # series, and games in each
 
 
@@ -44,12 +44,12 @@ def learning_curves(
     arena: Arena, opponent: Opponent, rivals: Sequence[Rival], trained_on: Sequence[Rival], seed: int
 ) -> list[Curve]:
     """Spars as many rivals, and for as long, as the arena's matches allow."""
-    matches = min(arena.left, MOST_MATCHES)
-    rivals = rivals[: min(_MOST_RIVALS, matches // (2 * _SIZES[-1][0] * _SIZES[-1][1]))]
+    matches = min(arena.left, MAX_MATCHES)
+    rivals = rivals[: min(_MAX_RIVALS, matches // (2 * _SIZES[-1][0] * _SIZES[-1][1]))]
     if not rivals:
         return []
     runs, games = next(size for size in _SIZES if 2 * len(rivals) * size[0] * size[1] <= matches)
-    player = Player(opponent, arena.game)
+    player = Agent(opponent, arena.game)
     bouts = [
         Bout(player, [rival], opponent.maps, games, frozen) for rival in rivals for frozen in (False, True)
     ]

@@ -8,16 +8,16 @@ from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import Gene, Item, Script
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.arena import Arena
-from sparmate.training.counters import try_out_all
-from sparmate.training.outcomes import army_ordered, fitness_of, reward_of
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.outcomes import army_ordered, fitness_of, reward_of
 from sparmate.training.rivals import Rival
-from sparmate.training.style import Style
+from sparmate.training.search.counters import try_out_all
+from sparmate.training.search.style import Style
 
 _HEATS = 4  # each keeps a third of the edits, for twice the games
 _SMALLEST_GAIN = 0.02  # in reward, on fresh seeds
 _STYLE_SLIP = 0.1  # how much less like the player an edit may make the script
-_MOST_TEST_GAMES = 200
+_MAX_TEST_GAMES = 200
 
 
 class Edit(NamedTuple):
@@ -45,7 +45,7 @@ class Standing(NamedTuple):
 class Adviser:
     def __init__(self, arena: Arena, rivals: Sequence[Rival], maps: Sequence[str], style: Style, seed: int):
         self._arena, self._rivals, self._maps, self._style, self._seed = arena, rivals, maps, style, seed
-        self._games = min(_MOST_TEST_GAMES, max(2, arena.left // 40 * 2))
+        self._games = min(_MAX_TEST_GAMES, max(2, arena.left // 40 * 2))
 
     def measure(self, script: Script) -> Standing:
         """Every script is measured on the same seeds, which took no part in finding it."""

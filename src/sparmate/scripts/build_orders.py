@@ -1,6 +1,6 @@
-"""Outlines: short, plain build orders for one kind of unit, drawn from nothing but what the rules answer.
+"""Short, plain build orders for one kind of unit, drawn from nothing but what the rules answer.
 
-A random script mostly wanders through the tech tree, and buys what it never uses. An outline goes straight for
+A random script mostly wanders through the tech tree, and buys what it never uses. A plain build order goes straight for
 its unit, so a few dozen of them cover a game's obvious strategies, from rushes to slow sieges.
 """
 
@@ -9,7 +9,7 @@ from random import Random
 
 from sparmate.scripts.drawing import random_gene, random_script
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import MOST_GENES, Gene, Item, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Item, Script
 from sparmate.scripts.rules import ATTACK, Kind, Rules
 
 _OPENING = 0.6  # the chance of a first force, of what needs no building
@@ -18,16 +18,16 @@ _EXTRAS = (0, 1, 1, 2, 2, 3)  # how many more buildings, and how much research
 _LARGEST = 2  # times the usual force
 
 
-def outlines(rules: Rules, count: int, rng: Random, unit: str | None = None) -> list[Script]:
-    """Without a unit, each outline draws one; those that take few buildings are the likeliest.
+def build_orders(rules: Rules, count: int, rng: Random, unit: str | None = None) -> list[Script]:
+    """Without a unit, each build order draws one; those that take few buildings are the likeliest.
 
     A game without armies has no build orders, and gets random scripts.
     """
     ways = _ways(rules) if ATTACK in rules.verbs else {}
-    return [_outline(rules, ways, unit, rng) if ways else random_script(rules, rng) for _ in range(count)]
+    return [_build_order(rules, ways, unit, rng) if ways else random_script(rules, rng) for _ in range(count)]
 
 
-def _outline(rules: Rules, ways: dict[str, Script], unit: str | None, rng: Random) -> Script:
+def _build_order(rules: Rules, ways: dict[str, Script], unit: str | None, rng: Random) -> Script:
     """Settings, perhaps a first force, the way to the unit, some buildings and research, and an attack."""
     if unit not in ways:
         (unit,) = rng.choices(list(ways), [1 / (1 + len(way)) for way in ways.values()])
@@ -40,12 +40,12 @@ def _outline(rules: Rules, ways: dict[str, Script], unit: str | None, rng: Rando
         state = rules.after(state, gene)
     genes += _extras(rules, state, rng)
     units = [unit, *rng.sample(rules.options[state][ATTACK], rng.random() < _SECOND_UNIT)]
-    return (*genes[: MOST_GENES - 1], _force(rules, list(dict.fromkeys(units)), rng))
+    return (*genes[: MAX_GENES - 1], _force(rules, list(dict.fromkeys(units)), rng))
 
 
 def _ways(rules: Rules) -> dict[str, Script]:
     found = {name: rules.way_to(rules.start, ATTACK, name) for name in rules.verbs[ATTACK].names}
-    return {name: way for name, way in found.items() if way is not None and len(way) < MOST_GENES // 2}
+    return {name: way for name, way in found.items() if way is not None and len(way) < MAX_GENES // 2}
 
 
 def _words(rules: Rules, state: str, kind: Kind) -> list[str]:

@@ -10,19 +10,19 @@ from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.genes import Script
 from sparmate.scripts.operators import PAPER_OPERATORS, Operator, Parent
-from sparmate.training.arena import Arena, OutOfMatches
-from sparmate.training.genome import ScriptGenome, quick_random, unplayed
-from sparmate.training.outcomes import Faction, paper_fitness, rules_of, seated, seen_by
+from sparmate.training.matches.arena import Arena, OutOfMatches
+from sparmate.training.matches.outcomes import Faction, paper_fitness, rules_of, seated, seen_by
 from sparmate.training.rivals import Rival
+from sparmate.training.search.genome import ScriptGenome, quick_random, unplayed
 
 TRAINING_SET = 40
-MOST_SCRIPTS = 250
+MAX_SCRIPTS = 250
 SETTINGS = Settings(
     population=50,
     selection=Tournament(3),
     survival=Crowding(3),
     children=1,
-    evaluations=MOST_SCRIPTS,
+    evaluations=MAX_SCRIPTS,
     target=0.7,
 )
 _STAND_INS = 4  # random rivals, for a game that has none of its own
@@ -57,7 +57,7 @@ def evolve_counters(
     places = [("paper", *place, faction, index) for index in range(len(rivals))]
     injection = Injection([unplayed(case) for case in cases])
     searches = [Search(genome, SETTINGS, generator_at(seed, *at), injection=injection) for at in places]
-    seeds = [seeds_at(seed, *at, "games", count=MOST_SCRIPTS) for at in places]
+    seeds = [seeds_at(seed, *at, "games", count=MAX_SCRIPTS) for at in places]
     winners: set[tuple[int, Parent]] = set()
 
     def match(index: int, offset: int, member: Parent) -> Match:

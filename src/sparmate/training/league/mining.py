@@ -9,8 +9,8 @@ from sparmate.games.load import describe_game
 from sparmate.games.protocol import Game
 from sparmate.scripts.genes import Gene, Item, Script
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.appraisal import appraise, trust_of
-from sparmate.training.standings import Standings
+from sparmate.training.league.appraisal import appraise, trust_of
+from sparmate.training.league.standings import Standings
 
 
 def paper_opponent(game: Game, maps: Sequence[str], winners: Sequence[Script]) -> Opponent:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from sparmate.adapt.opponent import MAX_TRUST, MIN_TRUST, USUAL_TRUST, Plan
-from sparmate.training.equilibrium import Floats
-from sparmate.training.standings import Habits, Standings
+from sparmate.training.league.equilibrium import Floats
+from sparmate.training.league.standings import Habits, Standings
 
 _TRAITS = 8
 _DIGITS = 3

@@ -18,7 +18,7 @@ from sparmate.scripts.genes import Script
 
 _WINDOW = 4096  # matches in flight per worker, which bounds the memory that a large batch takes
 _CHUNKS = 6  # per worker, so that one long match keeps no worker waiting
-_MOST_REPLAYED = 4
+_MAX_REPLAYED = 4
 LARGEST_BUDGET = 100_000_000
 
 
@@ -110,7 +110,7 @@ class Arena:
     def _check_unchanged(self, known: list[tuple[Match, Any]]) -> None:
         """Plays a few of the journal's matches again, so that results of an edited game are never mixed in."""
         assert self._journal
-        sample = known[: min(self.game.info.batch, _MOST_REPLAYED)]
+        sample = known[: min(self.game.info.batch, _MAX_REPLAYED)]
         (results,) = self._executor.map(_play_chunk, self.game, [[match for match, _ in sample]])
         if [result[:5] for result in results] != [_decode(data)[:5] for _, data in sample]:
             cause = "the game plays differently from when these matches were played"

@@ -7,9 +7,9 @@ import numpy as np
 
 from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.equilibrium import Floats, solve
-from sparmate.training.outcomes import army_ordered, shares_of
-from sparmate.training.standings import Standings
+from sparmate.training.league.equilibrium import Floats, solve
+from sparmate.training.league.standings import Standings
+from sparmate.training.matches.outcomes import army_ordered, shares_of
 
 _OWNS_THE_MIX = 0.9
 _NO_ANSWER = 0.35  # a `Dominant.best_other` below this

@@ -11,18 +11,18 @@ from itertools import count, islice
 import numpy as np
 
 from sparmate.runs.seeds import generator_at
-from sparmate.scripts.outlines import outlines
-from sparmate.training.aims import Aims, Pace
-from sparmate.training.archive import prune
-from sparmate.training.arena import Arena
-from sparmate.training.breeding import Breeding
-from sparmate.training.genome import quick_random
-from sparmate.training.outcomes import Faction, rules_of
-from sparmate.training.racing import Race, armed, run_races
+from sparmate.scripts.build_orders import build_orders
+from sparmate.training.league.archive import prune
+from sparmate.training.league.goals import Goals, Schedule
+from sparmate.training.league.payoffs import PayoffTable
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.outcomes import Faction, rules_of
 from sparmate.training.rivals import Rival
-from sparmate.training.table import Table
+from sparmate.training.search.breeding import Breeding
+from sparmate.training.search.genome import quick_random
+from sparmate.training.search.racing import Race, run_races, with_attack
 
-_FOUNDERS = 6  # outlines
+_FOUNDERS = 6  # build orders
 _FIRST_CASES, _LATER_CASES = 16, 3  # that join at the start, and in each round
 
 
@@ -33,23 +33,23 @@ class League:
         self, arena: Arena, maps: Sequence[str], given: Sequence[Rival], seed: int, breeding: Breeding
     ) -> None:
         mirrored = arena.game.info.rival_rules is None and breeding.style is None
-        self.table = Table(arena, maps, given, seed, mirrored=mirrored)
+        self.table = PayoffTable(arena, maps, given, seed, mirrored=mirrored)
         self._arena, self._maps, self._seed, self._breeding = arena, maps, seed, breeding
-        self._aims: dict[Faction, Aims] = {"a": Aims(self.table, "a", breeding)}
+        self._aims: dict[Faction, Goals] = {"a": Goals(self.table, "a", breeding)}
         if not mirrored:
-            self._aims["b"] = Aims(self.table, "b", Breeding(operators=breeding.operators))
+            self._aims["b"] = Goals(self.table, "b", Breeding(operators=breeding.operators))
         self._cases = iter(breeding.cases)
         self._admitted = 0
 
-    def rounds(self) -> Iterator[Table]:
+    def rounds(self) -> Iterator[PayoffTable]:
         """Plays until the arena is out of matches, and yields the table after each round."""
         arena, start = self._arena, self._arena.matches
         self._found()
         yield self.table
         for number in count():
-            pace, before = Pace(arena.matches - start), arena.matches
-            self._search(pace, number)
-            self._confirm(pace)
+            schedule, before = Schedule(arena.matches - start), arena.matches
+            self._search(schedule, number)
+            self._confirm(schedule)
             if arena.matches == before:
                 return
             yield self.table
@@ -59,22 +59,24 @@ class League:
         self._admit(_FIRST_CASES)
         for faction in self._aims:
             rules, unit = rules_of(self.table.info, faction), self._breeding.unit if faction == "a" else None
-            for script in outlines(rules, max(2, _FOUNDERS - self._admitted * (faction == "a")), rng, unit):
-                self.table.add(armed(rules, script), faction)
+            for script in build_orders(
+                rules, max(2, _FOUNDERS - self._admitted * (faction == "a")), rng, unit
+            ):
+                self.table.add(with_attack(rules, script), faction)
         self._fill()
 
     def _admit(self, cases: int) -> None:
         for script in islice(self._cases, cases):
-            self._admitted += bool(self.table.add(armed(self.table.info.rules, script), "a"))
+            self._admitted += bool(self.table.add(with_attack(self.table.info.rules, script), "a"))
 
-    def _search(self, pace: Pace, number: int) -> None:
+    def _search(self, schedule: Schedule, number: int) -> None:
         table, arena, factions = self.table, self._arena, list(self._aims)
         mixes = dict(zip("ba", table.mixes(), strict=True))  # what each faction has to beat
         races = []
-        for index in range(pace.searches):
+        for index in range(schedule.searches):
             rng, faction = generator_at(self._seed, "round", number, index), factions[index % len(factions)]
             races.append(
-                Race(table.info, self._maps, self._aims[faction].next(mixes[faction], pace, rng), rng)
+                Race(table.info, self._maps, self._aims[faction].next(mixes[faction], schedule, rng), rng)
             )
         entry = 2 * (max(len(table.rows), len(table.columns)) + len(races))  # the matches of one newcomer
         with arena.reserving(entry * (len(races) + 1)):
@@ -85,11 +87,11 @@ class League:
             table.add(weakest.script, races[number % len(races)].goal.faction)
         self._admit(min(_LATER_CASES, max(0, arena.left // entry - len(races) - 1)))
 
-    def _confirm(self, pace: Pace) -> None:
+    def _confirm(self, schedule: Schedule) -> None:
         """Everybody plays everybody twice. Then the pairs that decide the mix, and the best counters, play more."""
         table = self.table
         self._fill()
-        allowance = pace.searches * pace.matches // 3
+        allowance = schedule.searches * schedule.matches // 3
         for _ in range(3):
             mix, rival_mix = table.mixes()
             rows, columns = np.flatnonzero(mix).tolist(), np.flatnonzero(rival_mix).tolist()
@@ -97,14 +99,14 @@ class League:
             counters = np.argsort(-table.chances(), axis=0, kind="stable")[:2].tolist()
             pairs = [(row, column) for column in columns for row in rows]
             pairs += [(best[column], column) for best in counters for column in columns]
-            wanted = ((*pair, games) for games in range(4, pace.games + 1, 2) for pair in pairs)
+            wanted = ((*pair, games) for games in range(4, schedule.games + 1, 2) for pair in pairs)
             allowance -= table.play(wanted, min(allowance, self._arena.left) // 2 * 2)
         for faction in self._aims:
             prune(
                 table,
                 faction,
                 table.mixes()[faction == "b"],
-                pace.scripts + min(self._admitted, _FIRST_CASES),
+                schedule.scripts + min(self._admitted, _FIRST_CASES),
             )
 
     def _fill(self) -> None:

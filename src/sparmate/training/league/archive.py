@@ -2,16 +2,16 @@
 
 import numpy as np
 
-from sparmate.training.equilibrium import Floats
-from sparmate.training.outcomes import Faction
-from sparmate.training.table import Table
+from sparmate.training.league.equilibrium import Floats
+from sparmate.training.league.payoffs import PayoffTable
+from sparmate.training.matches.outcomes import Faction
 
 _BANDS = 6  # of strength; difficulty needs scripts in each
 _BAND_SHARE = 1 / 14  # of the archive, that each band may keep
 _OTHER_UNIT = 0.1  # the distance that another main unit adds, in chance of winning
 
 
-def prune(table: Table, faction: Faction, mix: Floats, size: int) -> None:
+def prune(table: PayoffTable, faction: Faction, mix: Floats, size: int) -> None:
     """Removes the weaker of the two most alike scripts, until `size` are left.
 
     Given rivals, the equilibrium mix, each main unit's best script and the last few of each strength all stay.

@@ -11,17 +11,17 @@ from sparmate.base.errors import InputError
 from sparmate.games.protocol import Match, Result, Tally
 from sparmate.runs.seeds import seed_at, seeds_at
 from sparmate.runtime import Session
-from sparmate.scripts.genes import MOST_GENES
-from sparmate.training.arena import Arena
-from sparmate.training.opponents import Player, draw
-from sparmate.training.outcomes import final_scores, outcome_of, scores_of
+from sparmate.scripts.genes import MAX_GENES
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.opponents import Agent, draw
+from sparmate.training.matches.outcomes import final_scores, outcome_of, scores_of
 from sparmate.training.rivals import Rival
 
 
 class Bout(NamedTuple):
     """The terms of a series. Several rivals play a block of games each, as one player who changes strategy."""
 
-    player: Player
+    player: Agent
     rivals: Sequence[Rival]
     maps: Sequence[str]
     games: int = 100
@@ -103,7 +103,7 @@ def _states_begun(session: Session, tally: Tally) -> Iterator[str]:
     """The state of each tactic of the drawn script that began, as far as the game tells."""
     entered, genes = {step.state for step in tally.steps}, 0
     for state, choice in draw(Session(session.runtime, session.profile.copy())):
-        if genes and (genes >= (tally.activated or MOST_GENES) or (entered and state not in entered)):
+        if genes and (genes >= (tally.activated or MAX_GENES) or (entered and state not in entered)):
             return
         yield state
         genes += len(choice.genes)

@@ -8,22 +8,22 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from sparmate.training.breeding import Breeding
-from sparmate.training.equilibrium import Floats
-from sparmate.training.genome import quick_random
-from sparmate.training.niches import Niche, TimeNiche, UnitNiche, niches_of
-from sparmate.training.outcomes import Faction, rules_of
-from sparmate.training.racing import POPULATION, Goal, Taste
-from sparmate.training.table import Table
+from sparmate.training.league.equilibrium import Floats
+from sparmate.training.league.payoffs import PayoffTable
+from sparmate.training.matches.outcomes import Faction, rules_of
+from sparmate.training.search.breeding import Breeding
+from sparmate.training.search.genome import quick_random
+from sparmate.training.search.niches import Niche, TimeNiche, UnitNiche, niches_of
+from sparmate.training.search.racing import POPULATION, Goal, Shaping
 
-MOST_SCRIPTS = 96
+MAX_SCRIPTS = 96
 _GIVEN_SHARE = 0.3  # of every panel, where rivals are given
 _BEATEN = 0.93  # a chance against each given rival above which they get no searches of their own
 _THE_MIX, _A_NICHE, _THE_STRONG, _THE_HARDEST = _AIMS = range(4)
 
 
 @dataclass(frozen=True)
-class Pace:
+class Schedule:
     """The size of things, for the matches played so far."""
 
     played: int
@@ -43,7 +43,7 @@ class Pace:
 
     @property
     def scripts(self) -> int:
-        return _clamp(math.sqrt(self.played) / 2, 10, MOST_SCRIPTS)
+        return _clamp(math.sqrt(self.played) / 2, 10, MAX_SCRIPTS)
 
     @property
     def games(self) -> int:
@@ -51,15 +51,15 @@ class Pace:
         return 2 * _clamp(self.played**0.25 / 2.5, 2, 12)
 
 
-class Aims:
+class Goals:
     """Hands out one faction's goals. The kinds of aim take turns, and so do the niches."""
 
-    def __init__(self, table: Table, faction: Faction, breeding: Breeding) -> None:
+    def __init__(self, table: PayoffTable, faction: Faction, breeding: Breeding) -> None:
         self._table, self._faction, self._breeding = table, faction, breeding
         self._rules = rules_of(table.info, faction)
         self._turns, self._aims, self._niches = count(), count(), count()
 
-    def next(self, mix: Floats, pace: Pace, rng: Generator) -> Goal:
+    def next(self, mix: Floats, schedule: Schedule, rng: Generator) -> Goal:
         """`mix` is the other faction's equilibrium."""
         table, ours = self._table, self._faction == "a"
         players, others = table.players(self._faction), table.players("b" if ours else "a")
@@ -69,12 +69,12 @@ class Aims:
         order = np.argsort(-(chances @ weights), kind="stable").tolist()
         ranked = [players[place] for place in order if isinstance(players[place].rival.side, tuple)]
         start = [player.script for player in ranked[:POPULATION]]
-        tastes: list[Taste] = [*self._breeding.tastes]
+        shaping: list[Shaping] = [*self._breeding.shaping]
         unit = self._breeding.unit
         if aim == _A_NICHE and (niche := self._niche()):
             inside = [player.script for player in ranked if niche.holds(player.habits())]
             start = inside[:3] + [niche.adopt(script, quick_random(rng)) for script in start]
-            tastes.append(niche)
+            shaping.append(niche)
             unit = niche.unit if isinstance(niche, UnitNiche) else unit
         if style := self._breeding.style:
             theirs = others[rng.choice(len(mix), p=mix)].rival.side
@@ -83,13 +83,13 @@ class Aims:
         return Goal(
             rivals=[player.rival for player in others],
             weights=weights.tolist(),
-            panel=pace.panel,
-            matches=pace.matches,
+            panel=schedule.panel,
+            matches=schedule.matches,
             start=start,
             unit=unit,
             cases=self._breeding.cases,
             faction=self._faction,
-            tastes=tastes,
+            shaping=shaping,
             operators=self._breeding.operators,
         )
 

@@ -17,10 +17,10 @@ from sparmate.evolution import CaseBase
 from sparmate.games.protocol import GameInfo, Tally
 from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.cases import MOST_CASES, ScriptCodec, case_base
-from sparmate.training.niches import UnitNiche
-from sparmate.training.outcomes import army_of, army_ordered, shares_of
-from sparmate.training.standings import Habits
+from sparmate.training.league.standings import Habits
+from sparmate.training.matches.outcomes import army_of, army_ordered, shares_of
+from sparmate.training.search.cases import MAX_CASES, ScriptCodec, case_base
+from sparmate.training.search.niches import UnitNiche
 
 VERSION = 1
 _HABIT = 0.7  # the share of recorded scripts that makes a gene a habit
@@ -123,7 +123,7 @@ def fit_style(source: StrPath | StyleFile, info: GameInfo) -> Style:
     """A style, or its file, for this game. One from another game is refused with the reason."""
     file, place = (source, "style") if isinstance(source, StyleFile) else (read_style(source), source)
     rules = info.rules
-    cases = CaseBase.from_data(file.cases, place).encode(ScriptCodec(info))[:MOST_CASES]
+    cases = CaseBase.from_data(file.cases, place).encode(ScriptCodec(info))[:MAX_CASES]
     units = rules.verbs[ATTACK].names if ATTACK in rules.verbs else ()
     for name in [*(name for name in file.army if name not in units), *file.sizes.keys() - rules.verbs.keys()]:
         raise InputError(f"the style speaks of {quote(name)}, which these rules don't have", place)

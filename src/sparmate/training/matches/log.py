@@ -11,8 +11,8 @@ from sparmate.adapt.fitness import score
 from sparmate.base.files import StrPath, replacing
 from sparmate.games.protocol import Match, Result, Side
 from sparmate.scripts.genes import Script
-from sparmate.training.arena import Arena, gene_text, side_id
-from sparmate.training.outcomes import outcome_of
+from sparmate.training.matches.arena import Arena, gene_text, side_id
+from sparmate.training.matches.outcomes import outcome_of
 from sparmate.training.rivals import Rival
 
 COLUMNS = "match stage seed seat map a b outcome score_a score_b cycles timed_out script_a script_b"

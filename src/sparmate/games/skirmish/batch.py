@@ -14,7 +14,7 @@ from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.kernel.match import run
 from sparmate.scripts.genes import Script
 
-MOST_SEED = 2**31 - 1
+MAX_SEED = 2**31 - 1
 _TOTALS = ["military", "building", "activated", "first_attack"]
 _scratch = threading.local()
 
@@ -24,7 +24,7 @@ def score(points: Points) -> float:
     return (7 * points.military + 3 * points.building) / 10
 
 
-class Table:
+class Batch:
     """Matches on one board, which the kernel plays in turn without the GIL. A table of one can pause."""
 
     def __init__(
@@ -38,9 +38,9 @@ class Table:
         self.fresh = np.frombuffer(bytearray(factions[0].side.data) + factions[1].side.data, layout.SIDE)
         orders, jobs, first = bytearray(), [], 0
         for match, (a, b) in zip(matches, scripts, strict=True):
-            if match.seat not in (0, 1) or not 0 <= match.seed <= MOST_SEED:
+            if match.seat not in (0, 1) or not 0 <= match.seed <= MAX_SEED:
                 raise InputError(
-                    f"a seat is 0 or 1 and a seed 0 to {MOST_SEED}, not {match.seat} and {match.seed}"
+                    f"a seat is 0 or 1 and a seed 0 to {MAX_SEED}, not {match.seat} and {match.seed}"
                 )
             orders += factions[0].encode(a, factions[0].rules.start)[0]
             orders += factions[1].encode(b, factions[1].rules.start)[0]

@@ -1,0 +1,1 @@
+"""What results say: learning curves, balance and advice."""

@@ -1,0 +1,1 @@
+"""The league, and how its table of results becomes an opponent."""

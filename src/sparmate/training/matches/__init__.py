@@ -1,0 +1,1 @@
+"""Playing matches: the arena, its log, and what a result is worth."""

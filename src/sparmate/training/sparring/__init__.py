@@ -1,0 +1,1 @@
+"""Series of games in which an opponent learns."""
