@@ -33,7 +33,7 @@ from sparmate.adapt.profile import (
 )
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath, read_text, write_file
-from sparmate.scripts.genes import Script, split_gene
+from sparmate.scripts.genes import Genes, split_gene
 from sparmate.scripts.rules import ATTACK
 
 LEARNERS: dict[str, MakeLearner] = {"default": PlanLearner, "paper": PaperLearner}
@@ -44,7 +44,7 @@ class Choice(NamedTuple):
     """What to do in a state."""
 
     tactic: str  # its id; "" only where there are no genes to play
-    genes: Script
+    genes: Genes
     next: str | None = None  # the state that the last gene leads to, if the opponent knows of one
 
 
@@ -222,7 +222,7 @@ class Session:
         return self.profile.game
 
 
-def _parsed(lines: Sequence[str]) -> Script:
+def _parsed(lines: Sequence[str]) -> Genes:
     return tuple(map(split_gene, lines))
 
 

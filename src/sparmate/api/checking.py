@@ -1,5 +1,6 @@
 """Validating any of Sparmate's files."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +11,13 @@ from sparmate.base.files import MEGABYTE, StrPath, check_stamp, parse_json, read
 from sparmate.base.models import parse_toml
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_map
+from sparmate.scripts.conditions import never_fires
+from sparmate.scripts.genes import opening_of, reactions_of
+from sparmate.scripts.reactions import is_reaction
 from sparmate.scripts.rules import ATTACK
 from sparmate.scripts.text import gene_lines, read_script
 
+_ASSIGNMENT = re.compile(r"\S+\s*=")  # TOML's; a reaction has more words before any =
 _LARGEST = 64 * MEGABYTE
 _MISSION_KEYS = {"size", "platforms", "targets", "threats", "effectiveness", "distance_cost"}
 _RULES_KEYS = {"engine", "units", "buildings"}
@@ -64,7 +69,9 @@ def _checker(path: Path) -> Callable[[_Request], Checked]:
         return _replay
     if suffix == ".json" or text.lstrip().startswith("{"):
         return _stored_checker(parse_json(text, path), path)
-    if suffix == ".toml" or (suffix != ".txt" and lines and ("=" in lines[0] or lines[0].startswith("["))):
+    if suffix == ".toml" or (
+        suffix != ".txt" and lines and (_ASSIGNMENT.match(lines[0]) or lines[0].startswith("["))
+    ):
         keys = {key.lower() for key in parse_toml(text, path)}
         return _mission if keys & _MISSION_KEYS else _rules if keys & _RULES_KEYS else _game
     grid = len(lines) > 8 and sum(len(line.split()) == 1 for line in lines) > len(lines) / 2
@@ -85,10 +92,19 @@ def _script(request: _Request) -> Checked:
     with open_game(request.game or DEFAULT_GAME) as game:
         rules = game.info.rules
     script = read_script(request.path, rules)
-    states = " -> ".join(state for state, _ in rules.tactics(script))
-    idle = ATTACK in rules.verbs and not any(gene.verb == ATTACK for gene in script)
-    warnings = ("it has no attack gene, so it only holds its ground",) * idle
-    return Checked("script", f"{game.info.name} script: {len(script)} genes, in states {states}", warnings)
+    opening, reactions = opening_of(script), reactions_of(script)
+    genes = [*opening, *(gene for reaction in reactions for gene in reaction.genes)]
+    states = " -> ".join(state for state, _ in rules.tactics(script)) or rules.start
+    idle = ATTACK in rules.verbs and not any(gene.verb == ATTACK for gene in genes)
+    warnings = ["it has no attack gene, so it only holds its ground"] if idle else []
+    lines = [number for number, line in gene_lines(read_text(request.path)) if is_reaction(line)]
+    warnings += [f"line {lines[index]}: {why}" for index, why in never_fires(reactions, rules)]
+    if reactions and game.info.look_period is None:
+        warnings.append(
+            f"line {lines[0]}: no reaction can ever fire, since {game.info.name} sends no observations"
+        )
+    size = f"{len(opening)} genes" + (f" and {len(reactions)} reactions" if reactions else "")
+    return Checked("script", f"{game.info.name} script: {size}, in states {states}", tuple(warnings))
 
 
 def _map(request: _Request) -> Checked:

@@ -17,9 +17,9 @@ from typing import Literal, NamedTuple
 from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.progress import Progress, silent
 from sparmate.games.external.process import log
-from sparmate.games.protocol import Bot, Game, GameInfo, Match, Observation, Result, Side, Tally
+from sparmate.games.protocol import Bot, Counts, Game, GameInfo, Match, Result, Side, Tally
 from sparmate.scripts.drawing import random_script
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Genes, Script
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script
 
@@ -148,7 +148,7 @@ class _Recital:
         self.tactics = dict(rules.tactics(script))
         self.asked: list[str] = []
 
-    def choose(self, state: str, observation: Observation) -> Script:
+    def choose(self, state: str, observation: Counts) -> Genes:
         self.asked.append(state)
         return self.tactics.get(state, ())
 

@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Genes, Script
 from sparmate.scripts.rules import Rules
 
-Observation = Mapping[str, int]
-"""Named counts of what a side can see of the other: its living units and standing buildings."""
+Counts = Mapping[str, int]
+"""Units, buildings or levels of research, by name."""
 
-NOTHING: Observation = MappingProxyType({})
+Observation = Mapping[str, float]
+"""Named numbers that a side can see, such as `time` and `their.flyer`."""
+
+NOTHING: Counts = MappingProxyType({})
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Bot:
 class Policy(Protocol):
     """A side that decides as it goes. Only an interactive game is given one."""
 
-    def choose(self, state: str, observation: Observation) -> Script:
+    def choose(self, state: str, observation: Counts) -> Genes:
         """The genes to run in a state, asked for on entering it. The start state is entered too."""
 
 
@@ -41,6 +44,7 @@ class Match(NamedTuple):
     seat: int = 0  # A's seat, 0 or 1
     seed: int = 0  # from 0 to 2**31 - 1
     detail: bool = False  # whether the result should hold steps; it must for a policy
+    observe: bool = False  # whether the result should hold a sample of each side's looks
 
 
 class Points(NamedTuple):
@@ -55,17 +59,21 @@ class Step(NamedTuple):
     cycle: int = 0
     own: Points = Points()
     other: Points = Points()
-    seen: Observation = NOTHING
+    seen: Counts = NOTHING  # of the other side
 
 
 class Tally(NamedTuple):
     """How a match went for one side. A game fills in what it knows."""
 
     points: Points = Points()
-    activated: int | None = None  # how many genes started, counted from the first; None means all
+    activated: int | None = (
+        None  # how many genes of the opening started, counted from the first; None means all
+    )
     first_attack: int | None = None  # the cycle at which its first attack left
-    made: Observation = NOTHING  # units trained, buildings put up and levels researched; no zeros
+    made: Counts = NOTHING  # units trained, buildings put up and levels researched; no zeros
     steps: tuple[Step, ...] = ()  # a step per state entered, from the start state on
+    fired: tuple[tuple[int, int], ...] = ()  # each reaction that came true: its index, and the first cycle
+    looks: tuple[Observation, ...] = ()  # if the match asks: the first look, and some spread over the rest
 
 
 class Result(NamedTuple):
@@ -90,8 +98,16 @@ class GameInfo:
     bots: tuple[str, ...] = ()
     scripts: Mapping[str, str] = field(default_factory=dict)  # built-in scripts: name -> text
     rivals: tuple[str, ...] = ()  # its static rivals, each a script or a bot, perhaps with @MAP
+    reactive_rivals: tuple[
+        str, ...
+    ] = ()  # built-in scripts that react, for tests of strength; never trained on
     budget: int = 5000  # the matches of a default training run
     end_cycle: int = 0  # the cycle at which a match is stopped; 0 if the game has no cycles
+    cycles_per_second: float = 0  # of game time; 0 if the game has no clock
+    look_period: float | None = (
+        None  # the `time` between looks; 0 is every call, and None a game that shows nothing
+    )
+    runs_reactions: bool = False  # whether `play` takes scripts with reactions, and needs no runner
     repeatable: bool = True  # whether a seed repeats a match
     interactive: bool = False  # whether it takes a Policy
     batch: int = 1  # the matches worth handing to one `play` call, about 50 ms of work

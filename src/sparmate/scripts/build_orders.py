@@ -9,7 +9,7 @@ from random import Random
 
 from sparmate.scripts.drawing import random_gene, random_script
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import MAX_GENES, Gene, Item, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item
 from sparmate.scripts.rules import ATTACK, Kind, Rules
 
 _OPENING = 0.6  # the chance of a first force, of what needs no building
@@ -18,7 +18,7 @@ _EXTRAS = (0, 1, 1, 2, 2, 3)  # how many more buildings, and how much research
 _LARGEST = 2  # times the usual force
 
 
-def build_orders(rules: Rules, count: int, rng: Random, unit: str | None = None) -> list[Script]:
+def build_orders(rules: Rules, count: int, rng: Random, unit: str | None = None) -> list[Genes]:
     """Without a unit, each build order draws one; those that take few buildings are the likeliest.
 
     A game without armies has no build orders, and gets random scripts.
@@ -27,7 +27,7 @@ def build_orders(rules: Rules, count: int, rng: Random, unit: str | None = None)
     return [_build_order(rules, ways, unit, rng) if ways else random_script(rules, rng) for _ in range(count)]
 
 
-def _build_order(rules: Rules, ways: dict[str, Script], unit: str | None, rng: Random) -> Script:
+def _build_order(rules: Rules, ways: dict[str, Genes], unit: str | None, rng: Random) -> Genes:
     """Settings, perhaps a first force, the way to the unit, some buildings and research, and an attack."""
     if unit not in ways:
         (unit,) = rng.choices(list(ways), [1 / (1 + len(way)) for way in ways.values()])
@@ -43,7 +43,7 @@ def _build_order(rules: Rules, ways: dict[str, Script], unit: str | None, rng: R
     return (*genes[: MAX_GENES - 1], _force(rules, list(dict.fromkeys(units)), rng))
 
 
-def _ways(rules: Rules) -> dict[str, Script]:
+def _ways(rules: Rules) -> dict[str, Genes]:
     found = {name: rules.way_to(rules.start, ATTACK, name) for name in rules.verbs[ATTACK].names}
     return {name: way for name, way in found.items() if way is not None and len(way) < MAX_GENES // 2}
 

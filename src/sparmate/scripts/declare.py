@@ -176,6 +176,10 @@ def tech_tree(
             state: ", ".join(name for (_, name), bit in bits.items() if mask & bit) or "start"
             for mask, state in states.items()
         },
+        needs={
+            word: {name: tuple(wanted) for name, wanted in table.items()} for word, table in needs.items()
+        },
+        standing=tuple(start),
     )
 
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from sparmate.scripts.genes import MAX_GENES, Gene, Item, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item
 from sparmate.scripts.rules import ATTACK, Rules, Span
 
 _DEEPEST = 10  # changes of state in a random script for a game with armies
@@ -35,7 +35,7 @@ def staying_gene(rules: Rules, state: str, rng: Random, *, builds: bool = True) 
     return None
 
 
-def random_script(rules: Rules, rng: Random, state: str | None = None) -> Script:
+def random_script(rules: Rules, rng: Random, state: str | None = None) -> Genes:
     """A legal script, or the rest of one from `state`.
 
     In a game with armies it stops in a random state, with an attack. In any other game it makes every choice of

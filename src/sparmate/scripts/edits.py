@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping
 from random import Random
 
 from sparmate.scripts.drawing import random_gene, random_script, staying_gene
-from sparmate.scripts.genes import MAX_GENES, Gene, Item, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item
 from sparmate.scripts.operators import Operator, Parent, gene_biased, randomisation, retuned, state_crossover
 from sparmate.scripts.rules import ATTACK, Rules
 
 
-def repair(rules: Rules, genes: Iterable[Gene], *, provide: bool = False) -> Script:
+def repair(rules: Rules, genes: Iterable[Gene], *, provide: bool = False) -> Genes:
     """A legal script from any genes. What is illegal is dropped or, with `provide`, given what it needs."""
     script: list[Gene] = []
     state = rules.start
@@ -28,7 +28,7 @@ def repair(rules: Rules, genes: Iterable[Gene], *, provide: bool = False) -> Scr
     return tuple(script[:MAX_GENES])
 
 
-def tidy(rules: Rules, script: Script) -> Script:
+def tidy(rules: Rules, script: Genes) -> Genes:
     """The script without settings that a later gene overrides before any time passes."""
     kept: list[Gene] = []
     pending: set[str] = set()
@@ -43,7 +43,7 @@ def tidy(rules: Rules, script: Script) -> Script:
     return tuple(reversed(kept))
 
 
-def retune_one(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def retune_one(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Changes one gene's numbers, or its choice."""
     tunable = [
         i for i, gene in enumerate(first.active) if rules.verbs[gene.verb].kind in ("economy", "combat")
@@ -54,7 +54,7 @@ def retune_one(rules: Rules, first: Parent, second: Parent, rng: Random) -> Scri
     return (*script[:at], retuned(rules, _state_at(rules, script, at), script[at], rng), *script[at + 1 :])
 
 
-def insert_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def insert_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Adds a gene, which may lead to another state."""
     script, at = first.script, rng.randint(0, len(first.active))
     state = _state_at(rules, script, at)
@@ -64,25 +64,25 @@ def insert_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Scr
     return repair(rules, (*script[:at], gene, *script[at:]))
 
 
-def replace_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def replace_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     script, at = first.script, _pick(first, rng)
     gene = staying_gene(rules, _state_at(rules, script, at), rng) or script[at]
     return repair(rules, (*script[:at], gene, *script[at + 1 :]))
 
 
-def delete_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def delete_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     at = _pick(first, rng)
     return repair(rules, first.script[:at] + first.script[at + 1 :])
 
 
-def move_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def move_gene(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     genes = list(first.script)
     gene = genes.pop(_pick(first, rng))
     genes.insert(_pick(first, rng), gene)
     return repair(rules, genes, provide=True)
 
 
-def change_army(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def change_army(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Brings another kind of unit into the forces from some gene on, with the buildings that it needs."""
     forces = [i for i, gene in enumerate(first.active) if rules.verbs[gene.verb].kind == "combat"]
     if not forces:
@@ -98,13 +98,13 @@ def change_army(rules: Rules, first: Parent, second: Parent, rng: Random) -> Scr
     return repair(rules, genes, provide=True)
 
 
-def regrow(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def regrow(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Keeps the opening and draws the rest anew."""
     at = _pick(first, rng) + 1
     return (first.script[:at] + random_script(rules, rng, _state_at(rules, first.script, at)))[:MAX_GENES]
 
 
-def splice(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def splice(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """The opening of one parent, then the rest of the other."""
     genes = first.script[: _pick(first, rng) + 1] + second.script[_pick(second, rng) :]
     return repair(rules, genes, provide=True)
@@ -125,7 +125,7 @@ _EDITS: Mapping[Operator, float] = {
 }
 
 
-def several_edits(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def several_edits(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Two or three edits at once, for gains that no single one brings, such as more workers for more barracks."""
     for edit in rng.choices(list(_EDITS), list(_EDITS.values()), k=rng.choice((2, 2, 3))):
         script = edit(rules, first, second, rng) or first.script
@@ -144,7 +144,7 @@ def _pick(parent: Parent, rng: Random) -> int:
     return rng.randrange(max(1, len(parent.active)))
 
 
-def _state_at(rules: Rules, script: Script, index: int) -> str:
+def _state_at(rules: Rules, script: Genes, index: int) -> str:
     state = rules.start
     for gene in script[:index]:
         state = rules.after(state, gene)

@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from sparmate.scripts.drawing import nudged, random_gene, random_script, staying_gene
-from sparmate.scripts.genes import Gene, Item, Script
+from sparmate.scripts.genes import Gene, Genes, Item, Reaction, Script
 from sparmate.scripts.rules import Rules
 
 REPLACE_CHANCE = 0.25
@@ -13,27 +13,32 @@ BIAS_CHANCE = 0.5
 
 
 class Parent(NamedTuple):
-    """A script, and how many of its genes were activated when it played."""
+    """An opening, how many of its genes were activated when it played, and the reactions that go with it."""
 
-    script: Script
+    script: Genes
     activated: int
+    reactions: tuple[Reaction, ...] = ()
 
     @property
-    def active(self) -> Script:
+    def whole(self) -> Script:
+        return (*self.script, *self.reactions)
+
+    @property
+    def active(self) -> Genes:
         return self.script[: self.activated]
 
-    def plays_like(self, child: Script) -> bool:
+    def plays_like(self, child: Genes) -> bool:
         """Whether the child equals this parent in all activated genes."""
         if self.activated >= len(self.script):  # genes added after the last would be activated too
             return child == self.script
         return child[: self.activated] == self.active
 
 
-Operator = Callable[[Rules, Parent, Parent, Random], Script]
-"""Makes a child of two parents. A mutation uses only the first."""
+Operator = Callable[[Rules, Parent, Parent, Random], Genes]
+"""Makes the opening of a child of two parents. A mutation uses only the first."""
 
 
-def state_crossover(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def state_crossover(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Cuts both parents at the states that both activated, and takes each stretch from either one.
 
     Each parent gives at least one stretch. Parents that share only the start state give the first one back.
@@ -43,7 +48,7 @@ def state_crossover(rules: Rules, first: Parent, second: Parent, rng: Random) ->
     if len(shared) < 2:
         return first.script
     donors = rng.randrange(1, 2 ** len(shared) - 1)
-    child: Script = ()
+    child: Genes = ()
     for index, state in enumerate(shared):
         donor = donors >> index & 1
         end = starts[donor][shared[index + 1]] if index + 1 < len(shared) else None
@@ -51,7 +56,7 @@ def state_crossover(rules: Rules, first: Parent, second: Parent, rng: Random) ->
     return child
 
 
-def gene_replace(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def gene_replace(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Replaces each activated economy, research or combat gene with a chance of 25%."""
     child, state = list(first.script), rules.start
     for index, gene in enumerate(first.active):
@@ -62,7 +67,7 @@ def gene_replace(rules: Rules, first: Parent, second: Parent, rng: Random) -> Sc
     return tuple(child)
 
 
-def gene_biased(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def gene_biased(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Changes the parameters of each activated economy or combat gene with a chance of 50%."""
     child, state = list(first.script), rules.start
     for index, gene in enumerate(first.active):
@@ -72,7 +77,7 @@ def gene_biased(rules: Rules, first: Parent, second: Parent, rng: Random) -> Scr
     return tuple(child)
 
 
-def randomisation(rules: Rules, first: Parent, second: Parent, rng: Random) -> Script:
+def randomisation(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """A new random script."""
     return random_script(rules, rng)
 
@@ -94,7 +99,7 @@ def retuned(rules: Rules, state: str, gene: Gene, rng: Random) -> Gene:
     return Gene(gene.verb, tuple(items))
 
 
-def _state_starts(rules: Rules, script: Script) -> dict[str, int]:
+def _state_starts(rules: Rules, script: Genes) -> dict[str, int]:
     starts, index = {}, 0
     for state, genes in rules.tactics(script):
         starts[state] = index

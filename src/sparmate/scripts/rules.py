@@ -1,10 +1,11 @@
 """What a side may do: which states exist, which genes are legal in each, and where a gene leads."""
 
+import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from sparmate.scripts.genes import Gene, Script
+from sparmate.scripts.genes import Gene, Genes, Script, opening_of
 
 Kind = Literal["economy", "build", "research", "combat"]
 """The paper's four kinds of gene. A game's own choices and numbers count as economy genes."""
@@ -17,6 +18,13 @@ class Span(NamedTuple):
 
     low: int
     high: int
+
+
+class Bounds(NamedTuple):
+    """The values that an observed name can have, ends included."""
+
+    low: float = 0.0
+    high: float = math.inf
 
 
 class Verb(NamedTuple):
@@ -37,6 +45,12 @@ class Rules:
     options: Mapping[str, Mapping[str, tuple[str, ...]]]  # state -> legal verb -> its legal names
     exits: Mapping[str, Mapping[Gene, str]]  # state -> gene that leaves it -> the next state
     labels: Mapping[str, str] = field(default_factory=dict)  # state -> its meaning, such as "mill, smithy"
+    needs: Mapping[str, Mapping[str, tuple[str, ...]]] = field(
+        default_factory=dict
+    )  # verb -> name -> buildings
+    standing: tuple[str, ...] = ()  # the buildings that a side starts with
+    levels: Mapping[str, int] = field(default_factory=dict)  # research -> its last level, where that is known
+    observed: Mapping[str, Bounds] = field(default_factory=dict)  # all that a side is shown; empty: any names
 
     @property
     def start(self) -> str:
@@ -60,9 +74,13 @@ class Rules:
             for name, number in gene.items
         )
 
-    def way_to(self, state: str, verb: str, name: str) -> Script | None:
+    def may_react(self, gene: Gene) -> bool:
+        """Whether a gene of a known verb may stand in a reaction: any but a change of phase."""
+        return self.verbs[gene.verb].kind != "build" or gene.verb in self.needs
+
+    def way_to(self, state: str, verb: str, name: str) -> Genes | None:
         """The fewest genes after which `verb name` is legal, or None if it can never be from here."""
-        ways: dict[str, Script] = {state: ()}
+        ways: dict[str, Genes] = {state: ()}
         queue = [state]
         for here in queue:
             if verb in self.options[here] and name in (self.options[here][verb] or ("",)):
@@ -73,8 +91,9 @@ class Rules:
                     queue.append(following)
         return None
 
-    def tactics(self, script: Script, state: str | None = None) -> Iterator[tuple[str, Script]]:
-        """Cuts a script at its changes of state. The gene that leaves a state is that state's last."""
+    def tactics(self, script: Script, state: str | None = None) -> Iterator[tuple[str, Genes]]:
+        """Cuts an opening at its changes of state. The gene that leaves a state is that state's last."""
+        script = opening_of(script)
         state, first = state or self.start, 0
         for index, gene in enumerate(script):
             if following := self.exits[state].get(gene):

@@ -6,7 +6,22 @@ from difflib import get_close_matches
 
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
 from sparmate.base.files import MEGABYTE, StrPath, read_text
-from sparmate.scripts.genes import MAX_GENES, NAME, Gene, Item, Script, split_gene
+from sparmate.scripts.conditions import check_names
+from sparmate.scripts.genes import (
+    HOLD,
+    MAX_GENES,
+    MAX_REACTIONS,
+    NAME,
+    Gene,
+    Genes,
+    Item,
+    Reaction,
+    Script,
+    opening_of,
+    reactions_of,
+    split_gene,
+)
+from sparmate.scripts.reactions import is_reaction, split_parts
 from sparmate.scripts.rules import ATTACK, Rules, Verb
 
 _MAX_FAULTS = 10
@@ -24,12 +39,18 @@ def read_script(path: StrPath, rules: Rules) -> Script:
 
 
 def parse_script(text: str, rules: Rules, place: object = None, state: str | None = None) -> Script:
-    """The genes of a script, or of a tactic that starts in `state`. Raises `InputErrors`."""
+    """A script, or a tactic that starts in `state`. Reactions go to its end. Raises `InputErrors`."""
     state = state or rules.start
     genes: list[Gene] = []
+    reactions: list[Reaction] = []
     faults: list[InputError] = []
     for number, line in gene_lines(text):
         try:
+            if is_reaction(line):
+                if len(reactions) >= MAX_REACTIONS:
+                    raise InputError(f"a script may have {MAX_REACTIONS} reactions")
+                reactions.append(read_reaction(line, rules))
+                continue
             if len(genes) >= MAX_GENES:
                 raise InputError(f"a script may have {MAX_GENES:,} genes")
             gene = _read_gene(line, rules)
@@ -41,11 +62,37 @@ def parse_script(text: str, rules: Rules, place: object = None, state: str | Non
             faults.append(InputError(fault.cause, place, number))
             if len(faults) == _MAX_FAULTS or len(genes) >= MAX_GENES:
                 break
-    if not genes and not faults:
+    if not genes and not reactions and not faults:
         example = _example(list(rules.verbs)[-1], rules)
         faults.append(InputError(f"the script has no genes; write one a line, such as {example}", place, 1))
     if faults:
         raise InputErrors(faults)
+    return (*genes, *reactions)
+
+
+def read_reaction(line: str, rules: Rules) -> Reaction:
+    """A reaction under these rules. Its genes need no buildings first, since it orders what they need."""
+    if len(line) > _LONGEST_GENE:
+        raise InputError(f"a reaction may have {_LONGEST_GENE:,} characters")
+    conditions, orders = split_parts(line)
+    for condition in conditions:
+        check_names(condition, rules)
+    return Reaction(conditions, _reaction_genes(orders, rules))
+
+
+def _reaction_genes(orders: Sequence[str], rules: Rules) -> Genes:
+    genes: list[Gene] = []
+    for order in orders:
+        if order == HOLD.verb and ATTACK in rules.verbs:
+            gene = HOLD
+        elif not rules.may_react(gene := _read_gene(order, rules)):
+            raise InputError(f"a reaction cannot change the phase; move {quote(gene)} to the opening")
+        standing = gene == HOLD or rules.verbs[gene.verb].kind in ("economy", "combat")
+        if gene in genes or (standing and any(gene.verb == earlier.verb for earlier in genes)):
+            raise InputError(
+                f"{quote(gene if gene in genes else gene.verb)} stands twice in this reaction; keep one"
+            )
+        genes.append(gene)
     return tuple(genes)
 
 
@@ -60,10 +107,12 @@ def format_script(script: Script, rules: Rules, title: str = "") -> str:
     """A script as text, with its changes of state as comments."""
     lines = [f"# {line}" for line in title.splitlines()]
     state = rules.start
-    for gene in script:
+    for gene in opening_of(script):
         before, state = state, rules.after(state, gene)
         note = f" # state {before} -> {state}" if state != before else ""
         lines.append(f"{gene!s:{_COMMENT_COLUMN}}{note}".rstrip())
+    if reactions := reactions_of(script):
+        lines += ["", *map(str, reactions)]
     return "\n".join(lines) + "\n"
 
 
@@ -76,6 +125,8 @@ def _read_gene(line: str, rules: Rules) -> Gene:
         why = "genes run in order, with no supply count, time or bullet before them"
         raise InputError(f"cannot read {quote(line)}: {why}; {_cure(line[mark.end() :], rules)}")
     word, _, rest = line.partition(" ")
+    if line == HOLD.verb and word not in rules.verbs:
+        raise InputError('"hold" belongs in a reaction, as in "when their.army > my.army: hold"')
     if word not in rules.verbs:
         raise InputError(f"{quote(word)} does not start a gene; {_cure(line, rules)}")
     verb = rules.verbs[word]

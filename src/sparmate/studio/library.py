@@ -18,6 +18,8 @@ from sparmate.games.protocol import Match, Side
 from sparmate.games.skirmish.game import MAPS, SCRIPTS, Skirmish, packaged
 from sparmate.reports.replay import Replay, record_replay
 from sparmate.runtime import load, read_opponent, write_opponent
+from sparmate.scripts.genes import opening_of
+from sparmate.scripts.reactions import is_reaction
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import gene_lines, parse_script
 from sparmate.studio.workspace import Workspace
@@ -154,9 +156,9 @@ def check_script(text: str) -> dict[str, Any]:
         script = parse_script(text, rules)
     except InputErrors as error:
         return {"faults": [{"line": fault.line, "text": fault.cause} for fault in error.faults], "notes": []}
-    lines = [number for number, _ in gene_lines(text)]
+    lines = [number for number, line in gene_lines(text) if not is_reaction(line)]
     notes, state = [], rules.start
-    for line, gene in zip(lines, script, strict=True):
+    for line, gene in zip(lines, opening_of(script), strict=True):
         if (following := rules.after(state, gene)) != state:
             notes.append({"line": line, "text": f"state {state} → {following}"})
         state = following

@@ -14,13 +14,14 @@ from sparmate.adapt.difficulty import LevelName
 from sparmate.adapt.fitness import Outcome
 from sparmate.base.errors import InputError
 from sparmate.base.files import write_file
-from sparmate.games.protocol import Match, Observation
+from sparmate.games.protocol import Counts, Match
 from sparmate.games.skirmish.batch import MAX_SEED
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.games.skirmish.kernel.layout import SECOND
 from sparmate.games.skirmish.running import RunningMatch
 from sparmate.reports.replay import scene_of
 from sparmate.runtime import Choice, Runtime, Session, load
+from sparmate.scripts.genes import Gene
 from sparmate.scripts.text import parse_script
 from sparmate.studio.library import Library, game_of, mirrored
 from sparmate.studio.orders import order_menu
@@ -63,7 +64,7 @@ class LiveGame:
         winner = self.running.result().winner
         return "won" if winner == "a" else "lost" if winner else "draw"
 
-    def _choose(self, state: str, observation: Observation) -> Choice:
+    def _choose(self, state: str, observation: Counts) -> Choice:
         return self.session.choose(state, observation, self.scores())
 
 
@@ -128,7 +129,7 @@ class Table:
                 return {}
             running = live.running
             genes = parse_script(line, running.factions[0].rules, state=running.planned_state("a"))
-            if len(genes) > 1:
+            if len(genes) > 1 or not isinstance(genes[0], Gene):
                 raise InputError("an order is one gene")
             running.order("a", genes[0])
             live.recording.orders.append((running.cycle, str(genes[0])))

@@ -9,19 +9,19 @@ from pydantic import ConfigDict
 
 from sparmate.base.files import check_stamp, parse_json, read_text, stamp, write_file
 from sparmate.base.models import Model, validate
-from sparmate.games.protocol import Match, Observation
+from sparmate.games.protocol import Counts, Match
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.games.skirmish.kernel.layout import SECOND
 from sparmate.games.skirmish.running import Order, RunningMatch
 from sparmate.reports.replay import Replay, record_replay
 from sparmate.runtime import Choice
-from sparmate.scripts.genes import Script, split_gene
+from sparmate.scripts.genes import Genes, split_gene
 
 KIND, VERSION = "game", 1
 PERSON = "You"
 
 Ending = Literal["won", "lost", "draw", "gave up"]  # for the person
-Choose = Callable[[str, Observation], Choice]
+Choose = Callable[[str, Counts], Choice]
 
 
 class Pick(Model):
@@ -100,7 +100,7 @@ class _Picker:
     def __init__(self, picks: list[Pick], choose: Choose | None) -> None:
         self._picks, self._choose, self._made = picks, choose, 0
 
-    def choose(self, state: str, observation: Observation) -> Script:
+    def choose(self, state: str, observation: Counts) -> Genes:
         if self._made == len(self._picks):
             if self._choose is None:
                 return ()

@@ -13,7 +13,7 @@ from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.models import validate
 from sparmate.games.external.process import Fault, to_json
 from sparmate.games.protocol import Bot, GameInfo, Match, Points, Result, Side, Step, Tally
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Genes, Script
 from sparmate.scripts.rules import Rules
 
 VERSION = 1
@@ -108,7 +108,7 @@ class Codec:
     def __init__(self, info: GameInfo) -> None:
         self._info = info
         self._rules: dict[SideName, Rules] = {"a": info.rules, "b": info.rules_b}
-        self._script: Callable[[SideName, Script], str] = lru_cache(_CACHED_SCRIPTS)(self._write_script)
+        self._script: Callable[[SideName, Genes], str] = lru_cache(_CACHED_SCRIPTS)(self._write_script)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Codec, (self._info,)
@@ -124,7 +124,7 @@ class Codec:
         players = ",".join(self._player(name, side) for name, side in seated(match))
         return f'{to_json(head)[:-1]},"players":[{players}]}}'
 
-    def tactic(self, number: int, side: SideName, state: str, genes: Script) -> str:
+    def tactic(self, number: int, side: SideName, state: str, genes: Genes) -> str:
         return to_json({"sparmate": "tactic", "id": number, **_tactic(self._rules[side], state, genes)})
 
     def choose(self, message: dict[str, Any], number: int, match: Match) -> Choose:
@@ -163,7 +163,7 @@ class Codec:
             raise Fault(f"named the unknown state {quote(state)}; {suggest(state, rules.states)}")
 
 
-def _tactic(rules: Rules, state: str, genes: Script) -> dict[str, Any]:
+def _tactic(rules: Rules, state: str, genes: Genes) -> dict[str, Any]:
     following = state
     for gene in genes:
         following = rules.after(following, gene)

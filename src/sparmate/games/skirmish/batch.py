@@ -12,7 +12,7 @@ from sparmate.games.skirmish.board import Board
 from sparmate.games.skirmish.faction import Faction
 from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.kernel.match import run
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Genes
 
 MAX_SEED = 2**31 - 1
 _TOTALS = ["military", "building", "activated", "first_attack"]
@@ -32,7 +32,7 @@ class Batch:
         factions: tuple[Faction, Faction],
         board: Board,
         matches: Sequence[Match],
-        scripts: Sequence[tuple[Script, Script]],
+        scripts: Sequence[tuple[Genes, Genes]],
     ) -> None:
         self.factions, self.board = factions, board
         self.fresh = np.frombuffer(bytearray(factions[0].side.data) + factions[1].side.data, layout.SIDE)

@@ -1,16 +1,17 @@
 """One side's rules in two forms: the states and genes of scripts, and the kernel's records."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from sparmate.base.errors import InputError, quote
-from sparmate.games.protocol import Observation
+from sparmate.games.protocol import Counts
 from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.rules import BuildingKind, parse_rules
 from sparmate.scripts.declare import tech_tree
-from sparmate.scripts.genes import MAX_GENES, Gene, Item, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item
 from sparmate.scripts.text import parse_script
 
 _VERBS = {
@@ -30,17 +31,19 @@ class Faction:
         self.text = text
         self.file = file = parse_rules(text, place)
         self.kinds = list(file.kinds)
-        self.rules = tech_tree(
+        tree = tech_tree(
             units={name: file.needs(name) for name, unit in file.units.items() if not unit.harvests},
             buildings={name: file.needs(name) for name in file.buildings},
             research={name: (research.at,) for name, research in file.research.items()},
             start=file.standing,
         )
+        levels = {name: len(research.levels) for name, research in file.research.items()}
+        self.rules = replace(tree, levels=levels)
         self.side = self._fresh_side()
         self._made_names = self.kinds + [""] * (layout.MAX_KINDS - len(self.kinds)) + list(file.research)
         self._step = lru_cache(_REMEMBERED)(self._encode_gene)
 
-    def encode(self, script: Script, state: str, room: int = MAX_GENES) -> tuple[bytes, str]:
+    def encode(self, script: Genes, state: str, room: int = MAX_GENES) -> tuple[bytes, str]:
         """The ORDER records of a script that begins in `state`, and the state in which it ends."""
         if len(script) > room:
             raise InputError(f"a side may have at most {MAX_GENES:,} genes in a match")
@@ -64,7 +67,7 @@ class Faction:
             else self.rules.after(state, Gene("build", (Item(self.kinds[kind]),)))
         )
 
-    def named(self, counts: np.ndarray) -> Observation:
+    def named(self, counts: np.ndarray) -> Counts:
         """Counts by kind, or a tally's `made`, under their names and without the zeros."""
         return {name: count for name, count in zip(self._made_names, counts.tolist(), strict=False) if count}
 

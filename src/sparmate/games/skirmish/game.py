@@ -19,6 +19,7 @@ from sparmate.games.skirmish.board import Board, make_board
 from sparmate.games.skirmish.faction import Faction
 from sparmate.games.skirmish.kernel.layout import END_CYCLE
 from sparmate.games.skirmish.running import RunningMatch
+from sparmate.scripts.genes import opening_of
 
 MAPS = ("small", "large", "open")
 SCRIPTS = ("balanced", "soldier-rush", "knight-rush")
@@ -137,7 +138,7 @@ class Skirmish:
         scripted = defaultdict(list)
         for index, match in enumerate(matches):
             if isinstance(match.a, tuple) and isinstance(match.b, tuple):
-                scripted[match.map].append((index, match, (match.a, match.b)))
+                scripted[match.map].append((index, match, (opening_of(match.a), opening_of(match.b))))
             else:
                 running = self.start(match)
                 running.advance()

@@ -5,13 +5,13 @@ from typing import Any, Literal
 import numpy as np
 
 from sparmate.base.errors import InputError
-from sparmate.games.protocol import Bot, Match, Observation, Points, Policy, Result, Side
+from sparmate.games.protocol import Bot, Counts, Match, Points, Policy, Result, Side
 from sparmate.games.skirmish.batch import Batch, new_world, score
 from sparmate.games.skirmish.board import Board
 from sparmate.games.skirmish.faction import Faction
 from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.kernel.view import sight
-from sparmate.scripts.genes import MAX_GENES, Gene, Script
+from sparmate.scripts.genes import MAX_GENES, Gene, Genes, opening_of
 
 SideName = Literal["a", "b"]
 Order = tuple[int, SideName, Gene]  # a live order, and the cycle at which it was given
@@ -43,7 +43,7 @@ class RunningMatch:
         self.match, self.factions, self.board = match, factions, board
         sides = match.a, match.b
         self._policies = {n: side for n, side in enumerate(sides) if _is_policy(side)}
-        a, b = (() if n in self._policies else tuple(side) for n, side in enumerate(sides))  # type: ignore[arg-type]
+        a, b = (() if n in self._policies else opening_of(side) for n, side in enumerate(sides))  # type: ignore[arg-type]
         self._batch, self.world = Batch(factions, board, [match], [(a, b)]), new_world()
         self._batch.fresh["asks"] = [n in self._policies for n in range(2)]
         self._sides = [self.world["sides"][0, match.seat ^ n] for n in range(2)]
@@ -69,7 +69,7 @@ class RunningMatch:
             self._ask()
         return self.over
 
-    def append(self, player: SideName, genes: Script) -> None:
+    def append(self, player: SideName, genes: Genes) -> None:
         """Adds genes to the end of a side's script. They run when their turn comes."""
         n = PLAYERS.index(player)
         side, first = self._sides[n], len(self._genes[n])
@@ -88,7 +88,7 @@ class RunningMatch:
         side["eager"] = side["hurry"] = 1
         self.orders.append((self.cycle, player, gene))
 
-    def script(self, player: SideName) -> Script:
+    def script(self, player: SideName) -> Genes:
         """All the genes that a side has been given."""
         return tuple(self._genes[PLAYERS.index(player)])
 
@@ -96,7 +96,7 @@ class RunningMatch:
         """The state after a side's last gene, in which its next gene must be legal."""
         return self._planned[PLAYERS.index(player)]
 
-    def counts(self, player: SideName) -> Observation:
+    def counts(self, player: SideName) -> Counts:
         """A side's living units and standing buildings."""
         n = PLAYERS.index(player)
         return self.factions[n].named(self._sides[n]["state"]["alive"])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import Gene, Item, Script
+from sparmate.scripts.genes import Gene, Item, Script, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.outcomes import army_ordered, fitness_of, reward_of
@@ -99,6 +99,7 @@ class Adviser:
 
 def edits_of(rules: Rules, script: Script, activated: int) -> Iterator[Edit]:
     """The legal single edits among the genes that run. Forces are made only of units that the script has."""
+    script = opening_of(script)
     units, state = list(army_ordered(script, rules)), rules.start
     for at in range(min(activated, len(script)) + 1):
         old = script[at] if at < min(activated, len(script)) else None
@@ -107,7 +108,11 @@ def edits_of(rules: Rules, script: Script, activated: int) -> Iterator[Edit]:
             edits += [Edit(at, old, gene) for gene in (None, *_variations(rules, state, old))]
             state = rules.after(state, old)
         for edit in edits:
-            if (child := edit.applied(script)) and child != script and repair(rules, child) == child:
+            if (
+                (child := opening_of(edit.applied(script)))
+                and child != script
+                and repair(rules, child) == child
+            ):
                 yield edit
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from sparmate.scripts.genes import opening_of
 from sparmate.training.league.equilibrium import Floats
 from sparmate.training.league.payoffs import PayoffTable
 from sparmate.training.matches.outcomes import Faction, rules_of
@@ -73,7 +74,7 @@ class Goals:
         unit = self._breeding.unit
         if aim == _A_NICHE and (niche := self._niche()):
             inside = [player.script for player in ranked if niche.holds(player.habits())]
-            start = inside[:3] + [niche.adopt(script, quick_random(rng)) for script in start]
+            start = inside[:3] + [niche.adopt(opening_of(script), quick_random(rng)) for script in start]
             shaping.append(niche)
             unit = niche.unit if isinstance(niche, UnitNiche) else unit
         if style := self._breeding.style:

@@ -7,7 +7,7 @@ from sparmate.adapt.opponent import MethodName, Opponent, Plan, Tactic
 from sparmate.base.errors import SparmateError
 from sparmate.games.load import describe_game
 from sparmate.games.protocol import Game
-from sparmate.scripts.genes import Gene, Item, Script
+from sparmate.scripts.genes import Gene, Item, Script, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.league.appraisal import appraise, trust_of
 from sparmate.training.league.standings import Standings
@@ -80,7 +80,7 @@ def fallbacks_of(rules: Rules, scripts: Sequence[Script]) -> dict[str, tuple[str
 
 
 def _last_attack(script: Script) -> Gene | None:
-    return next((gene for gene in reversed(script) if gene.verb == ATTACK), None)
+    return next((gene for gene in reversed(opening_of(script)) if gene.verb == ATTACK), None)
 
 
 def _attacks_at_once(script: Script, rules: Rules) -> bool:

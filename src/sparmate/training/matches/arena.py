@@ -161,7 +161,8 @@ gene_text = lru_cache(maxsize=16384)(str)
 
 
 def _key(match: Match) -> str:
-    return f"{side_id(match.a)} {side_id(match.b)} {match.seed} {match.seat}{'+' * match.detail} {match.map}"
+    asks = "+" * match.detail + "*" * match.observe
+    return f"{side_id(match.a)} {side_id(match.b)} {match.seed} {match.seat}{asks} {match.map}"
 
 
 def _play_chunk(game: Game, matches: list[Match]) -> list[Result]:
@@ -179,8 +180,12 @@ def _decode(data: list[Any]) -> Result:
     return Result(winner, _decode_tally(*a), _decode_tally(*b), *rest)
 
 
-def _decode_tally(points: Any, activated: Any, first_attack: Any, made: Any, steps: Any) -> Tally:
+def _decode_tally(
+    points: Any, activated: Any, first_attack: Any, made: Any, steps: Any, fired: Any = (), looks: Any = ()
+) -> Tally:
     entered = (
         Step(state, cycle, Points(*own), Points(*other), seen) for state, cycle, own, other, seen in steps
     )
-    return Tally(Points(*points), activated, first_attack, made, tuple(entered))
+    return Tally(
+        Points(*points), activated, first_attack, made, tuple(entered), tuple(map(tuple, fired)), tuple(looks)
+    )

@@ -11,9 +11,9 @@ from sparmate.adapt.opponent_file import format_opponent, parse_opponent
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath, read_text
 from sparmate.games.load import DEFAULT_GAME, GameRef, close_game, load_game, restore_game
-from sparmate.games.protocol import NOTHING, Game, Observation, Side
+from sparmate.games.protocol import NOTHING, Counts, Game, Side
 from sparmate.runtime import LEARNERS, Choice, Session, load, opponent_file, read_opponent
-from sparmate.scripts.genes import MAX_GENES, Script
+from sparmate.scripts.genes import MAX_GENES, Genes
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script
 from sparmate.training.league.mining import exits_of, fallbacks_of
@@ -110,7 +110,7 @@ class LivePolicy:
         self._session = session
         self.key = key
 
-    def choose(self, state: str, observation: Observation = NOTHING) -> Script:
+    def choose(self, state: str, observation: Counts = NOTHING) -> Genes:
         return self._session.choose(state, observation).genes
 
 

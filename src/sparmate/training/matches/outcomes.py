@@ -6,7 +6,7 @@ from typing import Literal
 from sparmate.adapt.fitness import BREAK_EVEN, SUCCESS, Outcome, overall_fitness, score, share
 from sparmate.adapt.profile import Scores
 from sparmate.games.protocol import GameInfo, Match, Points, Result
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
 
 Faction = Literal["a", "b"]
@@ -76,6 +76,7 @@ def army_of(made: Mapping[str, float], rules: Rules) -> dict[str, float]:
 
 def army_ordered(script: Script, rules: Rules) -> dict[str, float]:
     """The units that a script's genes order. A guard is kept, not added to, and the last attack repeats."""
+    script = opening_of(script)
     attacks = [gene for gene in script if gene.verb == ATTACK]
     army: dict[str, float] = {}
     for gene in script:

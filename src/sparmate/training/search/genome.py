@@ -9,7 +9,7 @@ from sparmate.base.errors import InputError, quote
 from sparmate.evolution import ListGenome
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Genes, Script, opening_of, reactions_of
 from sparmate.scripts.operators import Operator, Parent
 from sparmate.scripts.rules import Rules
 
@@ -45,7 +45,8 @@ class ScriptGenome(ListGenome[Parent]):
 
 
 def unplayed(script: Script) -> Parent:
-    return Parent(script, len(script))
+    opening = opening_of(script)
+    return Parent(opening, len(opening), reactions_of(script))
 
 
 def quick_random(rng: Generator) -> Random:
@@ -53,5 +54,5 @@ def quick_random(rng: Generator) -> Random:
     return Random(rng.random())
 
 
-def _marks(script: Script) -> set[object]:
+def _marks(script: Genes) -> set[object]:
     return {*script, *((gene.verb, item.name) for gene in script for item in gene.items)}

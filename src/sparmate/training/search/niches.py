@@ -5,7 +5,7 @@ from random import Random
 
 from sparmate.games.protocol import Tally
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import Gene, Item, Script
+from sparmate.scripts.genes import Gene, Genes, Item, Script
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.league.standings import Habits
 from sparmate.training.matches.outcomes import army_of, army_ordered, shares_of
@@ -33,7 +33,7 @@ class UnitNiche:
     def holds(self, habits: Habits) -> bool:
         return habits.main_unit == self.unit
 
-    def adopt(self, script: Script, rng: Random) -> Script:
+    def adopt(self, script: Genes, rng: Random) -> Genes:
         """The script with this unit in its forces from some gene on."""
         forces = [index for index, gene in enumerate(script) if self.rules.verbs[gene.verb].kind == "combat"]
         first = rng.choice(forces) if forces else 0
@@ -64,7 +64,7 @@ class TimeNiche:
     def holds(self, habits: Habits) -> bool:
         return habits.first_attack is not None and (habits.first_attack <= self.cycle) == self.early
 
-    def adopt(self, script: Script, rng: Random) -> Script:
+    def adopt(self, script: Genes, rng: Random) -> Genes:
         return script
 
 
@@ -81,7 +81,7 @@ class ChoiceNiche:
     def holds(self, habits: Habits) -> bool:
         return False
 
-    def adopt(self, script: Script, rng: Random) -> Script:
+    def adopt(self, script: Genes, rng: Random) -> Genes:
         return repair(self.rules, (self.gene if gene.verb == self.gene.verb else gene for gene in script))
 
 

@@ -18,7 +18,7 @@ from sparmate.games.protocol import GameInfo, Match, Result, Tally
 from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.drawing import random_gene
 from sparmate.scripts.edits import operators_for, repair, tidy
-from sparmate.scripts.genes import MAX_GENES, Script
+from sparmate.scripts.genes import MAX_GENES, Script, opening_of, reactions_of
 from sparmate.scripts.operators import Operator, Parent
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.matches.arena import Arena, OutOfMatches
@@ -187,12 +187,12 @@ def shaped_reward(script: Script, result: Result, shaping: Sequence[Shaping], in
 
 def with_attack(rules: Rules, script: Script) -> Script:
     """The script, tidied, and with an attack if the game has armies, so that it can never just sit."""
-    script = tidy(rules, script)
-    if ATTACK not in rules.verbs or any(gene.verb == ATTACK for gene in script):
-        return script
+    opening, reactions = tidy(rules, opening_of(script)), reactions_of(script)
+    if ATTACK not in rules.verbs or any(gene.verb == ATTACK for gene in opening):
+        return (*opening, *reactions)
     state = next(state for state in rules.states if ATTACK in rules.options[state])
-    attack = random_gene(rules, state, ATTACK, Random(len(script)))
-    return repair(rules, (*script[: MAX_GENES // 2], attack), provide=True)
+    attack = random_gene(rules, state, ATTACK, Random(len(opening)))
+    return (*repair(rules, (*opening[: MAX_GENES // 2], attack), provide=True), *reactions)
 
 
 def _panel(goal: Goal, maps: int, rng: Generator) -> list[tuple[Rival, int]]:

@@ -15,7 +15,7 @@ from sparmate.base.files import StrPath, check_stamp, parse_json, read_text, sta
 from sparmate.base.models import Model, validate
 from sparmate.evolution import CaseBase
 from sparmate.games.protocol import GameInfo, Tally
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.league.standings import Habits
 from sparmate.training.matches.outcomes import army_of, army_ordered, shares_of
@@ -71,7 +71,9 @@ class Style:
 
     def adopt(self, script: Script, rng: Random) -> Script:
         """The script with the player's main unit in its forces."""
-        return UnitNiche(self.rules, self.main_unit).adopt(script, rng) if self.file.army else script
+        return (
+            UnitNiche(self.rules, self.main_unit).adopt(opening_of(script), rng) if self.file.army else script
+        )
 
     def _army_likeness(self, army: Mapping[str, float]) -> float:
         shares, wanted = shares_of(army), self.file.army
@@ -102,7 +104,9 @@ def learn_style(info: GameInfo, scripts: Sequence[tuple[str, Script]]) -> StyleF
         for word in rules.verbs
         if len(values := [one[word] for one in each if word in one]) >= _HABIT * len(recorded)
     }
-    plain = ([gene for gene in script if rules.verbs[gene.verb].legal is None] for script in recorded)
+    plain = (
+        [gene for gene in opening_of(script) if rules.verbs[gene.verb].legal is None] for script in recorded
+    )
     used = Counter(str(gene) for genes in plain for gene in dict.fromkeys(genes))
     habits = [line for line, count in used.items() if count >= _HABIT * len(recorded)]
     return StyleFile(
@@ -133,7 +137,7 @@ def fit_style(source: StrPath | StyleFile, info: GameInfo) -> Style:
 def _sizes(script: Script, rules: Rules) -> dict[str, float]:
     """The largest number of each setting, and the middle size of each kind of force."""
     numbers: dict[str, list[int]] = {}
-    for gene in script:
+    for gene in opening_of(script):
         if rules.verbs[gene.verb].legal:
             numbers.setdefault(gene.verb, []).append(sum(item.number or 0 for item in gene.items))
     return {
