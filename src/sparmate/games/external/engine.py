@@ -10,7 +10,7 @@ from sparmate.base.errors import quote
 from sparmate.games.external.messages import VERSION, Choose, Codec, seated
 from sparmate.games.external.process import Fault, Late, Process, Supervisor, clock, to_json
 from sparmate.games.protocol import GameInfo, Match, Policy, Result, Step
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Genes
 
 TIME_LIMIT = 60.0
 START_LIMIT = 15.0
@@ -93,9 +93,9 @@ class _Choices:
     def __init__(self, match: Match) -> None:
         self.asked: list[Choose] = []
         self._sides = seated(match)
-        self._chosen: dict[tuple[int, str], Script] = {}
+        self._chosen: dict[tuple[int, str], Genes] = {}
 
-    def answer(self, request: Choose) -> Script:
+    def answer(self, request: Choose) -> Genes:
         policy, key = self._sides[request.seat][1], (request.seat, request.state)
         if not isinstance(policy, Policy):
             raise Fault(f'asked a tactic for seat {request.seat}; ask only for a player with "policy"')

@@ -108,7 +108,7 @@ class Codec:
     def __init__(self, info: GameInfo) -> None:
         self._info = info
         self._rules: dict[SideName, Rules] = {"a": info.rules, "b": info.rules_b}
-        self._script: Callable[[SideName, Genes], str] = lru_cache(_CACHED_SCRIPTS)(self._write_script)
+        self._script: Callable[[SideName, Script], str] = lru_cache(_CACHED_SCRIPTS)(self._write_script)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Codec, (self._info,)
