@@ -11,9 +11,7 @@ def command(
     out: Path = Path("runs/paper-akads"),
     games: int = 100,
     runs: int = 10,
-    seed: options.Seed = 0,
-    workers: options.Workers = None,
-    cluster: options.Cluster = None,
+    work: options.ClusterWork = options.ClusterWork(),
     json: options.Json = False,
 ) -> None:
     """Runs Table 2 of the AKADS paper on Skirmish, and writes a report.
@@ -30,9 +28,7 @@ def command(
     from sparmate.papers.akads import paper_akads
 
     with progress_bar() as progress:
-        outcome = paper_akads(
-            out=out, games=games, runs=runs, seed=seed, workers=workers, cluster=cluster, progress=progress
-        )
+        outcome = paper_akads(out=out, games=games, runs=runs, progress=progress, **vars(work))
     if json:
         print_json(outcome.to_json())
         return

@@ -18,12 +18,8 @@ def command(
     style: options.Style = None,
     out: Path | None = None,
     budget: int | None = None,
-    game: options.GameName = "skirmish",
-    rival_game: options.RivalGame = None,
-    map: options.Maps = None,
-    seed: options.Seed = 0,
-    workers: options.Workers = None,
-    cluster: options.Cluster = None,
+    venue: options.Venue = options.Venue(),
+    work: options.ClusterWork = options.ClusterWork(),
     json: options.Json = False,
 ) -> None:
     """Proposes the few one-line changes that help a script most, in its own style.
@@ -51,13 +47,9 @@ def command(
             style=style,
             out=out,
             budget=budget,
-            game=game,
-            rival_game=rival_game,
-            map=map,
-            seed=seed,
-            workers=workers,
-            cluster=cluster,
             progress=progress,
+            **vars(venue),
+            **vars(work),
         )
     if json:
         print_json(advice.to_json())

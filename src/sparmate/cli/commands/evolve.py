@@ -17,12 +17,8 @@ def command(
     game: str | None = None,
     rival_game: options.RivalGame = None,
     map: options.Many = None,
-    method: options.Method = "default",
-    style: options.Style = None,
-    cases: options.Cases = None,
-    seed: options.Seed = 0,
-    workers: options.Workers = None,
-    cluster: options.Cluster = None,
+    search: options.Search = options.Search(),
+    work: options.ClusterWork = options.ClusterWork(),
     json: options.Json = False,
 ) -> None:
     """Evolves one script that beats a rival.
@@ -50,13 +46,9 @@ def command(
             game=game,
             rival_game=rival_game,
             map=map,
-            method=method,
-            style=style,
-            cases=cases,
-            seed=seed,
-            workers=workers,
-            cluster=cluster,
             progress=progress,
+            **vars(search),
+            **vars(work),
         )
     if json:
         print_json(counter.to_json())

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from sparmate.cli.options import Json, UnusedSeed, UnusedWorkers
+from sparmate.cli import options
 from sparmate.cli.output import print_json
 
 
@@ -14,9 +14,8 @@ def command(
     to: Literal["lua", "csharp", "boswars", "wargus"],
     out: Path,
     game: str | None = None,
-    seed: UnusedSeed = 0,
-    workers: UnusedWorkers = None,
-    json: Json = False,
+    work: options.NoWork = options.NoWork(),
+    json: options.Json = False,
 ) -> None:
     """Write an opponent or a script for another engine.
 

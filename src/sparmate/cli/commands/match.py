@@ -15,12 +15,8 @@ def command(
     *,
     games: int = 1,
     replay: Path | None = None,
-    game: options.GameName = "skirmish",
-    rival_game: options.RivalGame = None,
-    map: options.Maps = None,
-    seed: options.Seed = 0,
-    workers: options.Workers = None,
-    cluster: options.Cluster = None,
+    venue: options.Venue = options.Venue(),
+    work: options.ClusterWork = options.ClusterWork(),
     json: options.Json = False,
 ) -> None:
     """Plays two scripts against each other.
@@ -39,19 +35,7 @@ def command(
     from sparmate.api.matches import match
 
     with progress_bar() as progress:
-        played = match(
-            a,
-            b,
-            games=games,
-            replay=replay,
-            game=game,
-            rival_game=rival_game,
-            map=map,
-            seed=seed,
-            workers=workers,
-            cluster=cluster,
-            progress=progress,
-        )
+        played = match(a, b, games=games, replay=replay, progress=progress, **vars(venue), **vars(work))
     if json:
         print_json(played.to_json())
         return

@@ -3,8 +3,8 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from sparmate.cli import options
 from sparmate.cli.akads import command as akads
-from sparmate.cli.options import Cluster, Json, Seed, Workers
 from sparmate.cli.output import print_json, print_table, progress_bar
 
 command = App(name="paper", help="Run a paper's experiments again, and write a report.")
@@ -16,19 +16,15 @@ def gap(
     *,
     out: Annotated[Path, Parameter(help="The folder for report.html.")] = Path("runs/paper-gap"),
     runs: Annotated[int, Parameter(help="Runs of each setting.")] = 50,
-    seed: Seed = 0,
-    workers: Workers = None,
-    cluster: Cluster = None,
-    json: Json = False,
+    work: options.ClusterWork = options.ClusterWork(),
+    json: options.Json = False,
 ) -> None:
     """Runs the case-injection experiments of Miles et al. on Strike, and writes a report."""
     from sparmate.papers.gap import PUBLISHED, paper_gap
     from sparmate.papers.gap_experiments import MISSIONS, VARIANTS, Trial
 
     with progress_bar() as progress:
-        outcome = paper_gap(
-            out=out, runs=runs, seed=seed, workers=workers, cluster=cluster, progress=progress
-        )
+        outcome = paper_gap(out=out, runs=runs, progress=progress, **vars(work))
     if json:
         print_json(outcome.to_json())
         return

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from cyclopts import Parameter
 
-from sparmate.cli.options import Json, Many, Seed, UnusedWorkers
+from sparmate.cli import options
 from sparmate.cli.output import print_json
 
 
@@ -17,10 +17,10 @@ def command(
     profiles: Path | None = None,
     host: str = "127.0.0.1",
     token: Annotated[str | None, Parameter(env_var="SPARMATE_TOKEN")] = None,
-    origin: Many = None,
-    seed: Seed = 0,
-    workers: UnusedWorkers = None,
-    json: Json = False,
+    origin: options.Many = None,
+    seed: options.Seed = 0,
+    workers: options.UnusedWorkers = None,
+    json: options.Json = False,
 ) -> None:
     """Serve an opponent over HTTP, with a profile for each player.
 

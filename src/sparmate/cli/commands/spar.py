@@ -23,9 +23,7 @@ def command(
     no_observations: bool = False,
     game: str | None = None,
     map: options.Many = None,
-    seed: options.Seed = 0,
-    workers: options.Workers = None,
-    cluster: options.Cluster = None,
+    work: options.ClusterWork = options.ClusterWork(),
     json: options.Json = False,
 ) -> None:
     """Plays series of games in which an opponent learns. Its file is not changed.
@@ -71,10 +69,8 @@ def command(
             observations=not no_observations,
             game=game,
             map=map,
-            seed=seed,
-            workers=workers,
-            cluster=cluster,
             progress=progress,
+            **vars(work),
         )
     if json:
         print_json(outcome.to_json())

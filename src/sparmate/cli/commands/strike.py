@@ -6,7 +6,7 @@ from cyclopts import App, Parameter
 
 from sparmate.base.errors import InputError
 from sparmate.base.files import check_writable, write_file
-from sparmate.cli.options import Json, Method, Seed, UnusedSeed, UnusedWorkers, Workers
+from sparmate.cli import options
 from sparmate.cli.output import print_json, progress_bar
 
 if TYPE_CHECKING:
@@ -37,7 +37,6 @@ Every = Annotated[
     int | None, Parameter(help="Generations between injections. Default: log2 of the population.")
 ]
 Until = Annotated[float, Parameter(help="The share of the search after which injection stops.")]
-# So that one set of options serves a whole pipeline, also its steps that draw no chance and use one thread.
 
 
 @command.command
@@ -50,7 +49,7 @@ def plan(
     seconds: Annotated[
         float | None, Parameter(help="Stop after this long, with the best plan so far.")
     ] = None,
-    method: Method = "default",
+    method: options.Method = "default",
     cases: Cases = None,
     inject: Inject = "probabilistic-closest",
     inject_share: Share = 0.1,
@@ -58,9 +57,8 @@ def plan(
     inject_until: Until = 0.5,
     out: Out = None,
     draw: Draw = None,
-    seed: Seed = 0,
-    workers: Workers = None,
-    json: Json = False,
+    work: options.Work = options.Work(),
+    json: options.Json = False,
 ) -> None:
     """Plan Blue's mission."""
     from sparmate.api.strike_plan import plan_mission
@@ -75,9 +73,8 @@ def plan(
             seconds=seconds,
             cases=cases,
             injection=_injection(inject, inject_share, inject_every, inject_until),
-            seed=seed,
-            workers=workers,
             progress=progress,
+            **vars(work),
         )
     effort = f"rc {planned.rc:.2f}; {planned.evaluations:,} evaluations in {planned.seconds:.2f} s"
     _deliver(planned.to_json(), [*_sorties(planned.plan), *_totals(planned.score), effort], out, json)
@@ -91,9 +88,8 @@ def score(
     /,
     *,
     draw: Draw = None,
-    seed: UnusedSeed = 0,
-    workers: UnusedWorkers = None,
-    json: Json = False,
+    work: options.NoWork = options.NoWork(),
+    json: options.Json = False,
 ) -> None:
     """Score any plan, also one drawn by hand."""
     from sparmate.api.strike_score import score_plan
@@ -112,13 +108,12 @@ def fly(
     plan: Annotated[Path | None, Parameter(help="Set out on this plan. Default: plan first.")] = None,
     style: StyleFile = None,
     evaluations: Evaluations = None,
-    method: Method = "default",
+    method: options.Method = "default",
     cases: Cases = None,
     out: Out = None,
     draw: Draw = None,
-    seed: Seed = 0,
-    workers: Workers = None,
-    json: Json = False,
+    work: options.Work = options.Work(),
+    json: options.Json = False,
 ) -> None:
     """Play a mission through, and plan again at each pop-up."""
     from sparmate.api.strike_fly import fly_mission
@@ -132,9 +127,8 @@ def fly(
             method=method,
             evaluations=evaluations,
             cases=cases,
-            seed=seed,
-            workers=workers,
             progress=progress,
+            **vars(work),
         )
     story = [f"Set out on a plan worth {flight.planned_fitness:,.1f}."]
     story += [
@@ -148,10 +142,11 @@ def fly(
 def learn(
     *files: Annotated[str, Parameter(help="A mission and the plan recorded on it, for each recording.")],
     out: Annotated[Path, Parameter(help="Write the style to this file.")],
-    method: Annotated[Method, Parameter(show=False)] = "default",  # one style file serves both methods
-    seed: UnusedSeed = 0,
-    workers: UnusedWorkers = None,
-    json: Json = False,
+    method: Annotated[
+        options.Method, Parameter(show=False)
+    ] = "default",  # one style file serves both methods
+    work: options.NoWork = options.NoWork(),
+    json: options.Json = False,
 ) -> None:
     """Learn a routing style from recorded plans: MISSION PLAN [MISSION PLAN]..."""
     from sparmate.api.strike_learn import learn_strike_style
@@ -180,9 +175,8 @@ def advise(
     changes: Annotated[int, Parameter(help="The most changes to propose.")] = 3,
     out: Annotated[Path | None, Parameter(help="Write the changed plan to this file.")] = None,
     draw: Draw = None,
-    seed: UnusedSeed = 0,
-    workers: UnusedWorkers = None,
-    json: Json = False,
+    work: options.NoWork = options.NoWork(),
+    json: options.Json = False,
 ) -> None:
     """Propose the few small changes that help a plan most."""
     from sparmate.api.strike_advise import advise_plan
@@ -208,11 +202,10 @@ def red(
     profile: Annotated[Path | None, Parameter(help="What Red has learnt. It is made if missing.")] = None,
     frozen: Annotated[bool, Parameter(help="Learn nothing. Without a profile, place at random.")] = False,
     evaluations: Evaluations = None,
-    method: Method = "default",
+    method: options.Method = "default",
     draw: Draw = None,
-    seed: Seed = 0,
-    workers: Workers = None,
-    json: Json = False,
+    work: options.Work = options.Work(),
+    json: options.Json = False,
 ) -> None:
     """Let Red learn where to put its threats against one Blue."""
     from sparmate.api.strike_red import train_red
@@ -230,9 +223,8 @@ def red(
             frozen=frozen,
             method=method,
             evaluations=evaluations,
-            seed=seed,
-            workers=workers,
             progress=progress,
+            **vars(work),
         )
     lines = [
         _totals(each.flight.score, f"Mission {n}: fitness")[0] for n, each in enumerate(series.rounds, 1)
