@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from random import Random
 
-from sparmate.games.protocol import Bot, GameInfo, Match, Result, Side
-from sparmate.scripts.declare import Phase, phases
+from sparmate import Bot, GameInfo, Match, Phase, Result, Side, phases
 
 FRONTS = ("north", "centre", "south")
 

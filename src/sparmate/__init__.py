@@ -1,54 +1,54 @@
 """Sparmate gives a strategy game a computer opponent that learns.
 
-Each command is a function here, loaded on first use, so that `sparmate.runtime` stays free of heavy imports.
+`__init__.pyi` lists the public names. Type checkers read that list, and so does this module, which imports a name
+on its first use, so that a shipped game loads nothing heavy.
 """
 
+import sys
+from functools import cache
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from types import ModuleType
+from typing import Any
 
-if TYPE_CHECKING:
-    from sparmate.api.advising import advise as advise
-    from sparmate.api.checking import check as check
-    from sparmate.api.evolving import evolve as evolve
-    from sparmate.api.learning import learn as learn
-    from sparmate.api.matches import match as match
-    from sparmate.api.sparring import spar as spar
-    from sparmate.api.strike_advise import advise_plan as advise_plan
-    from sparmate.api.strike_draw import draw_map as draw_map
-    from sparmate.api.strike_fly import fly_mission as fly_mission
-    from sparmate.api.strike_learn import learn_strike_style as learn_strike_style
-    from sparmate.api.strike_plan import plan_mission as plan_mission
-    from sparmate.api.strike_red import train_red as train_red
-    from sparmate.api.strike_score import score_plan as score_plan
-    from sparmate.api.training import train as train
-    from sparmate.base.errors import InputError as InputError
-    from sparmate.base.errors import SparmateError as SparmateError
-
-_HOMES = {
-    "InputError": "base.errors",
-    "SparmateError": "base.errors",
-    "advise": "api.advising",
-    "advise_plan": "api.strike_advise",
-    "check": "api.checking",
-    "draw_map": "api.strike_draw",
-    "evolve": "api.evolving",
-    "fly_mission": "api.strike_fly",
-    "learn": "api.learning",
-    "learn_strike_style": "api.strike_learn",
-    "match": "api.matches",
-    "plan_mission": "api.strike_plan",
-    "score_plan": "api.strike_score",
-    "spar": "api.sparring",
-    "train": "api.training",
-    "train_red": "api.strike_red",
-}
+_MODULES = ("envs", "evolution", "runtime")
+_ALSO_PACKAGES = ("export", "studio")
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'sparmate' has no attribute {name!r}")
-    return getattr(import_module(f"sparmate.{_HOMES[name]}"), name)
+@cache
+def _homes() -> dict[str, str]:
+    """Each public name, and the module that it comes from."""
+    import ast
+    from importlib.resources import files
+
+    stub = ast.parse(files(__name__).joinpath("__init__.pyi").read_bytes())
+    imports = [line for line in stub.body if isinstance(line, ast.ImportFrom) and line.module != __name__]
+    return {alias.name: str(line.module) for line in imports for alias in line.names}
 
 
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+class _TopLevel(ModuleType):
+    @property
+    def __all__(self) -> list[str]:
+        return sorted(_homes())
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *_homes()})
+
+    def __getattr__(self, name: str) -> Any:
+        if name in _MODULES:  # first, since a game that is frozen into one program has no list to read
+            return import_module(f"{__name__}.{name}")
+        if name.startswith("_") or name not in _homes():
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        found = getattr(import_module(_homes()[name]), name)
+        if (
+            name in _ALSO_PACKAGES
+        ):  # so that a path such as `sparmate.studio.server` leads through the function
+            found.__dict__ = vars(import_module(f"{__name__}.{name}"))
+        return found
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        """Python binds each package that it imports to its parent, which here would hide a function."""
+        if name not in _ALSO_PACKAGES or not isinstance(value, ModuleType):
+            super().__setattr__(name, value)
+
+
+sys.modules[__name__].__class__ = _TopLevel

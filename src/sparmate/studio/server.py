@@ -43,3 +43,6 @@ def serve_studio(
             if browser:  # a text browser keeps its caller waiting
                 Thread(target=webbrowser.open, args=(url_of(listener),), daemon=True).start()
             run(app, listener)
+
+
+studio = serve_studio  # its name at the top level, where each function is called after its command
