@@ -2,8 +2,9 @@ import pytest
 from toys import PHASES, TREE
 
 from sparmate.base.models import parse_toml, validate
-from sparmate.scripts.declare import Phase, RuleFault, RulesTable, phases, tech_tree
+from sparmate.scripts.declare import Phase, RulesTable, phases, tech_tree
 from sparmate.scripts.genes import split_gene
+from sparmate.scripts.names import RuleFault
 
 
 def test_the_needs_give_the_papers_twenty_states():

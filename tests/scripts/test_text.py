@@ -32,7 +32,7 @@ def test_a_file_as_people_type_it(tmp_path):
         ("attack soldier 0", "from 1 to 200, not 0"),
         ("workers 1000000", "from 1 to 200, not 1000000"),
         ("workers 1,000", 'write it like "workers'),
-        ("workers 2.5", 'write it like "workers'),
+        ("workers 2.5", "must be whole"),
         ("attack soldier", "needs a count"),
         ("attack 6 soldier", 'write "attack soldier 6"'),
         ("attack soldier 6 archer 2", 'write "attack soldier 6, archer 2"'),

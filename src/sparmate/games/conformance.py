@@ -19,7 +19,7 @@ from sparmate.base.progress import Progress, silent
 from sparmate.games.external.process import log
 from sparmate.games.protocol import Bot, Counts, Game, GameInfo, Match, Result, Side, Tally
 from sparmate.scripts.drawing import random_script
-from sparmate.scripts.genes import Genes, Script
+from sparmate.scripts.genes import Genes, Script, fold
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script
 
@@ -106,14 +106,14 @@ def roster_faults(info: GameInfo) -> Iterator[tuple[list[str], str]]:
         yield [key], f'{quote(name)} cannot hold "@", which sets a rival\'s map; rename it'
     for rival in (rival for rival in info.rivals if rival not in sides):
         name, _, map = rival.partition("@")
-        if not _among(name, sides):
+        if not _among(name, [*sides, "defaults"]):
             yield ["rivals"], f"{quote(name)} is no bot or script; {suggest(name, sides)}"
         elif map and not _among(map, info.maps):
             yield ["rivals"], f"{quote(map)} is no map; {suggest(map, filter(None, info.maps))}"
 
 
 def _among(name: str, names: Sequence[str]) -> bool:
-    return name.strip().lower() in (other.lower() for other in names)
+    return fold(name.strip()) in map(fold, names)
 
 
 def _finding(title: str, check: Callable[[], None]) -> Finding:
@@ -205,10 +205,10 @@ class _Trial:
     def short_scripts(self) -> None:
         a, b = self._script(self.info.rules), self._script(self.info.rules_b)
         try:
-            self._play([self._match(a[:1], b[:1])])
+            self._play([self._match(a[:1], b[:1]), self._match((), ())])
         except (_Flaw, SparmateError) as fault:
             cure = "a script may leave out any gene and stop in any state, so give every choice a default"
-            raise _Flaw(f"{cure}. With scripts of one gene: {fault}") from None
+            raise _Flaw(f"{cure}. With scripts of one gene, or none: {fault}") from None
 
     def bot(self, name: str) -> None:
         self._play([self._match(b=Bot(name), seat=self.report.matches % 2)])
@@ -268,7 +268,8 @@ class _Trial:
     def _match(
         self, a: Side | None = None, b: Side | None = None, map: str = "", seat: int = 0, detail: bool = False
     ) -> Match:
-        a, b = a or self._script(self.info.rules), b or self._script(self.info.rules_b)
+        a = self._script(self.info.rules) if a is None else a
+        b = self._script(self.info.rules_b) if b is None else b
         return Match(a, b, map or self.info.maps[0], seat, self.rng.randrange(_SEEDS), detail)
 
     def _play(self, matches: list[Match]) -> list[Result]:

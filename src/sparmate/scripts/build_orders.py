@@ -70,5 +70,5 @@ def _force(rules: Rules, units: list[str], rng: Random) -> Gene:
     assert verb.usual and verb.legal
     low, high = math.sqrt(verb.usual.low), math.sqrt(min(_LARGEST * verb.usual.high, verb.legal.high))
     size = round(rng.uniform(low, high) ** 2)
-    counts = [size, *(rng.randint(verb.legal.low, size) for _ in units[1:])]
+    counts = [size, *(rng.randint(int(verb.legal.low), size) for _ in units[1:])]
     return Gene(ATTACK, tuple(map(Item, units, counts)))

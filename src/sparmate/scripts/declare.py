@@ -1,51 +1,33 @@
 """The two ways to declare rules: a tech tree, whose states follow from what needs what, or named phases."""
 
-import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
-from typing import Annotated, TypeVar
+from typing import Any
 
-from pydantic import BeforeValidator, StrictInt, StringConstraints
+from pydantic import StrictInt
 
-from sparmate.base.errors import InputError, quote, suggest
-from sparmate.base.models import Model, fold_keys
-from sparmate.scripts.genes import NAME, Gene, Item
+from sparmate.base.errors import quote
+from sparmate.base.models import validate
+from sparmate.scripts.genes import Gene, Item
+from sparmate.scripts.knobs import Knobs, declared_span
+from sparmate.scripts.names import ByName, Name, RuleFault, check_known, check_names
 from sparmate.scripts.rules import ATTACK, Rules, Span, Verb
 
 MAX_STATES = 4096
-MAX_NAMES = 500  # in any one table or list
-LARGEST_NUMBER = 10**9
 PHASE = "phase"
 
 Needs = Mapping[str, Sequence[str]]
-Choices = Mapping[str, Sequence[str]]
-Numbers = Mapping[str, tuple[int, int]]
-
-T = TypeVar("T")
-Name = Annotated[str, StringConstraints(to_lower=True)]
-ByName = Annotated[dict[str, T], BeforeValidator(fold_keys)]
 Range = tuple[StrictInt, StrictInt]
 
 
-class RuleFault(InputError):
-    """A fault in declared rules. With `key`, the reader of a file can name the line."""
-
-    def __init__(self, key: Sequence[str | int], cause: str) -> None:
-        super().__init__(cause, ".".join(map(str, key)) or None)
-        self.args = (key, cause)
-        self.key = tuple(key)
-
-
-class Phase(Model):
+class Phase(Knobs):
     """A stretch of a game in which a script makes some choices and sets some numbers."""
 
     name: Name
-    choices: ByName[list[Name]] = {}
-    numbers: ByName[Range] = {}
     next: list[Name] | None = None  # the phases that may follow; by default the one listed next
 
 
-class RulesTable(Model):
+class RulesTable(Knobs):
     """The `[rules]` table of a game file: `phases`, or the arguments of `tech_tree`."""
 
     phases: tuple[Phase, ...] = ()
@@ -55,8 +37,6 @@ class RulesTable(Model):
     start: tuple[Name, ...] = ()
     marks: tuple[Name, ...] = ()
     repeatable: tuple[Name, ...] = ()
-    choices: ByName[list[Name]] = {}
-    numbers: ByName[Range] = {}
     usual_workers: Range = (4, 30)
     usual_force: Range = (1, 14)
     most: StrictInt = 200
@@ -64,7 +44,7 @@ class RulesTable(Model):
     def build(self) -> Rules:
         """Raises `RuleFault` with a key inside this table."""
         if not self.phases:
-            return tech_tree(**self.model_dump(exclude={"phases"}))
+            return _tree_rules(self)
         if others := sorted(self.model_fields_set - {"phases"}):
             raise RuleFault([others[0]], "this belongs to a tech tree; rules with phases have nothing else")
         return phases(self.phases)
@@ -73,7 +53,7 @@ class RulesTable(Model):
 def phases(listed: Sequence[Phase]) -> Rules:
     """Rules whose states are phases. The gene `phase NAME` moves on to a later one."""
     names = [phase.name for phase in listed]
-    _check_names(["phases"], names)
+    check_names(["phases"], names)
     verbs = {PHASE: Verb("build", tuple(names[1:]))} if names[1:] else {}
     options, exits = {}, {}
     reached = {names[0]}
@@ -83,57 +63,61 @@ def phases(listed: Sequence[Phase]) -> Rules:
             raise RuleFault([*key, "name"], f'no earlier phase lists {quote(phase.name)} in its "next"')
         later = names[index + 1 :]
         following = later[:1] if phase.next is None else phase.next
-        _check_known([*key, "next"], following, later, "later phase")
+        check_known([*key, "next"], following, later, "later phase")
         reached.update(following)
-        settings = _settings(key, phase.choices, phase.numbers, taken=[PHASE])
+        settings = phase.verbs(key, taken=[PHASE])
         for word, verb in settings.items():
-            known = verbs.get(word, verb)
-            if known.legal != verb.legal:
-                raise RuleFault(key, f"{quote(word)} has another range in an earlier phase; rename one")
-            verbs[word] = verb._replace(names=tuple(dict.fromkeys(known.names + verb.names)))
+            verbs[word] = _merged(key, word, verbs.get(word, verb), verb)
         options[phase.name] = {word: verb.names for word, verb in settings.items()}
         if following:
             options[phase.name][PHASE] = tuple(following)
         exits[phase.name] = {Gene(PHASE, (Item(name),)): name for name in following}
     if not verbs.keys() - {PHASE}:
-        raise RuleFault(["phases"], "no phase has choices or numbers, so a script has nothing to decide")
+        raise RuleFault(
+            ["phases"], "no phase has choices, numbers or orders, so a script has nothing to decide"
+        )
     return Rules(tuple(names), verbs, options, exits)
 
 
-def tech_tree(
-    *,
-    units: Needs,
-    buildings: Needs,
-    research: Needs | None = None,
-    start: Collection[str] = (),
-    marks: Collection[str] = (),
-    repeatable: Collection[str] = (),
-    choices: Choices | None = None,
-    numbers: Numbers | None = None,
-    usual_workers: tuple[int, int] = (4, 30),
-    usual_force: tuple[int, int] = (1, 14),
-    most: int = 200,
-) -> Rules:
+def _merged(key: list[str | int], word: str, known: Verb, verb: Verb) -> Verb:
+    """One verb for a knob that several phases have. A later phase need not repeat its scale and default."""
+    other_order = verb.knob == "order" and set(known.names) != set(verb.names)
+    if (known.knob, known.legal, known.values) != (verb.knob, verb.legal, verb.values) or other_order:
+        raise RuleFault(key, f"{quote(word)} has another range in an earlier phase; rename one")
+    default = known.default if verb.default is None else verb.default
+    if known.default not in (None, default):
+        raise RuleFault([*key, "defaults", word], "an earlier phase gives it another default; keep one")
+    names = tuple(dict.fromkeys(known.names + verb.names))
+    return verb._replace(names=names, log=known.log or verb.log, default=default)
+
+
+def tech_tree(*, units: Needs, buildings: Needs, **more: Any) -> Rules:
     """Rules whose states are the sets of marking buildings that a script has put up.
 
     `units` (those that can join a force), `buildings` and `research` give the buildings that each name needs.
     A building marks states if something needs it, unless it stands at the `start`; so does each building or
     research in `marks`. A mark is ordered once, unless it is `repeatable`. States are numbered from "1", by
-    counting in binary with the first mark listed as the lowest bit. `choices` and `numbers` are the game's own
-    genes, legal in every state. Counts run from 1 to `most`, and evolution draws from the usual ranges.
+    counting in binary with the first mark listed as the lowest bit. The other arguments are those of
+    `RulesTable`: knobs, which are legal in every state, `most`, and the usual ranges that evolution draws from.
     """
-    research = research or {}
+    given = {"units": units, "buildings": buildings, **more}
+    return validate(RulesTable, {key: value for key, value in given.items() if value is not None}).build()
+
+
+def _tree_rules(table: RulesTable) -> Rules:
+    units, buildings, research = table.units, table.buildings, table.research
+    start, marks, repeatable = table.start, table.marks, table.repeatable
     _check_tree({"units": units, "buildings": buildings, "research": research}, start, marks, repeatable)
-    count = _span(["most"], (1, most))
-    force = Verb("combat", tuple(units), count, _usual("usual_force", usual_force, count))
+    count = declared_span(["most"], (1, table.most))
+    force = Verb("combat", tuple(units), count, _usual("usual_force", table.usual_force, count))
     verbs = {
-        "workers": Verb("economy", (), count, _usual("usual_workers", usual_workers, count)),
+        "workers": Verb("economy", (), count, _usual("usual_workers", table.usual_workers, count), "whole"),
         "build": Verb("build", tuple(buildings)),
         "research": Verb("research", tuple(research)),
         "defend": force,
         ATTACK: force,
     }
-    settings = {"workers": verbs["workers"], **_settings([], choices or {}, numbers or {}, taken=verbs)}
+    settings = {"workers": verbs["workers"], **table.verbs([], taken=verbs)}
     needs = {"build": buildings, "research": research, "defend": units, ATTACK: units}
     needed = {need for table in needs.values() for wanted in table.values() for need in wanted}
     marking = [("build", name) for name in buildings if name in marks or name in needed - set(start)]
@@ -190,11 +174,11 @@ def _check_tree(
     if not tables["units"]:
         raise RuleFault(["units"], "rules need phases, or at least one unit that can fight")
     for title, table in tables.items():
-        _check_names([title], table)
+        check_names([title], table)
         for name, wanted in table.items():
-            _check_known([title, name], wanted, [*buildings, *start], "building")
-    _check_known(["marks"], marks, [*buildings, *tables["research"]], "building or research")
-    _check_known(["repeatable"], repeatable, [*buildings, *tables["research"]], "building or research")
+            check_known([title, name], wanted, [*buildings, *start], "building")
+    check_known(["marks"], marks, [*buildings, *tables["research"]], "building or research")
+    check_known(["repeatable"], repeatable, [*buildings, *tables["research"]], "building or research")
     try:
         TopologicalSorter({name: wanted for name, wanted in buildings.items() if name not in start}).prepare()
     except CycleError as error:
@@ -202,47 +186,5 @@ def _check_tree(
         raise RuleFault(["buildings", circle[0]], f"can never be built: {' needs '.join(circle)}") from None
 
 
-def _settings(
-    key: list[str | int], choices: Choices, numbers: Numbers, taken: Iterable[str]
-) -> dict[str, Verb]:
-    _check_names([*key, "choices"], choices, taken)
-    _check_names([*key, "numbers"], numbers, [*taken, *choices])
-    verbs = {}
-    for word, names in choices.items():
-        _check_names([*key, "choices", word], names)
-        if not names:
-            raise RuleFault([*key, "choices", word], "list at least one name to choose")
-        verbs[word] = Verb("economy", tuple(names))
-    for word, ends in numbers.items():
-        span = _span([*key, "numbers", word], ends)
-        verbs[word] = Verb("economy", (), span, span)
-    return verbs
-
-
-def _span(key: list[str | int], ends: tuple[int, int]) -> Span:
-    if not -LARGEST_NUMBER <= ends[0] <= ends[1] <= LARGEST_NUMBER:
-        raise RuleFault(key, f"a range is [low, high], within ±{LARGEST_NUMBER:,}, not {list(ends)}")
-    return Span(*ends)
-
-
 def _usual(title: str, ends: tuple[int, int], legal: Span) -> Span:
-    return Span(*(min(max(end, legal.low), legal.high) for end in _span([title], ends)))
-
-
-def _check_names(key: list[str | int], names: Collection[str], taken: Iterable[str] = ()) -> None:
-    if len(names) > MAX_NAMES:
-        raise RuleFault(key, f"{len(names):,} names are over the limit of {MAX_NAMES}")
-    seen = set(taken)
-    for name in names:
-        if not re.fullmatch(NAME, name) or name != name.lower():
-            form = "a lower-case letter, then letters, digits, - or _"
-            raise RuleFault(key, f"{quote(name)} cannot stand in a script; a name is {form}")
-        if name in seen:
-            raise RuleFault(key, f"the name {quote(name)} is taken; choose another")
-        seen.add(name)
-
-
-def _check_known(key: list[str | int], names: Iterable[str], known: Collection[str], what: str) -> None:
-    for name in names:
-        if name not in known:
-            raise RuleFault(key, f"{quote(name)} is no {what}; {suggest(name, known)}")
+    return Span(*(min(max(end, legal.low), legal.high) for end in declared_span([title], ends)))

@@ -2,26 +2,26 @@
 
 from random import Random
 
-from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item
-from sparmate.scripts.rules import ATTACK, Rules, Span
+from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item, setting
+from sparmate.scripts.rules import ATTACK, Rules, Verb
 
 _DEEPEST = 10  # changes of state in a random script for a game with armies
+_NUDGE = 1 / 6  # of a range: the usual size of a step
 
 
 def random_gene(rules: Rules, state: str, word: str, rng: Random) -> Gene:
     """A gene with this verb that is legal in the state. It may leave the state."""
     verb, names = rules.verbs[word], rules.options[state][word]
+    if verb.knob == "order":
+        return Gene(word, tuple(map(Item, rng.sample(names, len(names)))))
     if verb.kind != "combat":
-        chosen = [rng.choice(names) if names else ""]
-    else:
-        # A unit that came late in the tech tree is what the state was reached for, so it weighs more.
-        drawn = rng.choices(names, range(1, len(names) + 1), k=rng.choice((1, 1, 1, 2, 2, 3)))
-        chosen = [name for name in names if name in drawn]
-    if verb.usual is None:
-        return Gene(word, (Item(chosen[0]),))
-    low, high = verb.usual
-    if verb.kind == "combat":
-        high = max(low, high // (len(chosen) + (word != ATTACK)))
+        return Gene(word, (Item(rng.choice(names)) if names else Item("", _random_number(verb, rng)),))
+    # A unit that came late in the tech tree is what the state was reached for, so it weighs more.
+    drawn = rng.choices(names, range(1, len(names) + 1), k=rng.choice((1, 1, 1, 2, 2, 3)))
+    chosen = [name for name in names if name in drawn]
+    assert verb.usual
+    low, high = map(int, verb.usual)
+    high = max(low, high // (len(chosen) + (word != ATTACK)))
     return Gene(word, tuple(Item(name, rng.randint(low, high)) for name in chosen))
 
 
@@ -57,11 +57,44 @@ def random_script(rules: Rules, rng: Random, state: str | None = None) -> Genes:
     return tuple(genes[:MAX_GENES])
 
 
-def nudged(number: int, usual: Span, legal: Span, rng: Random) -> int:
+def nudged(verb: Verb, number: float, rng: Random) -> float:
     """Another legal number near this one, if there is one; small steps are the likeliest."""
-    step = 1 + int(abs(rng.gauss(0, (usual.high - usual.low) / 6)))
-    moved = [min(max(number + sign * step, legal.low), legal.high) for sign in (1, -1)]
+    assert verb.usual and verb.legal
+    if verb.knob == "decimal" or verb.log or verb.values:
+        smallest = 1 / len(verb.values) if verb.values else 0.0
+        here, step = verb.position_of(number), smallest + abs(rng.gauss(0, _NUDGE))
+        moved = [verb.number_at(here + step), verb.number_at(here - step)]
+        if verb.knob == "whole":  # at the low end of a log scale, a small step rounds to nothing
+            moved = [max(moved[0], number + 1), min(moved[1], number - 1)]
+    else:
+        step = 1 + int(abs(rng.gauss(0, (verb.usual.high - verb.usual.low) * _NUDGE)))
+        moved = [number + step, number - step]
+    moved = [min(max(value, verb.legal.low), verb.legal.high) for value in moved]
     return rng.choice([value for value in moved if value != number] or moved)
+
+
+def retuned(rules: Rules, state: str, gene: Gene, rng: Random) -> Gene:
+    """The gene with its numbers nudged, one name of its list moved, its flag flipped or its choice drawn again."""
+    verb = rules.verbs[gene.verb]
+    if verb.knob == "order":
+        items = list(gene.items)
+        old, new = rng.sample(range(len(items)), 2)
+        items.insert(new, items.pop(old))
+        return Gene(gene.verb, tuple(items))
+    if verb.knob == "flag" and len(rules.options[state][gene.verb]) > 1:
+        return setting(gene.verb, not gene.value)
+    if verb.legal is None:
+        return random_gene(rules, state, gene.verb, rng)
+    return Gene(gene.verb, tuple(Item(name, nudged(verb, number or 0, rng)) for name, number in gene.items))
+
+
+def _random_number(verb: Verb, rng: Random) -> float:
+    assert verb.usual
+    if verb.values:
+        return rng.choice(verb.values)
+    if verb.knob == "decimal" or verb.log:
+        return verb.number_at(rng.random())
+    return rng.randint(int(verb.usual.low), int(verb.usual.high))
 
 
 def _random_tactic(rules: Rules, state: str, rng: Random) -> list[Gene]:

@@ -93,7 +93,7 @@ def change_army(rules: Rules, first: Parent, second: Parent, rng: Random) -> Gen
     for index in range(at, len(genes)):
         counts = dict(genes[index].items)
         if rules.verbs[genes[index].verb].kind == "combat" and old in counts and new not in counts:
-            counts[new] = rng.randint(1, counts[old] or 1) if joins else counts.pop(old)
+            counts[new] = rng.randint(1, int(counts[old] or 1)) if joins else counts.pop(old)
             genes[index] = Gene(genes[index].verb, tuple(Item(*item) for item in counts.items()))
     return repair(rules, genes, provide=True)
 

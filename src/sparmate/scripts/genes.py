@@ -1,21 +1,32 @@
 """Genes, reactions and scripts, and a gene's line of text. Standard library only, so that the run-time can use it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import NamedTuple
 
 from sparmate.base.errors import InputError, quote
 
-NAME = r"[^\W\d][\w-]*"
-"""A verb, or the name of a unit, building, upgrade, phase or choice."""
+LETTER = r"[\w./\u0300-\u036f\u0900-\u0eff-]"
+"""What a name may go on with. The ranges hold accents and vowel signs, which are no letters to `re`."""
+
+NUMBER = r"[+-]?(?:[0-9]{1,18}(?:\.[0-9]{1,24})?|\.[0-9]{1,24})(?:e[+-]?[0-9]{1,2})?"
+
+NAME = rf"(?!(?:{NUMBER}|[0-9.]+)(?!{LETTER}))\w{LETTER}*"
+"""A verb, or the name of a unit, building, upgrade, phase or choice: any word that is no number."""
+
+FLAGS = {"true": True, "false": False}
+
+Value = bool | int | float | str | tuple[str, ...]
+"""What a knob is set to."""
 
 MAX_GENES = 1000
 MAX_REACTIONS = 32
 MAX_CONDITIONS = 4  # of one reaction
 MAX_ORDERS = 8  # the genes of one reaction
 
-_ITEM = re.compile(rf"({NAME})?(?:(?:^|\s+)([+-]?[0-9]{{1,18}}))?")
+_ITEM = re.compile(rf"({NAME})?(?:(?:^|\s+)({NUMBER}))?")
 _VERB = re.compile(rf"({NAME})(?:\s+(.*))?", re.DOTALL)
 
 
@@ -23,10 +34,10 @@ class Item(NamedTuple):
     """What a gene acts on: a name (`mill`), a number (`10`, with the name ""), or both (`soldier 6`)."""
 
     name: str = ""
-    number: int | None = None
+    number: float | None = None  # an int, but for a decimal knob
 
     def __str__(self) -> str:
-        return self.name if self.number is None else f"{self.name} {self.number}".lstrip()
+        return self.name if self.number is None else f"{self.name} {_short_text(self.number)}".lstrip()
 
 
 class Gene(NamedTuple):
@@ -37,6 +48,14 @@ class Gene(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.verb} {', '.join(map(str, self.items))}".rstrip()
+
+    @property
+    def value(self) -> Value:
+        """A knob's setting as a plain value: a number, True or False, a name, or a list's names in order."""
+        if len(self.items) != 1:
+            return tuple(item.name for item in self.items)
+        name, number = self.items[0]
+        return FLAGS.get(name, name) if number is None else number
 
 
 Genes = tuple[Gene, ...]
@@ -84,17 +103,44 @@ def reactions_of(script: Iterable[Gene | Reaction]) -> tuple[Reaction, ...]:
     return tuple([line for line in script if isinstance(line, Reaction)])
 
 
+def setting(verb: str, value: Value) -> Gene:
+    """The gene that sets a knob to a value: the reverse of `Gene.value`."""
+    if isinstance(value, bool | str):
+        return Gene(verb, (Item(str(value).lower()),))
+    if isinstance(value, tuple):
+        return Gene(verb, tuple(map(Item, value)))
+    return Gene(verb, (Item("", value),))
+
+
+def fold(text: str) -> str:
+    """Text in lower case, with each accent stored in one way, however it was typed."""
+    return unicodedata.normalize("NFC", text.lower())
+
+
 def number_text(number: float) -> str:
     """The shortest digits that read back as this number, with no exponent."""
     return f"{Decimal(repr(float(number) + 0.0)):f}".removesuffix(".0")
 
 
+def _short_text(number: float) -> str:
+    """With an exponent, where plain digits would be too many to count. 2 and 2.0 read alike."""
+    if number and not 1e-5 <= abs(number) < 1e10:
+        return f"{Decimal(repr(float(number))).normalize():e}".replace("+", "")
+    return str(number) if isinstance(number, int) else number_text(number)
+
+
 def split_gene(line: str) -> Gene:
     """The gene that a line spells, whatever the game. Whether it is legal is for the rules to say."""
-    whole = _VERB.fullmatch(line.strip().lower())
+    whole = _VERB.fullmatch(fold(line.strip()))
     parts = [part.strip() for part in whole[2].split(",")] if whole and whole[2] else []
     items = [found for part in parts if part and (found := _ITEM.fullmatch(part))]
     if not whole or len(items) < len(parts):
         cure = 'write a verb, then names or numbers, as in "attack soldier 6, archer 4"'
         raise InputError(f"cannot read {quote(line.strip())}; {cure}")
-    return Gene(whole[1], tuple(Item(m[1] or "", None if m[2] is None else int(m[2])) for m in items))
+    return Gene(whole[1], tuple(Item(m[1] or "", _number(m[2])) for m in items))
+
+
+def _number(text: str | None) -> float | None:
+    if text is None:
+        return None
+    return int(text) if text.lstrip("+-").isdigit() else float(text)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from random import Random
 from typing import NamedTuple
 
-from sparmate.scripts.drawing import nudged, random_gene, random_script, staying_gene
-from sparmate.scripts.genes import Gene, Genes, Item, Reaction, Script
+from sparmate.scripts.drawing import random_script, retuned, staying_gene
+from sparmate.scripts.genes import Genes, Reaction, Script
 from sparmate.scripts.rules import Rules
 
 REPLACE_CHANCE = 0.25
@@ -88,15 +88,6 @@ PAPER_OPERATORS: Mapping[Operator, float] = {
     gene_biased: 0.3,
     randomisation: 0.1,
 }
-
-
-def retuned(rules: Rules, state: str, gene: Gene, rng: Random) -> Gene:
-    """The gene with its numbers nudged or, if it is a choice, drawn again."""
-    verb = rules.verbs[gene.verb]
-    if verb.usual is None or verb.legal is None:
-        return random_gene(rules, state, gene.verb, rng)
-    items = (Item(name, nudged(number or 0, verb.usual, verb.legal, rng)) for name, number in gene.items)
-    return Gene(gene.verb, tuple(items))
 
 
 def _state_starts(rules: Rules, script: Genes) -> dict[str, int]:

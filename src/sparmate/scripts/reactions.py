@@ -3,7 +3,16 @@
 import re
 
 from sparmate.base.errors import InputError, quote
-from sparmate.scripts.genes import MAX_CONDITIONS, MAX_ORDERS, Condition, Gene, Reaction, split_gene
+from sparmate.scripts.genes import (
+    LETTER,
+    MAX_CONDITIONS,
+    MAX_ORDERS,
+    Condition,
+    Gene,
+    Reaction,
+    fold,
+    split_gene,
+)
 
 EXAMPLE = '"when their.army > my.army: defend soldier 6"'
 
@@ -14,7 +23,7 @@ _OPERATOR = re.compile(r"\s*(>=|<=|=>|=<|==|!=|[<>=≥≤≠])\s*")
 _SPELLINGS = {"=>": ">=", "≥": ">=", "=<": "<=", "≤": "<=", "=": "==", "≠": "!="}
 _DIGITS = r"(?:[0-9]{1,6}:[0-5][0-9]|[0-9]{1,15}(?:\.[0-9]{1,20})?|\.[0-9]{1,20})"
 _NUMBER = rf"[+-]?{_DIGITS}"
-_NAME = rf"(?!{_DIGITS}(?![\w./-]))\w[\w./-]*"
+_NAME = rf"(?!{_DIGITS}(?!{LETTER}))\w{LETTER}*"
 _MULTIPLE = re.compile(
     rf"(?:(?P<before>{_NUMBER})\s*[*×]\s*)?(?P<other>{_NAME})(?:\s*[*×]\s*(?P<after>{_NUMBER}))?"
     rf"(?:\s*(?P<sign>[+-])\s*(?P<number>{_DIGITS}))?"
@@ -38,7 +47,7 @@ def split_reaction(line: str) -> Reaction:
 
 def split_parts(line: str) -> tuple[tuple[Condition, ...], list[str]]:
     """A reaction's conditions, and the text of each of its genes."""
-    line = " ".join(line.lower().split())
+    line = " ".join(fold(line).split())
     start = _START.match(line)
     halves = _COLON.split(line[start.end() :], maxsplit=1) if start else []
     orders = [part.strip() for part in halves[-1].split(";") if part.strip()] if len(halves) == 2 else []

@@ -1,23 +1,29 @@
 """What a side may do: which states exist, which genes are legal in each, and where a gene leads."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from sparmate.scripts.genes import Gene, Genes, Script, opening_of
+from sparmate.scripts.genes import Gene, Genes, Script, Value, opening_of
 
 Kind = Literal["economy", "build", "research", "combat"]
 """The paper's four kinds of gene. A game's own choices and numbers count as economy genes."""
 
+Knob = Literal["whole", "decimal", "numbers", "choice", "flag", "order"]
+"""What an economy gene sets: a whole number or a decimal from a range, one of some numbers or of some names,
+true or false, or all of its names in order of priority."""
+
 ATTACK = "attack"
+
+_STEPS = 1000  # at least so many decimals in a range: finer than matches can tell apart, and short to read
 
 
 class Span(NamedTuple):
-    """A range of whole numbers, ends included."""
+    """A range of numbers, ends included. They are ints, but for a decimal knob."""
 
-    low: int
-    high: int
+    low: float
+    high: float
 
 
 class Bounds(NamedTuple):
@@ -28,12 +34,59 @@ class Bounds(NamedTuple):
 
 
 class Verb(NamedTuple):
-    """The form of the genes that start with one word. A combat gene takes several items, any other one."""
+    """The form of the genes that start with one word. Only a force and an order take several items."""
 
     kind: Kind
     names: tuple[str, ...] = ()  # all that it takes in any state; none if it takes a bare number
     legal: Span | None = None  # the numbers that it takes, if any
     usual: Span | None = None  # the part of them that evolution draws from
+    knob: Knob | None = None  # for an economy gene
+    log: bool = False  # whether ratios matter, and not differences
+    values: tuple[float, ...] = ()  # of a "numbers" knob, rising
+    default: Value | None = None  # what the engine uses where no gene sets it, if the game says
+
+    @property
+    def several(self) -> bool:
+        return self.kind == "combat" or self.knob == "order"
+
+    def takes(self, number: float | None) -> bool:
+        """Whether an item of this verb may have this number."""
+        if number is None or self.legal is None:
+            return number is None and self.legal is None
+        if self.values:
+            return number in self.values
+        return self.legal.low <= number <= self.legal.high and (self.knob == "decimal" or number % 1 == 0)
+
+    def typed(self, number: float) -> float:
+        """A legal number as an int or a float, whichever the game declared."""
+        if self.values:
+            return self.values[self.values.index(number)]
+        return float(number) if self.knob == "decimal" else int(number)
+
+    def number_at(self, position: float) -> float:
+        """The legal number at a position from 0 to 1 of the usual range, on the verb's scale."""
+        assert self.usual
+        low, high = self.usual
+        position = min(max(position, 0.0), 1.0)
+        if self.values:
+            return self.values[round(position * (len(self.values) - 1))]
+        if position in (0, 1) or low == high:
+            return high if position else low
+        number = low * (high / low) ** position if self.log else low + (high - low) * position
+        if self.knob != "decimal":
+            return round(number)
+        width = min(high - low, 10 * number) if self.log else high - low
+        return min(max(round(float(number), -math.floor(math.log10(width / _STEPS))) + 0.0, low), high)
+
+    def position_of(self, number: float) -> float:
+        """The reverse of `number_at`."""
+        assert self.usual
+        low, high = self.usual
+        if low == high:
+            return 0.5
+        if self.values:
+            return self.values.index(number) / (len(self.values) - 1)
+        return math.log(number / low) / math.log(high / low) if self.log else (number - low) / (high - low)
 
 
 @dataclass(frozen=True)
@@ -65,14 +118,24 @@ class Rules:
             return False
         verb = self.verbs[gene.verb]
         distinct = len({item.name for item in gene.items})
-        if not 0 < len(gene.items) == distinct or (distinct > 1 and verb.kind != "combat"):
+        if not 0 < len(gene.items) == distinct or (distinct > 1 and not verb.several):
             return False
-        return all(
-            name in (names or ("",))
-            and (number is None) == (verb.legal is None)
-            and (number is None or verb.legal is None or verb.legal.low <= number <= verb.legal.high)
-            for name, number in gene.items
-        )
+        if verb.knob == "order" and distinct < len(names):
+            return False
+        return all(name in (names or ("",)) and verb.takes(number) for name, number in gene.items)
+
+    def settings(self, genes: Iterable[Gene]) -> dict[str, Value]:
+        """The value of each knob that these genes set, the last one winning, or that has a stated default."""
+        found = {word: verb.default for word, verb in self.verbs.items() if verb.default is not None}
+        knobs = (gene for gene in genes if gene.verb in self.verbs and self.verbs[gene.verb].knob)
+        return found | {gene.verb: self.value_of(gene) for gene in knobs}
+
+    def value_of(self, gene: Gene) -> Value:
+        """A knob's value, of the type that the game declared."""
+        verb, (name, number) = self.verbs[gene.verb], gene.items[0]
+        if number is not None:
+            return verb.typed(number)
+        return name if verb.knob == "choice" else gene.value
 
     def may_react(self, gene: Gene) -> bool:
         """Whether a gene of a known verb may stand in a reaction: any but a change of phase."""

@@ -9,6 +9,7 @@ from sparmate.base.files import MEGABYTE, StrPath, read_text
 from sparmate.scripts.conditions import check_names
 from sparmate.scripts.genes import (
     HOLD,
+    LETTER,
     MAX_GENES,
     MAX_REACTIONS,
     NAME,
@@ -17,6 +18,7 @@ from sparmate.scripts.genes import (
     Item,
     Reaction,
     Script,
+    fold,
     opening_of,
     reactions_of,
     split_gene,
@@ -25,8 +27,11 @@ from sparmate.scripts.reactions import is_reaction, split_parts
 from sparmate.scripts.rules import ATTACK, Rules, Verb
 
 _MAX_FAULTS = 10
-_LONGEST_GENE = 2000
+_LONGEST_GENE = 50_000  # characters; a list in order of priority may hold 500 long names
+_WORDS_TRIED = 8  # of a line that starts with no verb, in search of a cure
+_LISTED_VERBS = 20
 _COMMENT_COLUMN = 28
+_WORD = re.compile(rf"(?<!{LETTER}){NAME}")
 _GUIDE_MARK = re.compile(r"[\[(@*•-]*\s*\d[\d:./%)\]\s@-]*|[*•-]\s*")  # 14, 2:30, 9/10, "1.", a bullet
 
 
@@ -39,14 +44,18 @@ def read_script(path: StrPath, rules: Rules) -> Script:
 
 
 def parse_script(text: str, rules: Rules, place: object = None, state: str | None = None) -> Script:
-    """A script, or a tactic that starts in `state`. Reactions go to its end. Raises `InputErrors`."""
+    """A script, or a tactic that starts in `state`. Reactions go to its end. Raises `InputErrors`.
+
+    In a game without armies a script may be empty, which leaves every knob at the engine's default.
+    """
+    may_be_empty = state is None and ATTACK not in rules.verbs
     state = state or rules.start
     genes: list[Gene] = []
     reactions: list[Reaction] = []
     faults: list[InputError] = []
     for number, line in gene_lines(text):
         try:
-            if is_reaction(line):
+            if is_reaction(line) and (":" in line or fold(line.split()[0]) not in rules.verbs):
                 if len(reactions) >= MAX_REACTIONS:
                     raise InputError(f"a script may have {MAX_REACTIONS} reactions")
                 reactions.append(read_reaction(line, rules))
@@ -62,7 +71,7 @@ def parse_script(text: str, rules: Rules, place: object = None, state: str | Non
             faults.append(InputError(fault.cause, place, number))
             if len(faults) == _MAX_FAULTS or len(genes) >= MAX_GENES:
                 break
-    if not genes and not reactions and not faults:
+    if not genes and not reactions and not faults and not may_be_empty:
         example = _example(list(rules.verbs)[-1], rules)
         faults.append(InputError(f"the script has no genes; write one a line, such as {example}", place, 1))
     if faults:
@@ -120,11 +129,11 @@ def _read_gene(line: str, rules: Rules) -> Gene:
     """A gene that is legal in some state."""
     if len(line) > _LONGEST_GENE:
         raise InputError(f"a gene may have {_LONGEST_GENE:,} characters")
-    line = " ".join(line.lower().split())
-    if mark := _GUIDE_MARK.match(line):
+    line = " ".join(fold(line).split())
+    word, _, rest = line.partition(" ")
+    if word not in rules.verbs and (mark := _GUIDE_MARK.match(line)) and not _close_verb(word, rules):
         why = "genes run in order, with no supply count, time or bullet before them"
         raise InputError(f"cannot read {quote(line)}: {why}; {_cure(line[mark.end() :], rules)}")
-    word, _, rest = line.partition(" ")
     if line == HOLD.verb and word not in rules.verbs:
         raise InputError('"hold" belongs in a reaction, as in "when their.army > my.army: hold"')
     if word not in rules.verbs:
@@ -134,33 +143,46 @@ def _read_gene(line: str, rules: Rules) -> Gene:
         gene = split_gene(line)
     except InputError:
         raise InputError(f"cannot read {quote(line)}; {_reordered(word, rest, rules)}") from None
-    if not gene.items or (len(gene.items) > 1 and verb.kind != "combat"):
+    if not gene.items or (len(gene.items) > 1 and not verb.several):
         raise InputError(f"cannot read {quote(line)}; write it like {_example(word, rules)}")
     for index, item in enumerate(gene.items):
         _check_item(word, item, rules)
         if any(item.name == earlier.name for earlier in gene.items[:index]):
-            raise InputError(f"{item.name} stands twice in this line; give it one count")
-    return gene
+            cure = "give it one count" if verb.legal else "keep one"
+            raise InputError(f"{item.name} stands twice in this line; {cure}")
+    if verb.knob == "order":  # the names left out follow, in their usual order
+        usual = verb.default if isinstance(verb.default, tuple) else verb.names
+        return Gene(word, tuple(dict.fromkeys([*gene.items, *map(Item, usual)])))
+    return Gene(word, tuple(Item(name, n if n is None else verb.typed(n)) for name, n in gene.items))
 
 
 def _check_item(word: str, item: Item, rules: Rules) -> None:
     verb = rules.verbs[word]
     if bool(item.name) != bool(verb.names):
-        takes = "a name" if verb.names else "only a number"
+        takes = "true or false" if verb.knob == "flag" else "a name" if verb.names else "only a number"
         raise InputError(f"{word} takes {takes}; write it like {_example(word, rules)}")
     if verb.names and item.name not in verb.names:
-        cure = _gene_for(item.name, rules) or suggest(item.name, verb.names)
+        cure = ("" if verb.knob else _gene_for(item.name, rules)) or suggest(item.name, verb.names)
         raise InputError(f"{quote(item.name)} is no name that {word} takes; {cure}")
     if verb.legal is None:
         if item.number is not None:
-            raise InputError(f'{word} takes no number; write "{word} {item.name}", a line for each one')
+            cure = f'write "{word} {item.name}"' + ("" if verb.knob else ", a line for each one")
+            raise InputError(f"{word} takes no number; {cure}")
     elif item.number is None:
         raise InputError(f"{item.name} needs a count; write it like {_example(word, rules, item.name)}")
-    elif not verb.legal.low <= item.number <= verb.legal.high:
-        low, high = verb.legal
-        raise InputError(
-            f"the number for {item.name or word} must be from {low} to {high}, not {item.number}"
-        )
+    elif not verb.takes(item.number):
+        raise InputError(f"the number for {item.name or word} must be {legal_numbers(verb, item.number)}")
+
+
+def legal_numbers(verb: Verb, given: float) -> str:
+    """Which numbers a verb takes, for the message that refuses one."""
+    assert verb.legal
+    if verb.values:
+        legal = _join([str(Item("", value)) for value in verb.values], "or")
+    else:
+        whole = "whole, " if given % 1 and verb.knob != "decimal" else ""
+        legal = f"{whole}from {Item('', verb.legal.low)} to {Item('', verb.legal.high)}"
+    return f"{legal}, not {Item('', given)}"
 
 
 def _check_state(gene: Gene, rules: Rules, state: str) -> None:
@@ -179,16 +201,24 @@ def _check_state(gene: Gene, rules: Rules, state: str) -> None:
 
 def _cure(line: str, rules: Rules) -> str:
     """What to write for a line that starts with no verb, or for the rest of a guide's line."""
-    words = re.findall(NAME, line)
+    words = _WORD.findall(line)[:_WORDS_TRIED]
     if words and words[0] in rules.verbs and len(line.split()) > 1 and line.split()[0] == words[0]:
         return f"write {quote(line)}"
-    if words and (close := get_close_matches(words[0], rules.verbs, n=1, cutoff=0.7)):
-        return f'did you mean "{close[0]}"? Write it like {_example(close[0], rules)}'
+    if words and (meant := get_close_matches(words[0], rules.verbs, n=1, cutoff=0.7)):
+        return f'did you mean "{meant[0]}"? Write it like {_example(meant[0], rules)}'
     known = [name for verb in rules.verbs.values() for name in verb.names]
     for word in words:
         if close := get_close_matches(word, known, n=1, cutoff=0.75):
             return _gene_for(close[0], rules)
+    if len(rules.verbs) > _LISTED_VERBS:
+        return f"a gene starts with {', '.join(list(rules.verbs)[:_LISTED_VERBS])}, ..."
     return "a gene starts with " + _join(list(rules.verbs), "or")
+
+
+def _close_verb(word: str, rules: Rules) -> bool:
+    """Whether a word that looks like a guide's mark is rather a misspelt verb such as `1tnk`."""
+    numbered = [verb for verb in rules.verbs if verb[0].isdigit()]
+    return bool(get_close_matches(word, numbered, n=1, cutoff=0.7))
 
 
 def _gene_for(name: str, rules: Rules) -> str:
@@ -198,7 +228,7 @@ def _gene_for(name: str, rules: Rules) -> str:
 
 def _reordered(word: str, rest: str, rules: Rules) -> str:
     """The cure for a gene whose names and numbers are in the wrong order, or lack commas."""
-    names, numbers = re.findall(NAME, rest), re.findall(r"(?<![\w.])[0-9]{1,9}(?![\w.])", rest)
+    names, numbers = _WORD.findall(rest), re.findall(r"(?<![\w.])[0-9]{1,9}(?![\w.])", rest)
     if rules.verbs[word].kind == "combat" and names and len(names) == len(numbers):
         gene = Gene(word, tuple(Item(name, int(number)) for name, number in zip(names, numbers, strict=True)))
         return f"write {quote(gene)}"
@@ -208,7 +238,12 @@ def _reordered(word: str, rest: str, rules: Rules) -> str:
 
 def _example(word: str, rules: Rules, name: str = "") -> str:
     verb: Verb = rules.verbs[word]
-    number = (verb.usual.low + verb.usual.high) // 2 if verb.usual else None
+    if verb.knob == "order":
+        return quote(Gene(word, tuple(map(Item, verb.names[:3]))))
+    number = None
+    if verb.usual:
+        evenly_whole = verb.knob in (None, "whole") and not verb.log
+        number = (verb.usual.low + verb.usual.high) // 2 if evenly_whole else verb.number_at(0.5)
     return quote(Gene(word, (Item(name or next(iter(verb.names), ""), number),)))
 
 

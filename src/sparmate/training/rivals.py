@@ -9,9 +9,12 @@ from sparmate.base.errors import InputError, suggest
 from sparmate.base.files import StrPath, check_writable, listed
 from sparmate.games.load import use_map
 from sparmate.games.protocol import Bot, Game, Match, Side
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Script, fold
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script, read_script
+
+DEFAULTS = "defaults"
+"""The name of the empty script, which leaves everything to the engine. A game's own name goes first."""
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,14 @@ def load_rival(game: Game, rival: RivalRef, rules: Rules | None = None) -> Rival
     if isinstance(rival, Rival):
         return rival
     if not isinstance(rival, str | os.PathLike):
+        if not rival:
+            return Rival(DEFAULTS, ())
         return Rival("script", parse_script("\n".join(map(str, rival)), rules, "script"))
-    known = {name.lower() for name in [*game.info.scripts, *game.info.bots]}
+    known = {fold(name) for name in [*game.info.scripts, *game.info.bots, DEFAULTS]}
     readings = [
         (text, map_text)
         for text, map_text in _readings(str(rival))
-        if _is_file(text) or text.strip().lower() in known
+        if _is_file(text) or fold(text.strip()) in known
     ]
     text, map_text = readings[0] if readings else (str(rival), None)
     name, side = _named_side(game, text, rules)
@@ -114,8 +119,9 @@ def _named_side(game: Game, text: str, rules: Rules) -> tuple[str, Side]:
 def _built_in(game: Game, text: str, rules: Rules) -> tuple[str, Side]:
     info = game.info
     for name in [*info.scripts, *info.bots]:
-        if name.lower() == text.strip().lower():
+        if fold(name) == fold(text.strip()):
             return name, parse_script(info.scripts[name], rules, name) if name in info.scripts else Bot(name)
-    raise InputError(
-        f"no such file, built-in script or bot; {suggest(text, [*info.scripts, *info.bots])}", text
-    )
+    if fold(text.strip()) == DEFAULTS:
+        return DEFAULTS, ()
+    cure = suggest(text, [*info.scripts, *info.bots, DEFAULTS])
+    raise InputError(f"no such file, built-in script or bot; {cure}", text)

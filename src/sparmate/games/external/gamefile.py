@@ -16,7 +16,8 @@ from sparmate.base.models import Model, key_fault, parse_toml, validate
 from sparmate.games.conformance import roster_faults
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
 from sparmate.games.protocol import GameInfo
-from sparmate.scripts.declare import MAX_NAMES, ByName, RuleFault, RulesTable
+from sparmate.scripts.declare import RulesTable
+from sparmate.scripts.names import MAX_NAMES, ByName, RuleFault
 from sparmate.scripts.rules import Rules
 
 # An engine that forgets to flush must not work on one machine and hang on the next.

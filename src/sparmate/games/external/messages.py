@@ -13,7 +13,7 @@ from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.models import validate
 from sparmate.games.external.process import Fault, to_json
 from sparmate.games.protocol import Bot, GameInfo, Match, Points, Result, Side, Step, Tally
-from sparmate.scripts.genes import Genes, Script
+from sparmate.scripts.genes import Gene, Genes, Script
 from sparmate.scripts.rules import Rules
 
 VERSION = 1
@@ -169,12 +169,17 @@ def _tactic(rules: Rules, state: str, genes: Genes) -> dict[str, Any]:
         following = rules.after(following, gene)
     return {
         "state": state,
-        "genes": [
-            {"verb": verb, "items": [{"name": name, "number": number} for name, number in items]}
-            for verb, items in genes
-        ],
+        "genes": [_gene(rules, gene) for gene in genes],
         "next": None if following == state else following,
     }
+
+
+def _gene(rules: Rules, gene: Gene) -> dict[str, Any]:
+    verb = rules.verbs[gene.verb]
+    items = [{"name": name, "number": n if n is None else verb.typed(n)} for name, n in gene.items]
+    if verb.knob in ("flag", "order"):  # their items alone would need decoding
+        return {"verb": gene.verb, "items": items, "value": gene.value}
+    return {"verb": gene.verb, "items": items}
 
 
 def _read(model: type[Answer], message: dict[str, Any], number: int) -> Answer:

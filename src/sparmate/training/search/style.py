@@ -136,7 +136,7 @@ def fit_style(source: StrPath | StyleFile, info: GameInfo) -> Style:
 
 def _sizes(script: Script, rules: Rules) -> dict[str, float]:
     """The largest number of each setting, and the middle size of each kind of force."""
-    numbers: dict[str, list[int]] = {}
+    numbers: dict[str, list[float]] = {}
     for gene in opening_of(script):
         if rules.verbs[gene.verb].legal:
             numbers.setdefault(gene.verb, []).append(sum(item.number or 0 for item in gene.items))
