@@ -7,12 +7,12 @@ from typing import Literal
 import numpy as np
 
 from sparmate.base.errors import InputError
-from sparmate.games.protocol import Match, Points, Result, Step, Tally
+from sparmate.games.protocol import Match, Observation, Points, Result, Step, Tally
 from sparmate.games.skirmish.board import Board
-from sparmate.games.skirmish.faction import Faction
 from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.kernel.match import run
-from sparmate.scripts.genes import Genes
+from sparmate.games.skirmish.player import Player
+from sparmate.scripts.genes import Script
 
 MAX_SEED = 2**31 - 1
 _TOTALS = ["military", "building", "activated", "first_attack"]
@@ -29,28 +29,41 @@ class Batch:
 
     def __init__(
         self,
-        factions: tuple[Faction, Faction],
+        players: tuple[Player, Player],
         board: Board,
         matches: Sequence[Match],
-        scripts: Sequence[tuple[Genes, Genes]],
+        scripts: Sequence[tuple[Script, Script]],
     ) -> None:
-        self.factions, self.board = factions, board
-        self.fresh = np.frombuffer(bytearray(factions[0].side.data) + factions[1].side.data, layout.SIDE)
-        orders, jobs, first = bytearray(), [], 0
-        for match, (a, b) in zip(matches, scripts, strict=True):
+        self.players, self.board = players, board
+        self.factions = players[0].faction, players[1].faction
+        self.fresh = np.frombuffer(bytearray(players[0].side.data) + players[1].side.data, layout.SIDE)
+        for match in matches:
             if match.seat not in (0, 1) or not 0 <= match.seed <= MAX_SEED:
                 raise InputError(
                     f"a seat is 0 or 1 and a seed 0 to {MAX_SEED}, not {match.seat} and {match.seed}"
                 )
-            orders += factions[0].encode(a, factions[0].rules.start)[0]
-            orders += factions[1].encode(b, factions[1].rules.start)[0]
-            jobs.append((match.seed, match.seat, first, len(a), len(b), 0, 0, 0, 0, 0))
-            first += len(a) + len(b)
-        self.orders, self.jobs = np.frombuffer(orders, layout.ORDER), np.array(jobs, layout.JOB)
+        self.jobs = jobs = np.zeros(len(matches), layout.JOB)
+        jobs["seed"], jobs["seat"] = [match.seed for match in matches], [match.seat for match in matches]
+        encoded = [
+            player.encode(script) for pair in scripts for player, script in zip(players, pair, strict=True)
+        ]
+        self.orders, jobs["orders"] = _joined([script.orders for script in encoded], layout.ORDER)
+        self.reactions, jobs["reactions"] = _joined([script.reactions for script in encoded], layout.REACTION)
+        observed = [number for number, match in enumerate(matches) if match.observe]
+        self.samples = np.zeros(len(observed), layout.SAMPLE)
+        self.samples["step"] = layout.LOOK_PERIOD
+        jobs["sample"] = layout.NONE
+        jobs["sample"][observed] = range(len(observed))
         self.tallies = np.empty(2 * len(jobs), layout.TALLY)
 
     def run(self, world: np.ndarray, until: int) -> None:
-        run(world, self.board.record, self.fresh, self.orders, self.jobs, self.tallies, until)
+        scripts = self.fresh, self.orders, self.reactions
+        run(world, self.board.record, *scripts, self.jobs, self.tallies, self.samples, until)
+
+    def looks(self, row: int) -> tuple[Observation, ...]:
+        job = self.jobs[row // 2]
+        sample, player, seat = self.samples[job["sample"]], self.players[row % 2], job["seat"] ^ row % 2
+        return tuple(player.observation(views, seat) for views in sample["looks"]["views"][: sample["count"]])
 
     def steps(self, row: int) -> tuple[Step, ...]:
         """The states entered in a row of the tallies, where each match has a row for A and then one for B."""
@@ -62,17 +75,30 @@ class Batch:
         return tuple(steps)
 
     def results(self, detail: Sequence[bool]) -> list[Result]:
-        made, tallies = self.tallies["made"], []
+        made, samples, tallies = self.tallies["made"], self.jobs["sample"].tolist(), []
+        fired: list[list[tuple[int, int]]] = [[] for _ in range(len(made))]
+        where = np.nonzero(self.tallies["fired"] != layout.NONE)
+        for row, index, cycle in np.transpose([*where, self.tallies["fired"][where]]).tolist():
+            fired[row].append((index, cycle))
         for row, (military, building, activated, attack) in enumerate(self.tallies[_TOTALS].tolist()):
-            counts, steps = (
+            tally = Tally(
+                Points(military, building),
+                activated,
+                None if attack == layout.NONE else attack,
                 self.factions[row % 2].named(made[row]),
                 self.steps(row) if detail[row // 2] else (),
+                tuple(fired[row]),
+                () if samples[row // 2] == layout.NONE else self.looks(row),
             )
-            tallies.append(
-                Tally(Points(military, building), activated, None if attack < 0 else attack, counts, steps)
-            )
+            tallies.append(tally)
         ends = self.jobs[["cycles", "unit_cycles", "buildings_a", "buildings_b"]].tolist()
         return [_result(a, b, *end) for a, b, end in zip(tallies[::2], tallies[1::2], ends, strict=True)]
+
+
+def _joined(parts: Sequence[bytes], record: np.dtype) -> tuple[np.ndarray, np.ndarray]:
+    """All sides' records in one array, and for each match where A's begin, B's begin and B's end."""
+    ends = np.cumsum([0, *map(len, parts)]) // record.itemsize
+    return np.frombuffer(bytearray().join(parts), record), np.transpose([ends[:-1:2], ends[1::2], ends[2::2]])
 
 
 def _result(a: Tally, b: Tally, cycles: int, unit_cycles: int, buildings_a: int, buildings_b: int) -> Result:

@@ -12,7 +12,6 @@ from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.rules import BuildingKind, parse_rules
 from sparmate.scripts.declare import tech_tree
 from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item
-from sparmate.scripts.text import parse_script
 
 _VERBS = {
     "workers": layout.WORKERS,
@@ -20,6 +19,7 @@ _VERBS = {
     "research": layout.RESEARCH,
     "defend": layout.DEFEND,
     "attack": layout.ATTACK,
+    "hold": layout.HOLD,
 }
 _REMEMBERED = 1 << 15  # genes whose encoding is kept
 
@@ -53,12 +53,20 @@ class Faction:
             orders.append(order)
         return b"".join(orders), state
 
-    def can_run(self, text: str) -> bool:
-        try:
-            parse_script(text, self.rules)
-        except InputError:
-            return False
-        return True
+    def order(self, gene: Gene) -> np.ndarray:
+        """The ORDER record of a legal gene."""
+        order = np.zeros((), layout.ORDER)
+        order["verb"] = verb = _VERBS[gene.verb]
+        for name, number in gene.items:
+            if verb == layout.WORKERS:
+                order["what"] = number
+            elif verb == layout.BUILD:
+                order["what"] = self.kinds.index(name)
+            elif verb == layout.RESEARCH:
+                order["what"] = list(self.file.research).index(name)
+            else:
+                order["counts"][self.kinds.index(name)] = number
+        return order
 
     def after_building(self, state: str, kind: int) -> str:
         return (
@@ -91,21 +99,16 @@ class Faction:
     def _encode_gene(self, state: str, gene: Gene) -> tuple[bytes, str]:
         if not self.rules.allows(state, gene):
             raise InputError(f"the gene {quote(gene)} is not legal in state {state}")
-        order, (name, number) = np.zeros((), layout.ORDER), gene.items[0]
-        order["verb"] = verb = _VERBS[gene.verb]
-        if verb == layout.WORKERS:
-            order["what"] = number
-        elif verb == layout.BUILD:
-            order["what"] = self.kinds.index(name)
-        elif verb == layout.RESEARCH:
-            order["what"] = list(self.file.research).index(name)
-        else:
-            for name, number in gene.items:
-                order["counts"][self.kinds.index(name)] = number
-        return order.tobytes(), self.rules.after(state, gene)
+        return self.order(gene).tobytes(), self.rules.after(state, gene)
 
     def _mask(self, names: tuple[str, ...]) -> int:
         return sum(1 << self.kinds.index(name) for name in set(names))
+
+    def _all_needs(self, name: str) -> tuple[str, ...]:
+        found = [name]
+        for known in found:
+            found += [need for need in self.file.needs(known) if need not in found]
+        return tuple(found[1:])
 
     def _fresh_side(self) -> np.ndarray:
         file, side = self.file, np.zeros(1, layout.SIDE)
@@ -116,6 +119,7 @@ class Faction:
             file.start.workers,
         )
         state["last_attack"] = state["running"] = side[0]["tally"]["first_attack"] = layout.NONE
+        state["own"] = state["leading"] = side[0]["tally"]["fired"] = layout.NONE
         _copy({**dict(file.harvest), "cover": file.home.cover, "rest_heal": file.home.heal}, faction)
         faction["unit_kinds"], faction["all_kinds"] = len(file.units), len(self.kinds)
         faction["worker"] = [unit.harvests for unit in file.units.values()].index(True)
@@ -139,6 +143,7 @@ class Faction:
     def _fill_kind(self, name: str, record: np.void) -> None:
         kind = self.file.kinds[name]
         values = {"size": 1, "base": layout.NONE, **dict(kind), "needs": self._mask(self.file.needs(name))}
+        values["all_needs"] = self._mask(self._all_needs(name))
         if isinstance(kind, BuildingKind):
             values |= {"plot_group": self.plot_group(name), "marks": name in self.file.marks}
             values["base"] = self.kinds.index(kind.upgrades) if kind.upgrades else layout.NONE

@@ -17,9 +17,9 @@ from sparmate.games.skirmish import maps
 from sparmate.games.skirmish.batch import Batch, thread_world
 from sparmate.games.skirmish.board import Board, make_board
 from sparmate.games.skirmish.faction import Faction
-from sparmate.games.skirmish.kernel.layout import END_CYCLE
+from sparmate.games.skirmish.kernel.layout import END_CYCLE, LOOK_PERIOD, SECOND
+from sparmate.games.skirmish.player import players
 from sparmate.games.skirmish.running import RunningMatch
-from sparmate.scripts.genes import opening_of
 
 MAPS = ("small", "large", "open")
 SCRIPTS = ("balanced", "soldier-rush", "knight-rush")
@@ -52,19 +52,22 @@ class Skirmish:
             else _faction(packaged("rules.toml") if rules is None else rules)
         )
         b = _faction(rival_rules) if isinstance(rival_rules, str) else rival_rules or a
-        self.factions = a, b
+        self.factions, self.players = (a, b), players(a, b)
         self._added: dict[str, str] = {}
         self._boards: dict[str, Board] = {}
-        scripts = {name: text for name in SCRIPTS if b.can_run(text := packaged(f"{name}.txt"))}
+        scripts = {name: text for name in SCRIPTS if self.players[1].can_run(text := packaged(f"{name}.txt"))}
         self.info = GameInfo(
             name="skirmish",
-            rules=a.rules,
-            rival_rules=None if b.text == a.text else b.rules,
+            rules=self.players[0].rules,
+            rival_rules=None if b.text == a.text else self.players[1].rules,
             maps=MAPS,
             scripts=scripts,
             rivals=tuple(rival for rival in RIVALS if rival.partition("@")[0] in scripts),
             budget=100_000,
             end_cycle=END_CYCLE,
+            cycles_per_second=SECOND,
+            look_period=LOOK_PERIOD / SECOND,
+            runs_reactions=True,
             interactive=True,
             batch=50,
         )
@@ -131,21 +134,21 @@ class Skirmish:
 
     def start(self, match: Match) -> RunningMatch:
         """A match that can pause and go on. A side that takes live orders begins with the empty script."""
-        return RunningMatch(self.factions, self.board(match.map), match)
+        return RunningMatch(self.players, self.board(match.map), match)
 
     def play(self, matches: Sequence[Match]) -> list[Result]:
         results: dict[int, Result] = {}
         scripted = defaultdict(list)
         for index, match in enumerate(matches):
             if isinstance(match.a, tuple) and isinstance(match.b, tuple):
-                scripted[match.map].append((index, match, (opening_of(match.a), opening_of(match.b))))
+                scripted[match.map].append((index, match, (match.a, match.b)))
             else:
                 running = self.start(match)
                 running.advance()
                 results[index] = running.result()
         for name, rows in scripted.items():
             indices, group, scripts = zip(*rows, strict=True)
-            batch = Batch(self.factions, self.board(name), group, scripts)
+            batch = Batch(self.players, self.board(name), group, scripts)
             batch.run(thread_world(), END_CYCLE)
             results.update(zip(indices, batch.results([match.detail for match in group]), strict=True))
         return [results[index] for index in range(len(matches))]

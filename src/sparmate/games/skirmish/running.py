@@ -5,13 +5,22 @@ from typing import Any, Literal
 import numpy as np
 
 from sparmate.base.errors import InputError
-from sparmate.games.protocol import Bot, Counts, Match, Points, Policy, Result, Side
+from sparmate.games.protocol import Bot, Counts, Match, Observation, Points, Policy, Result, Side
 from sparmate.games.skirmish.batch import Batch, new_world, score
 from sparmate.games.skirmish.board import Board
-from sparmate.games.skirmish.faction import Faction
 from sparmate.games.skirmish.kernel import layout
-from sparmate.games.skirmish.kernel.view import sight
-from sparmate.scripts.genes import MAX_GENES, Gene, Genes, opening_of
+from sparmate.games.skirmish.kernel.view import fill_views, sight
+from sparmate.games.skirmish.player import Player
+from sparmate.scripts.genes import (
+    MAX_GENES,
+    MAX_REACTIONS,
+    Gene,
+    Genes,
+    Reaction,
+    Script,
+    opening_of,
+    reactions_of,
+)
 
 SideName = Literal["a", "b"]
 Order = tuple[int, SideName, Gene]  # a live order, and the cycle at which it was given
@@ -39,16 +48,20 @@ DOING = {
 class RunningMatch:
     """One match, stopped at cycle 0. Get it from `Skirmish.start`. However it is paused, it runs the same."""
 
-    def __init__(self, factions: tuple[Faction, Faction], board: Board, match: Match) -> None:
-        self.match, self.factions, self.board = match, factions, board
+    def __init__(self, players: tuple[Player, Player], board: Board, match: Match) -> None:
+        self.match, self.players, self.board = match, players, board
+        self.factions = players[0].faction, players[1].faction
         sides = match.a, match.b
         self._policies = {n: side for n, side in enumerate(sides) if _is_policy(side)}
-        a, b = (() if n in self._policies else opening_of(side) for n, side in enumerate(sides))  # type: ignore[arg-type]
-        self._batch, self.world = Batch(factions, board, [match], [(a, b)]), new_world()
+        a, b = (side if isinstance(side, tuple) else () for side in sides)
+        self._batch, self.world = Batch(players, board, [match], [(a, b)]), new_world()
         self._batch.fresh["asks"] = [n in self._policies for n in range(2)]
         self._sides = [self.world["sides"][0, match.seat ^ n] for n in range(2)]
-        self._genes = [list(a), list(b)]
-        self._planned = [f.encode(s, f.rules.start)[1] for f, s in zip(factions, (a, b), strict=True)]
+        self._genes = [list(opening_of(a)), list(opening_of(b))]
+        self._reactions = [reactions_of(a), reactions_of(b)]
+        self._planned = [
+            f.encode(opening_of(s), f.rules.start)[1] for f, s in zip(self.factions, (a, b), strict=True)
+        ]
         self._asked = [0, 0]
         self.orders: list[Order] = []
         self._batch.run(self.world, 0)
@@ -69,14 +82,18 @@ class RunningMatch:
             self._ask()
         return self.over
 
-    def append(self, player: SideName, genes: Genes) -> None:
-        """Adds genes to the end of a side's script. They run when their turn comes."""
-        n = PLAYERS.index(player)
-        side, first = self._sides[n], len(self._genes[n])
+    def append(self, player: SideName, script: Script) -> None:
+        """Adds to the end of a side's script. Genes run when their turn comes, and reactions from the next look."""
+        n, genes, reactions = PLAYERS.index(player), opening_of(script), reactions_of(script)
+        side, first, known = self._sides[n], len(self._genes[n]), len(self._reactions[n])
+        answers = self.players[n].encode_reactions(reactions, MAX_REACTIONS - known)
         orders, self._planned[n] = self.factions[n].encode(genes, self._planned[n], MAX_GENES - first)
         self._genes[n] += genes
         side["orders"][first : first + len(genes)] = np.frombuffer(orders, layout.ORDER)
         side["order_count"] = first + len(genes)
+        self._reactions[n] += reactions
+        side["reactions"][known : known + len(reactions)] = np.frombuffer(answers, layout.REACTION)
+        side["reaction_count"] = known + len(reactions)
 
     def order(self, player: SideName, gene: Gene) -> None:
         """A live player's order. It starts within two cycles, and from now on this side's genes never wait.
@@ -92,6 +109,15 @@ class RunningMatch:
         """All the genes that a side has been given."""
         return tuple(self._genes[PLAYERS.index(player)])
 
+    def reactions(self, player: SideName) -> tuple[Reaction, ...]:
+        return self._reactions[PLAYERS.index(player)]
+
+    def observation(self, player: SideName) -> Observation:
+        """What a side would see if it looked now."""
+        n = PLAYERS.index(player)
+        fill_views(self.world, self.board.record)
+        return self.players[n].observation(self.world["sides"]["shown"][0], self.match.seat ^ n)
+
     def planned_state(self, player: SideName) -> str:
         """The state after a side's last gene, in which its next gene must be legal."""
         return self._planned[PLAYERS.index(player)]
@@ -102,7 +128,10 @@ class RunningMatch:
         return self.factions[n].named(self._sides[n]["state"]["alive"])
 
     def status(self, player: SideName) -> dict[str, Any]:
-        """How a side stands, as JSON-able data. `running` is the place of its present gene in its script."""
+        """How a side stands, as JSON-able data.
+
+        `running` is the place of its present gene in its script, and `reacting` lists its reactions in force.
+        """
         n = PLAYERS.index(player)
         state, tally, faction = self._sides[n]["state"], self._sides[n]["tally"], self.factions[n]
         running, entered = int(state["running"]), faction.rules.start
@@ -118,6 +147,7 @@ class RunningMatch:
             "state": entered,
             "running": None if running == layout.NONE else running,
             "gene": "" if running == layout.NONE else str(self._genes[n][running]),
+            "reacting": [i for i in range(len(self._reactions[n])) if state["reacting"] >> i & 1],
             "alarm": bool(self.cycle < state["alarm_until"]),
             "counts": self.counts(player),
             "coming": faction.named(state["coming"]),

@@ -65,6 +65,8 @@ def record_step(world: World, side: Side, kind: int) -> None:
     other = world.sides[1 - side.seat]
     step = side.tally.steps[side.tally.step_count]
     side.tally.step_count += 1
+    if kind != NONE:
+        side.state.entered |= 1 << kind
     step.kind, step.cycle = kind, world.now
     step.points[0], step.points[1] = side.tally.military, side.tally.building
     step.points[2], step.points[3] = other.tally.military, other.tally.building
@@ -99,6 +101,7 @@ def found(world: World, board: Board, side: Side, kind: int, plot_index: int) ->
     _cover(world, building, building.id)
     claim_zone(world, side.seat, building.cx, building.cy, building.size)
     side.state.buildings += 1
+    side.state.rising[kind] += 1
     return building
 
 
@@ -106,6 +109,8 @@ def found(world: World, board: Board, side: Side, kind: int, plot_index: int) ->
 def open_doors(world: World, side: Side, building: Unit) -> None:
     """Puts a finished building to use."""
     _count_standing(side, building.kind, 1)
+    if building.task == RISING:
+        side.state.rising[building.kind] -= 1
     if building.plot == 0:
         side.state.depot = building.id
     if side.faction.kinds[building.kind].range:
@@ -132,8 +137,7 @@ def _credit(world: World, side: Side, kind: int) -> None:
     side.state.coming[kind] -= 1
     side.tally.made[kind] += 1
     side.tally.building += side.faction.kinds[kind].points
-    if side.faction.kinds[kind].marks and not side.state.entered >> kind & 1:
-        side.state.entered |= 1 << kind
+    if (side.state.opened & ~side.state.entered) >> kind & 1:
         record_step(world, side, kind)
 
 
@@ -184,6 +188,7 @@ def raze(world: World, building: Unit) -> None:
     state, task = side.state, building.task
     if task == RISING:
         state.coming[building.kind] -= 1
+        state.rising[building.kind] -= 1
     else:
         _count_standing(side, building.kind, -1)
     if task in (IDLE, WATCHING):

@@ -2,54 +2,63 @@
 
 from sparmate.base.jit import inner
 from sparmate.games.skirmish.kernel.bodies import settle_health
+from sparmate.games.skirmish.kernel.buildings import record_step
 from sparmate.games.skirmish.kernel.clock import roll, schedule
 from sparmate.games.skirmish.kernel.layout import (
     ASLEEP,
     ATTACK,
     ATTACKING,
     BUILD,
-    DEFEND,
     FIRST_SLOT,
     GROUND,
     GUARDING,
+    HOLD,
     MAX_UNITS,
     MILITIA,
     NOBODY,
     NONE,
     RESEARCH,
     SLOTS,
-    WORKERS,
     Board,
     Side,
     Unit,
     World,
 )
+from sparmate.games.skirmish.kernel.looking import settle_orders
 from sparmate.games.skirmish.kernel.spending import has_income, has_room, spend
 from sparmate.games.skirmish.kernel.workers import draft
 
-_PERIOD = 50  # the least cycles between a commander's looks, unless something calls it
+_PERIOD = 50  # the least cycles between a commander's turns, unless something calls it
 _JITTER = 21  # so that seeds differ from the start, and neither side always acts first
 _MILITIA_ODDS = 3  # workers are called until their points are this many times the intruders' lead
 
 
 @inner()
-def _start_gene(board: Board, side: Side, number: int) -> None:
+def _start_building(world: World, board: Board, side: Side, kind: int) -> None:
+    state = side.state
+    if side.faction.kinds[kind].marks:  # a reaction may have ordered it already
+        state.opened |= 1 << kind
+        state.wanted[kind], state.waiting = 1, 1
+        if state.have[kind]:
+            record_step(world, side, kind)
+            state.passing = 1
+    elif has_room(board, side, kind):
+        state.wanted[kind] = max(state.wanted[kind], state.have[kind] + state.coming[kind]) + 1
+        state.waiting = 1
+
+
+@inner()
+def _start_gene(world: World, board: Board, side: Side, number: int) -> None:
     state, order = side.state, side.orders[number]
     state.running = number
-    if order.verb == WORKERS:
-        state.workers_wanted = order.what
-    elif order.verb == RESEARCH:
+    if order.verb == RESEARCH:
         levels = side.faction.upgrades[order.what].levels
         state.ordered[order.what] = min(state.ordered[order.what] + 1, levels)
     elif order.verb == BUILD:
-        if has_room(board, side, order.what):
-            begun = state.have[order.what] + state.coming[order.what]
-            state.wanted[order.what] = max(state.wanted[order.what], begun) + 1
-            state.waiting = 1
+        _start_building(world, board, side, order.what)
     else:
-        counts = state.guard if order.verb == DEFEND else state.force
-        for kind in range(side.faction.unit_kinds):
-            counts[kind] = order.counts[kind]
+        state.own[order.verb] = number
+        settle_orders(side)
         if order.verb == ATTACK:
             state.last_attack, state.waiting = number, 1
 
@@ -79,11 +88,11 @@ def _send_force(world: World, side: Side) -> None:
     """Sends everyone at home who is not needed as a guard, so a dismissed guard goes along."""
     state, march = side.state, 0
     for index in range(side.faction.unit_kinds):
-        state.force[index] = 0
         if state.home[index] > state.guard[index]:
             march = max(march, side.faction.kinds[index].pace)
     if march == 0:
         return
+    state.attacks += 1
     if side.tally.first_attack == NONE:
         side.tally.first_attack = world.now
     for slot in range(FIRST_SLOT, state.top):
@@ -97,20 +106,33 @@ def _send_force(world: World, side: Side) -> None:
 
 
 @inner()
+def _force_leaves(world: World, board: Board, side: Side) -> bool:
+    """Sends the force if it may go. It stands for the opening's, even if it is a reaction's."""
+    state = side.state
+    if state.threat > 0 or state.leading[HOLD] != NONE or not _force_is_ready(world, board, side):
+        return False
+    _send_force(world, side)
+    state.own[ATTACK] = NONE
+    settle_orders(side)
+    return True
+
+
+@inner()
 def _is_done(world: World, board: Board, side: Side) -> bool:
     """Whether the running gene lets the script go on. A force that is ready leaves here."""
     state, order = side.state, side.orders[side.state.running]
     if order.verb == BUILD:
         return side.eager == 1 or state.have[order.what] >= state.wanted[order.what]
-    if state.threat > 0 or not _force_is_ready(world, board, side):
-        return False
-    _send_force(world, side)
-    return True
+    return state.leading[ATTACK] == NONE and _force_leaves(world, board, side)
 
 
 @inner()
 def _run_genes(world: World, board: Board, side: Side) -> None:
     state, tally = side.state, side.tally
+    sent = state.leading[ATTACK] != NONE and _force_leaves(world, board, side)
+    if sent and state.waiting and side.orders[state.running].verb == ATTACK:
+        state.waiting = 0
+    state.passing = 0
     while True:
         # A repeated attack gives way to a new gene, and so does whatever a live player ordered last.
         more = tally.activated < side.order_count
@@ -120,10 +142,12 @@ def _run_genes(world: World, board: Board, side: Side) -> None:
         state.waiting, state.repeating = 0, not more
         if not more:
             break
-        _start_gene(board, side, tally.activated)
+        _start_gene(world, board, side, tally.activated)
         tally.activated += 1
+        if state.passing:  # into a new state, where a policy must be asked before the script goes on
+            return
     if state.last_attack != NONE:
-        _start_gene(board, side, state.last_attack)
+        _start_gene(world, board, side, state.last_attack)
 
 
 @inner()
@@ -160,4 +184,4 @@ def command(world: World, board: Board, commander: Unit) -> None:
         _call_militia(world, board, side)
     _run_genes(world, board, side)
     spend(world, board, side)
-    schedule(world, commander, _PERIOD + roll(world, _JITTER))
+    schedule(world, commander, 1 if side.state.passing else _PERIOD + roll(world, _JITTER))

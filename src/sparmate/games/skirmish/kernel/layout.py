@@ -19,6 +19,8 @@ Record: TypeAlias = Any
 
 SECOND = 30  # cycles
 END_CYCLE = 54_000
+LOOK_PERIOD = 5 * SECOND  # a force needs several looks to cross the small map, so it is seen in time
+LASTING_LOOKS = 3  # a reaction is in force at the look that finds it true, and at the next two
 MAX_UNITS = 200
 MAX_UNIT_KINDS = 16
 MAX_KINDS = 48  # of units and buildings together; a set of kinds is a bit mask
@@ -26,6 +28,10 @@ MAX_RESEARCH = 24
 MAX_LEVELS = 8
 MAX_MARKS = 10  # buildings that mark states
 MAX_ORDERS = 1000
+MAX_REACTIONS = 32
+MAX_CONDITIONS = 4  # of one reaction
+MAX_ANSWERS = 8  # the genes of one reaction
+MAX_SAMPLES = 12  # looks that a result keeps
 MAX_PLOTS = 80
 MAX_MINES = 16
 MAX_BEACONS = 324
@@ -45,7 +51,9 @@ WHEEL = 2048
 NO_PATH = 1  # a path is directions of 3 bits each, the next one lowest, under a leading 1
 
 GROUND, AIR = 0, 1
-WORKERS, BUILD, RESEARCH, DEFEND, ATTACK = range(5)  # verbs
+WORKERS, BUILD, RESEARCH, DEFEND, ATTACK, HOLD = range(6)
+VERBS = 6
+LESS, EQUAL, GREATER = 1, 2, 4  # a condition accepts a set of these
 HALL_PLOT, TECH_PLOT, WORKS_PLOT, SMALL_PLOT, TOWER_PLOT = range(5)
 PLOT_GROUPS = 5
 
@@ -57,6 +65,16 @@ RISING, IDLE, TRAINING, RESEARCHING, UPGRADING = range(13, 18)  # buildings
 
 # What is added to a target's distance, in half tiles: fighters are shot first, and buildings last.
 FIGHTER_RANK, WORKER_RANK, BUILDING_RANK, UNSEEN = 0, 4, 16, 1 << 14
+
+# A side's view is what there is to see of it. First come its units and finished buildings by kind, the same
+# with the buildings that are going up, and its levels of research.
+HAVE, SEEN, LEVELS = 0, MAX_KINDS, 2 * MAX_KINDS
+TIME = LEVELS + MAX_RESEARCH
+DISTANCE, GOLD, WOOD, ATTACKS = range(TIME + 1, TIME + 5)
+ARMY_WORTH, HOME_WORTH, ATTACKING_WORTH, INTRUDING_WORTH, AIR_WORTH, ANTIAIR_WORTH = range(
+    TIME + 5, TIME + 11
+)
+VIEW = ANTIAIR_WORTH + 1
 
 # Directions turn clockwise from east, so that adding 4 mirrors one.
 DX = np.array([1, 1, 0, -1, -1, -1, 0, 1])
@@ -75,6 +93,7 @@ KIND = _record(
     "layer hits_air splash heal size food gold_bonus wood_bonus "
     "at base plot_group marks",  # `at` trains it; `base` is the building that it upgrades
     needs=np.int64,
+    all_needs=np.int64,  # with what those need in turn
 )
 LEVEL = _record("gold wood time")
 UPGRADE = _record("at levels pierce armor range heal", kinds=np.int64, costs=(LEVEL, MAX_LEVELS))
@@ -86,6 +105,13 @@ FACTION = _record(
     upgrades=(UPGRADE, MAX_RESEARCH),
 )
 ORDER = _record("verb what", np.int16, counts=(np.int16, MAX_UNIT_KINDS))  # a gene
+CONDITION = _record(  # `whose` is 0 for the side's own view and 1 for the other's
+    "whose what other_whose other accepts", np.int16, factor=np.float64, number=np.float64
+)
+REACTION = _record(
+    "condition_count order_count", conditions=(CONDITION, MAX_CONDITIONS), orders=(ORDER, MAX_ANSWERS)
+)
+SAMPLE = _record("count step", looks=(_record(views=(np.float64, (2, VIEW))), MAX_SAMPLES))  # views by seat
 
 PLACE = _record("cx cy size tile")
 PLOT = _record("cx cy size tile door group")
@@ -132,18 +158,26 @@ TALLY = _record(
     "military building activated first_attack step_count",
     np.int64,
     made=(np.int32, MAX_KINDS + MAX_RESEARCH),
+    fired=(np.int32, MAX_REACTIONS),  # the cycle at which each reaction first came true
     steps=(STEP, MAX_MARKS + 1),
 )
 _PER_KIND = (np.int32, MAX_KINDS)
 STATE = _record(  # the part of a side that starts at zero
     "top living population supply buildings cutters militia mine_route depot gold_bonus wood_bonus "
     "alarm_until struck_until intruder threat waiting repeating running last_attack workers_wanted "
-    "gold wood spare_gold spare_wood earned_gold earned_wood spent_gold spent_wood standing entered",
+    "gold wood spare_gold spare_wood earned_gold earned_wood spent_gold spent_wood standing attacks "
+    "opened entered passing "  # marks that the opening has ordered, and those that have stood since
+    "reacting",  # a bit for each reaction in force
     np.int64,
+    own=(np.int16, VERBS),  # the opening's standing gene of each verb
+    leading=(np.int16, VERBS),  # the first reaction in force with that verb, and which of its genes it is
+    leading_order=(np.int16, VERBS),
+    lasts_until=(np.int32, MAX_REACTIONS),
     alive=_PER_KIND,  # living units and finished buildings, by their present kind
     have=_PER_KIND,  # finished buildings; a keep counts as a hall too
     idle=_PER_KIND,
     coming=_PER_KIND,  # paid for, and not yet finished
+    rising=_PER_KIND,
     wanted=_PER_KIND,
     home=_PER_KIND,
     guard=_PER_KIND,
@@ -153,7 +187,8 @@ STATE = _record(  # the part of a side that starts at zero
     taken=(np.int8, MAX_PLOTS),
 )
 SIDE = _record(
-    "seat sign order_count asks eager hurry",  # `asks`: pause on entering a state; `eager`: genes never wait
+    "seat sign order_count reaction_count scale "  # `scale`: the points that are a worth of 1
+    "asks eager hurry",  # `asks`: pause on entering a state; `eager`: genes never wait
     # What the other side sees, in columns, so that the search for a target runs in vector instructions.
     xs=(np.int32, SLOTS),
     ys=(np.int32, SLOTS),
@@ -162,10 +197,13 @@ SIDE = _record(
     state=STATE,
     tally=TALLY,
     faction=FACTION,
+    shown=(np.float64, VIEW),  # its view
+    blank=ORDER,
     orders=(ORDER, MAX_ORDERS),
+    reactions=(REACTION, MAX_REACTIONS),
 )
 WORLD = _record(
-    "now stop over dice serial unit_cycles counted stride rows searches",
+    "now stop next_look over dice serial unit_cycles counted stride rows searches",
     np.int64,
     steps=(np.int32, 8),  # direction -> change of tile
     mines=(np.int64, MAX_MINES),
@@ -176,7 +214,10 @@ WORLD = _record(
     trail=(np.int64, MAX_TILES),  # 8 * the last search that came to a tile + the direction in which it came
     queue=(np.int32, MAX_TILES),
 )
-JOB = _record(  # one match of a batch, and how it stands; `first` indexes the batch's genes
-    "seed seat first count_a count_b begun cycles unit_cycles buildings_a buildings_b", np.int64
+JOB = _record(  # one match of a batch, and how it stands
+    "seed seat sample begun cycles unit_cycles buildings_a buildings_b",
+    np.int64,
+    orders=(np.int64, 3),  # where A's begin among the batch's, where B's begin, and where those end
+    reactions=(np.int64, 3),
 )
 SIGHTING = _record("serial seat kind cx cy hp task target")  # a unit as a viewer sees it

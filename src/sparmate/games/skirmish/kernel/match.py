@@ -18,6 +18,7 @@ from sparmate.games.skirmish.kernel.layout import (
     END_CYCLE,
     FOREST_ROUTES,
     FREE,
+    LOOK_PERIOD,
     MAX_MINES,
     NOBODY,
     NONE,
@@ -30,6 +31,7 @@ from sparmate.games.skirmish.kernel.layout import (
     Side,
     World,
 )
+from sparmate.games.skirmish.kernel.looking import look
 from sparmate.games.skirmish.kernel.workers import guard_route, work
 
 _START_JITTER = 16
@@ -37,7 +39,7 @@ _START_JITTER = 16
 
 @inner()
 def _clear(world: World, board: Board, seed: int) -> None:
-    world.now = world.over = world.serial = world.unit_cycles = world.counted = 0
+    world.now = world.next_look = world.over = world.serial = world.unit_cycles = world.counted = 0
     world.stride, world.rows = board.stride, board.rows
     seed_dice(world, seed)
     for direction in range(8):
@@ -94,15 +96,20 @@ def _make_camp(world: World, board: Board, side: Side) -> None:
 
 
 @inner()
-def _begin(world: World, board: Board, job: Record, fresh: np.ndarray, orders: np.ndarray) -> None:
+def _begin(
+    world: World, board: Board, job: Record, fresh: np.ndarray, orders: np.ndarray, reactions: np.ndarray
+) -> None:
     for player in range(2):
         seat = job.seat ^ player
         world.sides[seat] = fresh[player]
         side = world.sides[seat]
         side.seat, side.sign = seat, 1 - 2 * seat
-        side.order_count = job.count_b if player else job.count_a
+        side.order_count = job.orders[player + 1] - job.orders[player]
         for number in range(side.order_count):
-            side.orders[number] = orders[job.first + player * job.count_a + number]
+            side.orders[number] = orders[job.orders[player] + number]
+        side.reaction_count = job.reactions[player + 1] - job.reactions[player]
+        for number in range(side.reaction_count):
+            side.reactions[number] = reactions[job.reactions[player] + number]
     _clear(world, board, job.seed)
     first = roll(world, 2)  # so that neither seat gains from the order of updates
     for turn in range(2):
@@ -133,13 +140,16 @@ def _play_cycle(world: World, board: Board) -> None:
 
 
 @inner()
-def _advance(world: World, board: Board, until: int) -> None:
+def _advance(world: World, board: Board, job: Record, samples: np.ndarray, until: int) -> None:
     for seat in range(2):
         if world.sides[seat].hurry:
             world.sides[seat].hurry = 0
             call_commander(world, seat)
     world.stop = world.now if world.over else min(until, END_CYCLE)
     while world.now < world.stop:
+        if world.now == world.next_look:
+            world.next_look += LOOK_PERIOD
+            look(world, board, job, samples)
         _play_cycle(world, board)
         world.now += 1
     world.over |= world.now == END_CYCLE
@@ -151,8 +161,10 @@ def run(
     boards: np.ndarray,
     fresh: np.ndarray,
     orders: np.ndarray,
+    reactions: np.ndarray,
     jobs: np.ndarray,
     tallies: np.ndarray,
+    samples: np.ndarray,
     until: int,
 ) -> None:
     """Plays the jobs in turn in one world, up to cycle `until` or a pause. `fresh` holds sides A and B."""
@@ -160,8 +172,8 @@ def run(
     for number in range(len(jobs)):
         job = jobs[number]
         if not job.begun:
-            _begin(world, board, job, fresh, orders)
-        _advance(world, board, until)
+            _begin(world, board, job, fresh, orders, reactions)
+        _advance(world, board, job, samples, until)
         a, b = world.sides[job.seat], world.sides[1 - job.seat]
         tallies[2 * number], tallies[2 * number + 1] = a.tally, b.tally
         job.cycles, job.buildings_a, job.buildings_b = world.now, a.state.buildings, b.state.buildings

@@ -5,6 +5,7 @@ import numpy as np
 from sparmate.base.jit import kernel
 from sparmate.games.skirmish.kernel.bodies import health, kind_of
 from sparmate.games.skirmish.kernel.layout import COMMANDING, ON_TRIP, SLOTS, WATCHING
+from sparmate.games.skirmish.kernel.looking import fill_view
 from sparmate.games.skirmish.kernel.workers import trip_progress
 
 
@@ -24,3 +25,10 @@ def sight(worlds: np.ndarray, boards: np.ndarray, sightings: np.ndarray) -> None
             row.cx, row.cy = 2 * (tile % world.stride) + 1, 2 * (tile // world.stride) + 1
         elif unit.task <= WATCHING and unit.engaged:
             row.target = (1 - unit.seat) * SLOTS + unit.target
+
+
+@kernel
+def fill_views(worlds: np.ndarray, boards: np.ndarray) -> None:
+    """Brings both sides' views up to date, between looks."""
+    for seat in range(2):
+        fill_view(worlds[0], boards[0], worlds[0].sides[seat])
