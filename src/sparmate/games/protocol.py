@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import Literal, NamedTuple, Protocol, runtime_checkable
 
-from sparmate.scripts.genes import Genes, Script
+from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import Rules
 
 Counts = Mapping[str, int]
@@ -28,8 +28,11 @@ class Bot:
 class Policy(Protocol):
     """A side that decides as it goes. Only an interactive game is given one."""
 
-    def choose(self, state: str, observation: Counts) -> Genes:
-        """The genes to run in a state, asked for on entering it. The start state is entered too."""
+    def choose(self, state: str, observation: Counts) -> Script:
+        """The genes to run in a state, asked for on entering it. The start state is entered too.
+
+        Any reactions among them join the side's own for the rest of the match.
+        """
 
 
 Side = Script | Bot | Policy

@@ -10,7 +10,7 @@ from sparmate.base.errors import quote
 from sparmate.games.external.messages import VERSION, Choose, Codec, seated
 from sparmate.games.external.process import Fault, Late, Process, Supervisor, clock, to_json
 from sparmate.games.protocol import GameInfo, Match, Policy, Result, Step
-from sparmate.scripts.genes import Genes
+from sparmate.scripts.genes import Genes, opening_of
 
 TIME_LIMIT = 60.0
 START_LIMIT = 15.0
@@ -103,7 +103,7 @@ class _Choices:
             raise Fault(f"asked twice for the state {quote(request.state)}; ask once, on entering it")
         self.asked.append(request)
         if key not in self._chosen:
-            self._chosen[key] = policy.choose(request.state, request.observation)
+            self._chosen[key] = opening_of(policy.choose(request.state, request.observation))
         return self._chosen[key]
 
     def add_steps(self, result: Result) -> Result:
