@@ -10,17 +10,16 @@ from functools import partial
 
 import numpy as np
 
-from sparmate.api.strike_fly import fly_mission
-from sparmate.api.strike_plan import plan_mission, start_planning
+from sparmate.api.strike_plan import fly_mission, plan_mission, start_planning
 from sparmate.evolution import CaseBase
 from sparmate.strike.board import Board
-from sparmate.strike.flight import situation_at
 from sparmate.strike.generate import scattered_mission
 from sparmate.strike.kernel.score import LANE, TARGET
-from sparmate.strike.legs import LegTable, forget_legs
 from sparmate.strike.mission import load_mission
-from sparmate.strike.paper_player import RC_LANES
-from sparmate.strike.planner import LANES
+from sparmate.strike.planning.flight import situation_at
+from sparmate.strike.planning.memetic import LANES
+from sparmate.strike.planning.paper import RC_LANES
+from sparmate.strike.routing.legs import LegTable, forget_legs
 
 
 def table(columns, rows):
@@ -58,12 +57,12 @@ def every_tour(board):
 
 def exact_optimum(board):
     """The best of every tour at each of the 256 values of rc, and in each of the planner's own lanes."""
-    tours, tally, best = every_tour(board), board.tally(), -np.inf
+    tours, scratch, best = every_tour(board), board.scratch(), -np.inf
     lanes = LANES + RC_LANES if board.threats else LANES[:1]
     legs = LegTable(board, lanes)
     for lane in range(len(lanes)):
         tours[:, :, LANE] = lane
-        best = max(best, legs.score(tours, tally).max())
+        best = max(best, legs.score(tours, scratch).max())
     return best
 
 
@@ -88,7 +87,7 @@ def optimum(missions=10, runs=10):
 
 def greedy(board):
     """Adds the one strike, at the place in a route, that raises the fitness most, until none does."""
-    legs, tally = LegTable(board, LANES[:1]), board.tally()
+    legs, scratch = LegTable(board, LANES[:1]), board.scratch()
     stops, best = [[] for _ in board.platforms], 0.0
     while True:
         used, choice = {asset for strikes in stops for asset, _ in strikes}, None
@@ -99,7 +98,7 @@ def greedy(board):
                 trial = [*stops[:platform], [*own[:place], (asset, 0), *own[place:]], *stops[platform + 1 :]]
                 tours = board.tour_of(trial)[None].repeat(len(board.targets), axis=0)
                 tours[:, board.slots(platform)[place], TARGET] = range(len(board.targets))
-                fitness = legs.score(tours, tally)
+                fitness = legs.score(tours, scratch)
                 if fitness.max() > best:
                     best, choice = fitness.max(), (own, place, (asset, int(fitness.argmax())))
         if choice is None:

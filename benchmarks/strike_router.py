@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from skimage.graph import MCP_Geometric
 
-from sparmate.strike.grid import VoxelGrid
+from sparmate.strike.routing.grid import VoxelGrid
 
 QUERIES = 30
 STEPS = [step for step in itertools.product((-1, 0, 1), repeat=3) if any(step)]

@@ -19,9 +19,9 @@ from sparmate.api.strike_plan import plan_mission, start_planning
 from sparmate.strike.board import Board, measure
 from sparmate.strike.generate import scattered_mission
 from sparmate.strike.kernel import band, geometry, grid
-from sparmate.strike.legs import danger, forget_legs
 from sparmate.strike.mission import load_mission
-from sparmate.strike.router import rc_of
+from sparmate.strike.routing.legs import danger, forget_legs
+from sparmate.strike.routing.router import rc_of
 
 
 class DeapPlayer:

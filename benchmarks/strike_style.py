@@ -11,17 +11,15 @@ import numpy as np
 from strike_corridors import LAYOUTS, OPEN_LAYOUTS, cluttered, corridor, drawn, is_yellow, shaken, walled_up
 from strike_planner import table
 
-from sparmate.api.strike_fly import fly_mission
-from sparmate.api.strike_learn import learn_strike_style
-from sparmate.api.strike_plan import plan_mission
-from sparmate.api.strike_red import train_red
+from sparmate.api.strike import learn_strike_style, train_red
+from sparmate.api.strike_plan import fly_mission, plan_mission
 from sparmate.evolution import CaseBase
 from sparmate.papers.gap_experiments import TEACHER
 from sparmate.strike.board import Board
-from sparmate.strike.gaps import is_green
 from sparmate.strike.generate import scattered_mission
 from sparmate.strike.mission import load_mission
 from sparmate.strike.plan import read_plan
+from sparmate.strike.routing.gaps import is_green
 
 RUNS = 50
 BUDGETS = (500, 5000, 50_000)

@@ -7,13 +7,12 @@ from sparmate.adapt.learner import Feedback
 from sparmate.adapt.profile import Pick
 from sparmate.games.load import load_game
 from sparmate.papers.akads import (
-    EVOLVED,
-    PUBLISHED,
     ActionLearner,
     PrintedLearner,
     single_actions,
     tournament,
 )
+from sparmate.papers.akads_results import EVOLVED, PUBLISHED
 from sparmate.scripts.text import parse_script
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.opponents import Agent

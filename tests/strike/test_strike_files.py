@@ -4,8 +4,8 @@ import re
 import pytest
 from strike_cases import STRAIGHT, THERE_AND_BACK, mission, plan, platform, sortie, target
 
+from sparmate.api.strike import check_mission, score_plan
 from sparmate.api.strike_plan import plan_mission
-from sparmate.api.strike_score import check_mission, score_plan
 from sparmate.base.errors import InputError
 from sparmate.strike.mission import BUILT_IN, load_mission
 

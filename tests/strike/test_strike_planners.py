@@ -8,19 +8,16 @@ from hypothesis import strategies as st
 from pytest import approx
 from strike_cases import EFFECTIVENESS, STRAIGHT, mission, platform, target, threat
 
-from sparmate.api.strike_advise import advise_plan
-from sparmate.api.strike_fly import fly_mission
-from sparmate.api.strike_learn import learn_strike_style
-from sparmate.api.strike_plan import plan_mission, start_planning
-from sparmate.api.strike_score import score_plan
+from sparmate.api.strike import advise_plan, learn_strike_style, score_plan
+from sparmate.api.strike_plan import fly_mission, plan_mission, start_planning
 from sparmate.base.errors import InputError
 from sparmate.evolution import CaseBase
-from sparmate.strike import planner
 from sparmate.strike.board import Board
 from sparmate.strike.generate import scattered_mission
-from sparmate.strike.legs import forget_legs
 from sparmate.strike.mission import load_mission
-from sparmate.strike.paper_player import PaperPlayer
+from sparmate.strike.planning import memetic
+from sparmate.strike.planning.paper import PaperPlanner
+from sparmate.strike.routing.legs import forget_legs
 
 
 def optimum_without_threats(loaded):
@@ -97,7 +94,7 @@ def test_there_is_a_best_plan_at_every_step_and_it_never_gets_worse():
 def test_few_neighbours_still_give_a_good_plan(monkeypatch):
     loaded = scattered_mission(4, platforms=2, assets=5, targets=30, threats=0)
     full = plan_mission(loaded, evaluations=5000).fitness
-    monkeypatch.setattr(planner, "NEIGHBOURS", 5)
+    monkeypatch.setattr(memetic, "NEIGHBOURS", 5)
     assert plan_mission(loaded, evaluations=5000).fitness > 0.95 * full
 
 
@@ -106,7 +103,7 @@ def test_planning_does_not_see_popups():
 
 
 def test_the_papers_string_is_three_bits_an_asset_and_eight_of_rc():
-    player = PaperPlayer(Board(load_mission("corridor")), np.random.default_rng(0))
+    player = PaperPlanner(Board(load_mission("corridor")), np.random.default_rng(0))
     bits = np.array(list("111" + "010" * 7 + "01010101"), np.uint8)
     case = player.describe(bits)
     assert case["rc"] == 1

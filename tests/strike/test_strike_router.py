@@ -7,14 +7,14 @@ from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from strike_cases import mission, plan, platform, sortie, target, threat
 
-from sparmate.api.strike_score import score_plan
+from sparmate.api.strike import score_plan
 from sparmate.base.errors import InputError
 from sparmate.strike.board import Board
-from sparmate.strike.gaps import is_green
-from sparmate.strike.grid import VoxelGrid
-from sparmate.strike.legs import LegTable, route_tour
 from sparmate.strike.mission import load_mission
-from sparmate.strike.router import Lane
+from sparmate.strike.routing.gaps import is_green
+from sparmate.strike.routing.grid import VoxelGrid
+from sparmate.strike.routing.legs import LegTable, route_tour
+from sparmate.strike.routing.router import Lane
 
 
 def scipy_costs(cost, start):

@@ -17,7 +17,7 @@ from strike_cases import (
     threat,
 )
 
-from sparmate.api.strike_score import score_plan
+from sparmate.api.strike import score_plan
 
 
 def test_a_flight_through_a_threat_by_hand():

@@ -6,18 +6,14 @@ import pytest
 from pytest import approx
 from strike_cases import STRAIGHT, mission, plan, platform, sortie, target, threat
 
-from sparmate.api.strike_advise import advise_plan
-from sparmate.api.strike_fly import fly_mission
-from sparmate.api.strike_learn import learn_strike_style
-from sparmate.api.strike_plan import plan_mission
-from sparmate.api.strike_red import train_red
-from sparmate.api.strike_score import score_plan
+from sparmate.api.strike import advise_plan, learn_strike_style, score_plan, train_red
+from sparmate.api.strike_plan import fly_mission, plan_mission
 from sparmate.base.errors import InputError
 from sparmate.papers.gap_experiments import TEACHER
 from sparmate.strike.board import Board
-from sparmate.strike.gaps import is_green
 from sparmate.strike.mission import load_mission
-from sparmate.strike.style import Style, load_style
+from sparmate.strike.routing.gaps import is_green
+from sparmate.strike.style.model import Style, load_style
 
 HOME, DEPOT = (8, 8, 0), (100, 100, 0)
 ROUND = [HOME, (7, 62, 0), (44, 106, 0), (70, 110, 0), DEPOT]

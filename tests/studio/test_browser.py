@@ -9,7 +9,7 @@ import pytest
 from browsing import CHROMIUM, PATIENCE, button, chromium, draw_way_round, link, new_page, on_mission, studio
 from playwright.sync_api import expect
 
-from sparmate.api.strike_score import score_plan
+from sparmate.api.strike import score_plan
 from sparmate.games.protocol import Match
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.reports.replay import record_replay, write_replay

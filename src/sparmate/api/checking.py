@@ -161,7 +161,7 @@ def _cases(request: _Request) -> Checked:
 
     base = CaseBase.load(request.path)
     if base.domain == "strike":
-        from sparmate.api.strike_score import check_strike_cases
+        from sparmate.api.strike import check_strike_cases
 
         return Checked("cases", check_strike_cases(request.path))
     return Checked("cases", f"case base: {len(base)} cases for {base.domain}")
@@ -197,13 +197,13 @@ def _replay(request: _Request) -> Checked:
 
 
 def _mission(request: _Request) -> Checked:
-    from sparmate.api.strike_score import check_mission
+    from sparmate.api.strike import check_mission
 
     return Checked("mission", check_mission(request.path))
 
 
 def _plan(request: _Request) -> Checked:
-    from sparmate.api.strike_score import check_plan, score_plan
+    from sparmate.api.strike import check_plan, score_plan
 
     summary = check_plan(request.path)
     if request.mission is None:
@@ -212,7 +212,7 @@ def _plan(request: _Request) -> Checked:
 
 
 def _strike_style(request: _Request) -> Checked:
-    from sparmate.api.strike_score import check_strike_style
+    from sparmate.api.strike import check_strike_style
 
     return Checked("strike-style", check_strike_style(request.path))
 

@@ -1,4 +1,4 @@
-"""Planning a Strike mission."""
+"""Planning a Strike mission, and flying it through its pop-ups."""
 
 from pathlib import Path
 from typing import Any, Literal
@@ -10,12 +10,15 @@ from sparmate.evolution import CaseBase, Injection
 from sparmate.runs.executors import MAX_WORKERS, cores
 from sparmate.runs.seeds import generator_at
 from sparmate.strike.board import Board, Situation
-from sparmate.strike.cases import DOMAIN, add_to_file, load_cases
 from sparmate.strike.mission import Mission, load_mission
-from sparmate.strike.paper_player import PaperPlayer
-from sparmate.strike.planner import Planner
-from sparmate.strike.player import Planned, Player
-from sparmate.strike.style import Style, load_style
+from sparmate.strike.plan import PlanSource, load_plan
+from sparmate.strike.planning.flight import Flight, fly
+from sparmate.strike.planning.memetic import MemeticPlanner
+from sparmate.strike.planning.paper import PaperPlanner
+from sparmate.strike.planning.planner import Planned, Planner
+from sparmate.strike.scoring import known_board, score_plan
+from sparmate.strike.style.cases import DOMAIN, add_to_file, describe, load_cases
+from sparmate.strike.style.model import Style, load_style
 
 Method = Literal["default", "paper"]
 
@@ -44,7 +47,7 @@ def plan_mission(
     if seconds is not None:
         in_range("seconds", seconds, 0, 10**6)
     base = None if cases is None else open_cases(cases)
-    player = start_planning(
+    planner = start_planning(
         mission,
         style=style,
         method=method,
@@ -54,7 +57,7 @@ def plan_mission(
         seed=seed,
         workers=workers,
     )
-    planned = player.run(seconds, progress)
+    planned = planner.run(seconds, progress)
     keep_cases(base, cases)
     return planned
 
@@ -70,7 +73,7 @@ def start_planning(
     seed: int = 0,
     workers: int | None = None,
     situation: Situation | None = None,
-) -> Player:
+) -> Planner:
     """A search to drive yourself: `step()` it, and take `best()` at any moment. It adds its cases to `cases`."""
     if method not in ("default", "paper"):
         raise InputError(f"unknown method {quote(method)}; {suggest(method, ('default', 'paper'))}")
@@ -83,11 +86,11 @@ def start_planning(
     rng = generator_at(seed, "strike")
     if method == "default":
         board = Board(mission, situation, taught.skips)
-        return Planner(board, rng, style=taught, cases=cases, workers=threads, **options)
+        return MemeticPlanner(board, rng, style=taught, cases=cases, workers=threads, **options)
     injected = taught.case_base()
     for case in cases or ():
         injected.add(case.meaning)
-    return PaperPlayer(Board(mission, situation), rng, cases=injected, **options)
+    return PaperPlanner(Board(mission, situation), rng, cases=injected, **options)
 
 
 def open_cases(cases: CaseBase | StrPath) -> CaseBase:
@@ -98,3 +101,47 @@ def keep_cases(base: CaseBase | None, source: CaseBase | StrPath | None) -> None
     """Adds the cases to their file, if they have one."""
     if base is not None and source is not None and not isinstance(source, CaseBase):
         add_to_file(base, source)
+
+
+def fly_mission(
+    mission: Mission | StrPath,
+    *,
+    plan: PlanSource | None = None,
+    style: Style | StrPath | None = None,
+    method: Method = "default",
+    evaluations: int | None = None,
+    cases: CaseBase | StrPath | None = None,
+    injection: Injection[Any] | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    progress: Progress = silent,
+) -> Flight:
+    """Plays the mission through, and plans again at each pop-up, from the cases of the searches before.
+
+    Blue sets out on `plan`, or else plans first. The options are those of `plan_mission`, for each search.
+    """
+    mission, taught = load_mission(mission), load_style(style or Style())
+    base = CaseBase(DOMAIN) if cases is None else open_cases(cases)
+
+    def search(situation: Situation | None) -> Planned:
+        return start_planning(
+            mission,
+            style=taught,
+            method=method,
+            evaluations=evaluations,
+            cases=base,
+            injection=injection,
+            seed=seed,
+            workers=workers,
+            situation=situation,
+        ).run(progress=progress)
+
+    if plan is None:
+        first = search(None).plan
+    else:
+        first = load_plan(plan, mission)
+        board = known_board(mission, first)
+        base.add(describe(board, board.tour_of(board.stops_of(first)), 1.0), source="plan flown")
+    flight = fly(mission, first, score_plan(mission, first).fitness, search)
+    keep_cases(base, cases)
+    return flight

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from sparmate.papers.akads import EVOLVED, OURS, PRINTED, PUBLISHED, SINGLE, UNSEEN, Akads, Row
+from sparmate.papers.akads_results import EVOLVED, OURS, PRINTED, PUBLISHED, SINGLE, UNSEEN, Akads, Row
 from sparmate.reports import charts
 from sparmate.reports import page as html
 from sparmate.training.sparring.records import record_of

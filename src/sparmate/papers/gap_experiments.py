@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 from sparmate.evolution import CaseBase, Injection, Strategy
 from sparmate.runs.seeds import generator_at
 from sparmate.strike.board import Board
-from sparmate.strike.gaps import is_green
 from sparmate.strike.mission import load_mission
-from sparmate.strike.paper_player import EVALUATIONS, POPULATION, PaperPlayer
-from sparmate.strike.planner import Planner
-from sparmate.strike.player import Player
-from sparmate.strike.style import Style
+from sparmate.strike.planning.memetic import MemeticPlanner
+from sparmate.strike.planning.paper import EVALUATIONS, POPULATION, PaperPlanner
+from sparmate.strike.planning.planner import Planner
+from sparmate.strike.routing.gaps import is_green
+from sparmate.strike.style.model import Style
 
 TEACHER = Path(__file__).with_name("gap_teacher.json")  # a model-written plan that goes round on `corridor`
 
@@ -76,7 +76,7 @@ def trials() -> Iterator[Trial]:
 
 def prepare(style: Style, seed: int) -> Lesson:
     earlier = style.case_base()
-    PaperPlayer(Board(load_mission(MISSIONS[0])), generator_at(seed, "earlier"), record=earlier).run()
+    PaperPlanner(Board(load_mission(MISSIONS[0])), generator_at(seed, "earlier"), record=earlier).run()
     return Lesson(style, earlier, seed)
 
 
@@ -85,19 +85,19 @@ def run_trial(lesson: Lesson, job: tuple[Trial, range]) -> list[Run]:
     trial, numbers = job
     board, runs = Board(load_mission(trial.mission)), []
     for number in numbers:
-        player = _player(lesson, trial, board, number)
-        planned = player.run()
-        history = [list(entry[1:]) for entry in player.search.history] if trial == Trial(PLAIN) else []
+        planner = _planner(lesson, trial, board, number)
+        planned = planner.run()
+        history = [list(entry[1:]) for entry in planner.search.history] if trial == Trial(PLAIN) else []
         runs.append(Run(is_green(board, planned.plan), planned.rc, planned.fitness, history))
     return runs
 
 
-def _player(lesson: Lesson, trial: Trial, board: Board, number: int) -> Player:
+def _planner(lesson: Lesson, trial: Trial, board: Board, number: int) -> Planner:
     rng = generator_at(lesson.seed, "gap", number)
     if trial.variant == STYLED:
-        return Planner(board, rng, evaluations=trial.budget, style=lesson.style)
+        return MemeticPlanner(board, rng, evaluations=trial.budget, style=lesson.style)
     cases = lesson.earlier if trial.strategy else lesson.style.case_base()
-    return PaperPlayer(
+    return PaperPlanner(
         board,
         rng,
         evaluations=trial.budget,

@@ -3,8 +3,7 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from sparmate.api.strike_learn import record
-from sparmate.papers.gap import NEAR, PUBLISHED, Gap
+from sparmate.api.strike import record
 from sparmate.papers.gap_experiments import (
     BUDGETS,
     INFLATION,
@@ -18,12 +17,13 @@ from sparmate.papers.gap_experiments import (
     VARIANTS,
     Trial,
 )
+from sparmate.papers.gap_results import NEAR, PUBLISHED, Gap
 from sparmate.reports import charts
 from sparmate.reports import page as html
 from sparmate.reports.strike_map import draw_mission, draw_routes
 from sparmate.strike.mission import load_mission
-from sparmate.strike.paper_player import EVALUATIONS, POPULATION
-from sparmate.strike.router import RC_MOST, Lane, rc_of, step_of
+from sparmate.strike.planning.paper import EVALUATIONS, POPULATION
+from sparmate.strike.routing.router import MAX_RC, Lane, rc_of, step_of
 
 _COLOURS = dict(
     zip(VARIANTS, (charts.GREY, charts.BLUE, charts.SKY, charts.PURPLE, charts.GREEN), strict=True)
@@ -172,7 +172,7 @@ def _histograms(gap: Gap) -> html.Section:
     for axes, trial, number in zip(panels, shown, (9, 10, 12, 13), strict=True):
         for green, name, colour in ((False, "yellow", charts.ORANGE), (True, "green", charts.GREEN)):
             values = [run.rc for run in gap.runs[trial] if run.green == green]
-            charts.histogram(axes, values, np.linspace(0, RC_MOST, 31).tolist(), name=name, colour=colour)
+            charts.histogram(axes, values, np.linspace(0, MAX_RC, 31).tolist(), name=name, colour=colour)
         charts.label(axes, title=f"Figure {number}: {trial.mission}, {trial.variant}", x="rc", y="runs")
     charts.legend(figure)
     return html.section("The values of rc", html.figure(figure, "The rc of each run's best plan."))

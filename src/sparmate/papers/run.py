@@ -6,8 +6,10 @@ from typing import Any, Literal, TypedDict, Unpack, overload
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress
-from sparmate.papers.akads import Akads, paper_akads
-from sparmate.papers.gap import Gap, paper_gap
+from sparmate.papers.akads import paper_akads
+from sparmate.papers.akads_results import Akads
+from sparmate.papers.gap import paper_gap
+from sparmate.papers.gap_results import Gap
 
 _PAPERS: dict[str, Callable[..., Akads | Gap]] = {"akads": paper_akads, "gap": paper_gap}
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sparmate.base.errors import InputError
 from sparmate.strike.kernel.geometry import CROSSING, SPHERE, trace
-from sparmate.strike.kernel.score import ASSET, COLUMNS, LANE, NONE, TARGET, Forces, Legs, Tally
+from sparmate.strike.kernel.score import ASSET, COLUMNS, LANE, NONE, TARGET, Forces, Legs, Scratch
 from sparmate.strike.mission import Mission, Point
 from sparmate.strike.plan import Plan
 
@@ -92,9 +92,9 @@ class Board:
             for platform, sortie in enumerate(plan.platforms)
         ]
 
-    def tally(self) -> Tally:
+    def scratch(self) -> Scratch:
         platforms, threats, doses = len(self.platforms), len(self.threats), self.forces.dose_rate.shape
-        return Tally(
+        return Scratch(
             totals=np.zeros(3),
             leg=np.zeros(self.forces.first_slot[-1], np.int64),
             platform_dose=np.zeros(platforms),

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -11,6 +12,7 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
 from sparmate.base.files import MEGABYTE, StrPath, read_text
 from sparmate.base.models import Key, Model, fold_keys, key_fault, parse_toml, validate
+from sparmate.strike.terrain import Terrain
 
 MAX_VOXELS = 1024 * 1024 * 8
 MAX_PLATFORMS = 200
@@ -161,6 +163,13 @@ class Mission(Model):
         return f"{show_point(point)} is off the map, which runs from [0, 0, 0] to {corner}"
 
 
+_shared_terrain = lru_cache(maxsize=4)(Terrain)
+
+
+def terrain_of(mission: Mission) -> Terrain:
+    return _shared_terrain(mission.size, tuple((block.low, block.high) for block in mission.terrain))
+
+
 def show_point(point: Any) -> str:
     return "[" + ", ".join(f"{value:g}" for value in point) + "]"
 
@@ -241,8 +250,6 @@ def _site_faults(mission: Mission) -> Iterator[tuple[Key, str]]:
 def _terrain_faults(mission: Mission) -> Iterator[tuple[Key, str]]:
     if not mission.terrain:
         return
-    from sparmate.strike.terrain import terrain_of  # NumPy and SciPy load only for missions that need them
-
     terrain = terrain_of(mission)
     flown = {terrain.region(platform.at) for platform in mission.platforms}
     for key, site in _sites(mission):

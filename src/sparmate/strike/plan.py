@@ -24,8 +24,8 @@ from sparmate.strike.mission import (
     Threat,
     Whole,
     show_point,
+    terrain_of,
 )
-from sparmate.strike.terrain import terrain_of
 
 MAX_WAYPOINTS = 100_000
 REACH = math.sqrt(3) / 2  # a waypoint anywhere in a site's voxel counts as being at it

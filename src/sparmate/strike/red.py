@@ -16,14 +16,13 @@ from sparmate.adapt.profile import GameState, Pick, Profile, first_state
 from sparmate.base.errors import InputError, quote
 from sparmate.strike.board import measure
 from sparmate.strike.kernel.geometry import SPHERE
-from sparmate.strike.mission import Mission, Point, Threat
+from sparmate.strike.mission import Mission, Point, Threat, terrain_of
 from sparmate.strike.plan import Plan
-from sparmate.strike.terrain import terrain_of
 
 _MAX_POSTS = 12  # along each side of the map; more would leave most weight on posts never tried
-_KEEP_OFF = 1.5  # radii between a post and Blue's bases
+_BASE_CLEARANCE = 1.5  # radii between a post and Blue's bases
 _REWARDED = 3  # posts after each mission
-_SPRING = 0.5  # the share of its radius at which a new pop-up opens fire
+_TRIGGER_SHARE = 0.5  # the share of its radius at which a new pop-up opens fire
 
 
 class Red:
@@ -108,7 +107,13 @@ def with_popups(mission: Mission, count: int) -> Mission:
     if not mission.threats:
         raise InputError("the mission has no threat that pop-ups could be copies of")
     model = mission.threats[0]
-    hidden = {"popup": True, "trigger": _SPRING * model.radius, "appears": None, "kind": None, "value": None}
+    hidden = {
+        "popup": True,
+        "trigger": _TRIGGER_SHARE * model.radius,
+        "appears": None,
+        "kind": None,
+        "value": None,
+    }
     names = {site.name.lower() for site in mission.platforms + mission.targets + mission.threats}
     free = [name for number in range(1, len(names) + count + 1) if (name := f"popup-{number}") not in names]
     return mission.changed(
@@ -128,7 +133,7 @@ def _posts(mission: Mission, threat: Threat) -> list[Point]:
         post
         for post in lattice
         if terrain.region(post) in regions
-        and all(math.dist(post, at) > _KEEP_OFF * threat.radius for at in bases)
+        and all(math.dist(post, at) > _BASE_CLEARANCE * threat.radius for at in bases)
     ] or [threat.at]
 
 

@@ -51,16 +51,16 @@ def known_board(mission: Mission, plan: Plan) -> Board:
 
 def score_on(board: Board, plan: Plan) -> Score:
     """The score of a plan that has a sortie for each of the board's platforms, and strikes only what it knows."""
-    tour, tally, routes = board.tour_of(board.stops_of(plan)), board.tally(), [np.zeros((1, 3))]
+    tour, scratch, routes = board.tour_of(board.stops_of(plan)), board.scratch(), [np.zeros((1, 3))]
     for platform, sortie in enumerate(plan.platforms):
         for slot, leg in zip(board.slots(platform), sortie.legs(), strict=False):
-            tally.leg[slot] = len(routes)
+            scratch.leg[slot] = len(routes)
             routes.append(leg)
-    fitness = compiled.score(board.forces, measure(board.spheres, routes), tour, tally)
-    survival = board.forces.platform_alive * np.exp(-np.maximum(tally.platform_dose, 0.0))
+    fitness = compiled.score(board.forces, measure(board.spheres, routes), tour, scratch)
+    survival = board.forces.platform_alive * np.exp(-np.maximum(scratch.platform_dose, 0.0))
     names = [platform.name for platform in board.platforms] + list(board.target_number)
-    red, blue, distance = tally.totals.tolist()
-    alive = dict(zip(names, survival.tolist() + tally.target_alive.tolist(), strict=True))
+    red, blue, distance = scratch.totals.tolist()
+    alive = dict(zip(names, survival.tolist() + scratch.target_alive.tolist(), strict=True))
     return Score(fitness, red, blue, distance, alive)
 
 

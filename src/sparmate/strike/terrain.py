@@ -1,26 +1,27 @@
 """A mission's blocked voxels, and which places are joined."""
 
 import math
-from functools import cached_property, lru_cache
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from sparmate.strike.mission import Block, Mission, Point
+Voxel = tuple[int, int, int]
 
 _GRAZE = 1e-9  # touching a block's face is no crash
 
 
-def voxel_of(point: "Point") -> tuple[int, int, int]:
+def voxel_of(point: Sequence[float]) -> Voxel:
     x, y, z = (math.floor(value + 0.5) for value in point)
     return x, y, z
 
 
 class Terrain:
-    def __init__(self, size: tuple[int, int, int], blocks: "tuple[Block, ...]") -> None:
+    """Each block is given by its lowest and its highest voxel."""
+
+    def __init__(self, size: Voxel, blocks: Sequence[tuple[Voxel, Voxel]]) -> None:
         self.size = size
-        self.corners = np.array([(block.low, block.high) for block in blocks], float).reshape(-1, 2, 3)
+        self.corners = np.array(blocks, float).reshape(-1, 2, 3)
 
     @cached_property
     def blocked(self) -> np.ndarray:
@@ -36,7 +37,7 @@ class Terrain:
         # No step cuts a corner, so whatever 26 neighbours join, the 6 faces join too.
         return np.asarray(ndimage.label(~self.blocked)[0])
 
-    def region(self, point: "Point") -> int:
+    def region(self, point: Sequence[float]) -> int:
         """The same number for points that a route can join; 0 inside terrain."""
         return int(self._regions[voxel_of(point)]) if len(self.corners) else 1
 
@@ -51,10 +52,3 @@ class Terrain:
             leaves = np.maximum(one, other).min(axis=1, initial=1.0)
             crashes += [(int(segment), index) for segment in np.flatnonzero(enters < leaves)[:1]]
         return min(crashes, default=None)
-
-
-_cached = lru_cache(maxsize=4)(Terrain)
-
-
-def terrain_of(mission: "Mission") -> Terrain:
-    return _cached(mission.size, mission.terrain)

@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from sparmate import strike
-from sparmate.api.strike_fly import fly_mission
-from sparmate.api.strike_learn import learn_strike_style
-from sparmate.api.strike_score import score_plan
+from sparmate.api.strike import learn_strike_style, score_plan
+from sparmate.api.strike_plan import fly_mission
 from sparmate.base.errors import InputError
 from sparmate.base.files import write_file
 from sparmate.base.models import Model
 from sparmate.strike.mission import BUILT_IN, Mission, load_mission
 from sparmate.strike.plan import load_plan
-from sparmate.strike.style import load_style
+from sparmate.strike.style.model import load_style
 from sparmate.studio.workspace import Workspace
 
 _PACKAGED = Path(strike.__file__).with_name("missions")

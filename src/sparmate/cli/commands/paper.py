@@ -20,8 +20,9 @@ def gap(
     json: options.Json = False,
 ) -> None:
     """Runs the case-injection experiments of Miles et al. on Strike, and writes a report."""
-    from sparmate.papers.gap import PUBLISHED, paper_gap
+    from sparmate.papers.gap import paper_gap
     from sparmate.papers.gap_experiments import MISSIONS, VARIANTS, Trial
+    from sparmate.papers.gap_results import PUBLISHED
 
     with progress_bar() as progress:
         outcome = paper_gap(out=out, runs=runs, progress=progress, **vars(work))

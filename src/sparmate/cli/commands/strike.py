@@ -92,7 +92,7 @@ def score(
     json: options.Json = False,
 ) -> None:
     """Score any plan, also one drawn by hand."""
-    from sparmate.api.strike_score import score_plan
+    from sparmate.api.strike import score_plan
 
     loaded = _prepare(mission, [plan], draw=draw)
     result = score_plan(loaded, plan)
@@ -116,7 +116,7 @@ def fly(
     json: options.Json = False,
 ) -> None:
     """Play a mission through, and plan again at each pop-up."""
-    from sparmate.api.strike_fly import fly_mission
+    from sparmate.api.strike_plan import fly_mission
 
     loaded = _prepare(mission, [plan, style], out=out, draw=draw, cases=cases)
     with progress_bar() as progress:
@@ -149,7 +149,7 @@ def learn(
     json: options.Json = False,
 ) -> None:
     """Learn a routing style from recorded plans: MISSION PLAN [MISSION PLAN]..."""
-    from sparmate.api.strike_learn import learn_strike_style
+    from sparmate.api.strike import learn_strike_style
 
     if not files or len(files) % 2:
         raise InputError(f"give a mission and a plan for each recording, not {len(files)} files")
@@ -179,7 +179,7 @@ def advise(
     json: options.Json = False,
 ) -> None:
     """Propose the few small changes that help a plan most."""
-    from sparmate.api.strike_advise import advise_plan
+    from sparmate.api.strike import advise_plan
 
     loaded = _prepare(mission, [plan, style], out=out, draw=draw)
     with progress_bar() as progress:
@@ -208,7 +208,7 @@ def red(
     json: options.Json = False,
 ) -> None:
     """Let Red learn where to put its threats against one Blue."""
-    from sparmate.api.strike_red import train_red
+    from sparmate.api.strike import train_red
 
     loaded = _prepare(mission, [plan, style], profile=profile, draw=draw)
     with progress_bar() as progress:
@@ -289,6 +289,6 @@ def _draw(
     path: Path | None, mission: "Mission", plan: "Plan | Path", before: "Plan | Path | None" = None
 ) -> None:
     if path is not None:
-        from sparmate.api.strike_draw import draw_map
+        from sparmate.api.strike import draw_map
 
         draw_map(mission, path, plan, before=before)

@@ -79,7 +79,7 @@ def _rotate(tour: np.ndarray, low: int, middle: int, high: int) -> None:
 
 
 @inner(_nrt=False, forceinline=True)
-def _toll(network: Network, way: int, origin: int, goal: int) -> float:
+def _insertion_cost(network: Network, way: int, origin: int, goal: int) -> float:
     leg = find_leg(network, way, origin, goal)
     return 1e300 if leg == NONE else network.toll[leg]
 
@@ -91,7 +91,7 @@ def _cheapest_gap(
     """The least extra toll of a visit to the target, and the slot before which it goes."""
     way, site, new = network.first_way[platform], network.start_site[platform], network.target_site[target]
     landing, least, gap = forces.first_slot[platform + 1] - 1, np.inf, NONE
-    there = _toll(network, way, site, new)
+    there = _insertion_cost(network, way, site, new)
     for slot in range(forces.first_slot[platform], landing + 1):
         if slot == landing or draft.tour[slot, TARGET] != NONE:
             goal = (
@@ -99,8 +99,8 @@ def _cheapest_gap(
                 if slot == landing
                 else network.target_site[draft.tour[slot, TARGET]]
             )
-            onward = _toll(network, way, new, goal)
-            extra = there + onward - min(_toll(network, way, site, goal), 1e290)
+            onward = _insertion_cost(network, way, new, goal)
+            extra = there + onward - min(_insertion_cost(network, way, site, goal), 1e290)
             if extra < least:
                 least, gap = extra, slot
             site, there = goal, onward

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sparmate.base.jit import inner, kernel
-from sparmate.strike.kernel.score import LANE, NONE, TARGET, Forces, Legs, Tally, score
+from sparmate.strike.kernel.score import LANE, NONE, TARGET, Forces, Legs, Scratch, score
 
 
 class Network(NamedTuple):
@@ -59,7 +59,7 @@ def score_all(
     forces: Forces,
     network: Network,
     legs: Legs,
-    tally: Tally,
+    scratch: Scratch,
     tours: np.ndarray,
     fitness: np.ndarray,
     wanted: np.ndarray,
@@ -67,8 +67,8 @@ def score_all(
     """Scores every tour. Returns False if some lack legs."""
     whole = True
     for index in range(len(tours)):
-        if link(forces, network, tours[index], tally.leg, wanted):
-            fitness[index] = score(forces, legs, tours[index], tally)
+        if link(forces, network, tours[index], scratch.leg, wanted):
+            fitness[index] = score(forces, legs, tours[index], scratch)
         else:
             whole = False
     return whole

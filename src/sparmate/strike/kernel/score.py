@@ -47,7 +47,7 @@ class Legs(NamedTuple):
     crossings: np.ndarray
 
 
-class Tally(NamedTuple):
+class Scratch(NamedTuple):
     """The scorer's memory, which holds the details of the last tour."""
 
     totals: np.ndarray  # DAMAGE_RED, DAMAGE_BLUE, DISTANCE
@@ -66,99 +66,103 @@ class Tally(NamedTuple):
 
 
 @inner(_nrt=False, forceinline=True)
-def _reset(forces: Forces, tally: Tally) -> None:
-    for target in range(len(tally.target_alive)):
-        tally.target_alive[target] = forces.target_alive[target]
-    for threat in range(len(tally.inside)):
-        tally.inside[threat], tally.settled[threat] = 0, forces.wakes[threat]
-        for kind in range(tally.dose_rate.shape[1]):
-            tally.threat_dose[threat, kind], tally.dose_rate[threat, kind] = (
+def _reset(forces: Forces, scratch: Scratch) -> None:
+    for target in range(len(scratch.target_alive)):
+        scratch.target_alive[target] = forces.target_alive[target]
+    for threat in range(len(scratch.inside)):
+        scratch.inside[threat], scratch.settled[threat] = 0, forces.wakes[threat]
+        for kind in range(scratch.dose_rate.shape[1]):
+            scratch.threat_dose[threat, kind], scratch.dose_rate[threat, kind] = (
                 0.0,
                 forces.dose_rate[threat, kind],
             )
-    for platform in range(len(tally.slot)):
-        tally.slot[platform], tally.queue[platform] = forces.first_slot[platform], platform
-        tally.platform_dose[platform] = tally.leg_began[platform] = tally.due[platform] = 0.0
-        tally.crossing[platform] = NONE
+    for platform in range(len(scratch.slot)):
+        scratch.slot[platform], scratch.queue[platform] = forces.first_slot[platform], platform
+        scratch.platform_dose[platform] = scratch.leg_began[platform] = scratch.due[platform] = 0.0
+        scratch.crossing[platform] = NONE
 
 
 @inner(_nrt=False, forceinline=True)
-def _settle(tally: Tally, threat: int, now: float) -> None:
-    if now > tally.settled[threat]:
-        if tally.inside[threat] > 0:
-            share = (now - tally.settled[threat]) / tally.inside[threat]
-            for kind in range(tally.dose_rate.shape[1]):
-                tally.threat_dose[threat, kind] += min(share * tally.dose_rate[threat, kind], _FATAL)
-        tally.settled[threat] = now
+def _settle(scratch: Scratch, threat: int, now: float) -> None:
+    if now > scratch.settled[threat]:
+        if scratch.inside[threat] > 0:
+            share = (now - scratch.settled[threat]) / scratch.inside[threat]
+            for kind in range(scratch.dose_rate.shape[1]):
+                scratch.threat_dose[threat, kind] += min(share * scratch.dose_rate[threat, kind], _FATAL)
+        scratch.settled[threat] = now
 
 
 @inner(_nrt=False, forceinline=True)
-def _strike(forces: Forces, tally: Tally, platform: int, asset: int, target: int, now: float) -> None:
-    dose = tally.platform_dose[platform]
+def _strike(forces: Forces, scratch: Scratch, platform: int, asset: int, target: int, now: float) -> None:
+    dose = scratch.platform_dose[platform]
     alive = forces.platform_alive[platform] * (math.exp(-dose) if dose > 0.0 else 1.0)
-    tally.target_alive[target] *= 1.0 - alive * forces.strike_chance[forces.asset_weapon[asset], target]
+    scratch.target_alive[target] *= 1.0 - alive * forces.strike_chance[forces.asset_weapon[asset], target]
     threat = forces.target_threat[target]
     if threat != NONE:
-        _settle(tally, threat, now)
-        for kind in range(tally.dose_rate.shape[1]):
-            chance = tally.target_alive[target] * forces.shot_chance[threat, kind]
-            tally.dose_rate[threat, kind] = -math.log1p(-chance) / forces.reload[threat]
+        _settle(scratch, threat, now)
+        for kind in range(scratch.dose_rate.shape[1]):
+            chance = scratch.target_alive[target] * forces.shot_chance[threat, kind]
+            scratch.dose_rate[threat, kind] = -math.log1p(-chance) / forces.reload[threat]
 
 
 @inner(_nrt=False, forceinline=True)
-def _advance(forces: Forces, legs: Legs, tour: np.ndarray, tally: Tally, platform: int) -> float:
+def _advance(forces: Forces, legs: Legs, tour: np.ndarray, scratch: Scratch, platform: int) -> float:
     """Flies on until an event that concerns others is not yet due. Returns its time; infinity after landing."""
-    now, began, at = tally.due[platform], tally.leg_began[platform], tally.crossing[platform]
-    alone, kind = len(tally.slot) == 1, forces.platform_kind[platform]
-    for slot in range(tally.slot[platform], forces.first_slot[platform + 1]):
-        leg, target = tally.leg[slot], tour[slot, TARGET]
+    now, began, at = scratch.due[platform], scratch.leg_began[platform], scratch.crossing[platform]
+    alone, kind = len(scratch.slot) == 1, forces.platform_kind[platform]
+    for slot in range(scratch.slot[platform], forces.first_slot[platform + 1]):
+        leg, target = scratch.leg[slot], tour[slot, TARGET]
         for index in range(legs.first_crossing[leg] if at == NONE else at, legs.first_crossing[leg + 1]):
             crossing = legs.crossings[index]
             if began + crossing.time > now and not alone:
-                tally.slot[platform], tally.crossing[platform], tally.leg_began[platform] = slot, index, began
+                scratch.slot[platform], scratch.crossing[platform], scratch.leg_began[platform] = (
+                    slot,
+                    index,
+                    began,
+                )
                 return began + crossing.time
-            _settle(tally, crossing.threat, began + crossing.time)
-            tally.inside[crossing.threat] += crossing.change
-            tally.platform_dose[platform] -= crossing.change * tally.threat_dose[crossing.threat, kind]
+            _settle(scratch, crossing.threat, began + crossing.time)
+            scratch.inside[crossing.threat] += crossing.change
+            scratch.platform_dose[platform] -= crossing.change * scratch.threat_dose[crossing.threat, kind]
         arrives = began + legs.length[leg]
         if target != NONE:
             if arrives > now and not alone and forces.target_threat[target] != NONE:
-                tally.slot[platform], tally.leg_began[platform] = slot, began
-                tally.crossing[platform] = legs.first_crossing[leg + 1]
+                scratch.slot[platform], scratch.leg_began[platform] = slot, began
+                scratch.crossing[platform] = legs.first_crossing[leg + 1]
                 return arrives
-            _strike(forces, tally, platform, tour[slot, ASSET], target, arrives)
+            _strike(forces, scratch, platform, tour[slot, ASSET], target, arrives)
         began, at = arrives, NONE
-    tally.leg_began[platform] = began
+    scratch.leg_began[platform] = began
     return np.inf
 
 
 @inner(_nrt=False, forceinline=True)
-def _sift(tally: Tally) -> None:
-    platform, place, child = tally.queue[0], 0, 1
-    while child < len(tally.queue):
-        if child + 1 < len(tally.queue):
-            child += tally.due[tally.queue[child + 1]] < tally.due[tally.queue[child]]
-        if tally.due[tally.queue[child]] >= tally.due[platform]:
+def _sift(scratch: Scratch) -> None:
+    platform, place, child = scratch.queue[0], 0, 1
+    while child < len(scratch.queue):
+        if child + 1 < len(scratch.queue):
+            child += scratch.due[scratch.queue[child + 1]] < scratch.due[scratch.queue[child]]
+        if scratch.due[scratch.queue[child]] >= scratch.due[platform]:
             break
-        tally.queue[place] = tally.queue[child]
+        scratch.queue[place] = scratch.queue[child]
         place, child = child, 2 * child + 1
-    tally.queue[place] = platform
+    scratch.queue[place] = platform
 
 
 @kernel
-def score(forces: Forces, legs: Legs, tour: np.ndarray, tally: Tally) -> float:
-    """The fitness of a tour whose legs are in `tally.leg`."""
-    _reset(forces, tally)
-    while tally.due[tally.queue[0]] < np.inf:
-        tally.due[tally.queue[0]] = _advance(forces, legs, tour, tally, tally.queue[0])
-        _sift(tally)
+def score(forces: Forces, legs: Legs, tour: np.ndarray, scratch: Scratch) -> float:
+    """The fitness of a tour whose legs are in `scratch.leg`."""
+    _reset(forces, scratch)
+    while scratch.due[scratch.queue[0]] < np.inf:
+        scratch.due[scratch.queue[0]] = _advance(forces, legs, tour, scratch, scratch.queue[0])
+        _sift(scratch)
     red = blue = flown = 0.0
-    for target in range(len(tally.target_alive)):
-        red += forces.target_value[target] * (forces.target_alive[target] - tally.target_alive[target])
-    for platform in range(len(tally.slot)):
-        flown += tally.leg_began[platform]
-        if tally.platform_dose[platform] > 0.0:
+    for target in range(len(scratch.target_alive)):
+        red += forces.target_value[target] * (forces.target_alive[target] - scratch.target_alive[target])
+    for platform in range(len(scratch.slot)):
+        flown += scratch.leg_began[platform]
+        if scratch.platform_dose[platform] > 0.0:
             at_stake = forces.platform_value[platform] * forces.platform_alive[platform]
-            blue -= at_stake * math.expm1(-tally.platform_dose[platform])
-    tally.totals[DAMAGE_RED], tally.totals[DAMAGE_BLUE], tally.totals[DISTANCE] = red, blue, flown
+            blue -= at_stake * math.expm1(-scratch.platform_dose[platform])
+    scratch.totals[DAMAGE_RED], scratch.totals[DAMAGE_BLUE], scratch.totals[DISTANCE] = red, blue, flown
     return red - blue - forces.distance_cost * flown

@@ -7,7 +7,7 @@ import numpy as np
 from sparmate.base.jit import inner, kernel
 from sparmate.strike.kernel.moves import Draft, change, refill, uniform
 from sparmate.strike.kernel.network import Network, link
-from sparmate.strike.kernel.score import ASSET, COLUMNS, LANE, NONE, TARGET, Forces, Legs, Tally, score
+from sparmate.strike.kernel.score import ASSET, COLUMNS, LANE, NONE, TARGET, Forces, Legs, Scratch, score
 
 _TRIES = 8  # for a move that changes the plan and has all its legs
 _SECOND_MOVE = 0.15  # some gains need two changes at once, such as a new order with a new lane
@@ -35,13 +35,13 @@ def _differ(forces: Forces, one: np.ndarray, other: np.ndarray) -> bool:
 
 @inner(_nrt=False)
 def _propose(
-    forces: Forces, network: Network, tally: Tally, draft: Draft, current: np.ndarray, nothing: np.ndarray
+    forces: Forces, network: Network, scratch: Scratch, draft: Draft, current: np.ndarray, nothing: np.ndarray
 ) -> bool:
     for _ in range(_TRIES):
         _copy(current, draft.tour)
         for _ in range(2 if uniform(draft.random) < _SECOND_MOVE else 1):
             change(forces, network, draft)
-        if _differ(forces, current, draft.tour) and link(forces, network, draft.tour, tally.leg, nothing):
+        if _differ(forces, current, draft.tour) and link(forces, network, draft.tour, scratch.leg, nothing):
             return True
     return False
 
@@ -51,30 +51,30 @@ def anneal(
     forces: Forces,
     network: Network,
     legs: Legs,
-    tally: Tally,
+    scratch: Scratch,
     draft: Draft,
     current: np.ndarray,
     best: np.ndarray,
     nothing: np.ndarray,
     evaluations: int,
-    heat: float,
+    temperature: float,
 ) -> float:
     """Improves the tour `best` in place, with at most so many scorings, and returns its fitness.
 
-    The draft's loose assets get targets first. `heat` is a loss that is often accepted at the start; it falls
+    The draft's loose assets get targets first. `temperature` is a loss that is often accepted at the start; it falls
     to 0. `current` is spare room for a tour, and `nothing` an empty table of wanted rows.
     """
     _copy(best, draft.tour)
     refill(forces, network, draft)
-    if not link(forces, network, draft.tour, tally.leg, nothing):
+    if not link(forces, network, draft.tour, scratch.leg, nothing):
         return -np.inf
-    fitness = record = score(forces, legs, draft.tour, tally)
+    fitness = record = score(forces, legs, draft.tour, scratch)
     _copy(draft.tour, current)
     _copy(draft.tour, best)
     for done in range(1, evaluations if len(draft.loose) else 0):
-        if _propose(forces, network, tally, draft, current, nothing):
-            tried = score(forces, legs, draft.tour, tally)
-            if tried >= fitness + heat * (1.0 - done / evaluations) ** 2 * math.log(
+        if _propose(forces, network, scratch, draft, current, nothing):
+            tried = score(forces, legs, draft.tour, scratch)
+            if tried >= fitness + temperature * (1.0 - done / evaluations) ** 2 * math.log(
                 1.0 - uniform(draft.random)
             ):
                 fitness = tried

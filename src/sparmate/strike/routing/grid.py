@@ -9,7 +9,7 @@ from sparmate.strike.kernel import grid as compiled
 
 _MAX_BUCKETS = 1 << 14
 _BUCKET = 0.5  # in lowest costs: wider buckets open voxels twice, narrower ones are mostly empty
-_WIDEST_RANGE = 1e9  # beyond it, a cheap step after dear ones is lost in rounding
+_MAX_COST_RATIO = 1e9  # beyond it, a cheap step after dear ones is lost in rounding
 
 Voxel = tuple[int, int, int]
 
@@ -36,8 +36,8 @@ class VoxelGrid:
             compiled.bar_corners(flat, offsets, barred)
             floor = floor if floor < np.inf else 1.0
             top = float(cost.max(where=cost < np.inf, initial=floor))
-        if not 1e-100 < floor <= top <= min(floor * _WIDEST_RANGE, 1e100) or len(flat) >= 1 << 30:
-            raise InputError(f"the grid is too large, or its costs differ over {_WIDEST_RANGE:g}-fold")
+        if not 1e-100 < floor <= top <= min(floor * _MAX_COST_RATIO, 1e100) or len(flat) >= 1 << 30:
+            raise InputError(f"the grid is too large, or its costs differ over {_MAX_COST_RATIO:g}-fold")
         span = 2 * (top + floor)  # more than one step can add to an estimate
         bucket = max(floor * _BUCKET, span / (_MAX_BUCKETS - 4))
         buckets = 1 << int(span / bucket + 2).bit_length()

@@ -13,14 +13,13 @@ from sparmate.base.progress import Progress, silent
 from sparmate.strike.board import Board, measure
 from sparmate.strike.kernel.geometry import CROSSING
 from sparmate.strike.kernel.network import Network, link, score_all
-from sparmate.strike.kernel.score import ASSET, NONE, TARGET, Legs, Tally
-from sparmate.strike.mission import Point
+from sparmate.strike.kernel.score import ASSET, NONE, TARGET, Legs, Scratch
+from sparmate.strike.mission import Point, terrain_of
 from sparmate.strike.plan import Plan, Sortie, Strike
-from sparmate.strike.router import NO_GATES, Lane, Router
-from sparmate.strike.terrain import terrain_of
+from sparmate.strike.routing.router import NO_GATES, Lane, Router
 
-_DEADLIEST = 1.0  # a dose per unit of flight, above which the router tells no threats apart
-_HEAVIEST = 1e4  # the most units of flight that the router gives for one in danger
+_MAX_DOSE = 1.0  # a dose per unit of flight, above which the router tells no threats apart
+_MAX_WEIGHT = 1e4  # the most units of flight that the router gives for one in danger
 _BATCH = 12  # rows that share one painted grid
 _VOXELS_AT_ONCE = 1 << 24  # in all threads' grids together: about 600 MB
 _TABLES_KEPT = 6
@@ -49,7 +48,7 @@ class LegTable:
         self._weights = [danger(board, self._class_of == index) for index in range(len(self._classes))]
         self._routes = [np.zeros((1, 3))]
         self._lock = threading.Lock()
-        self._toll, self._length = _Growing(np.zeros(1)), _Growing(np.zeros(1))
+        self._insertion_cost, self._length = _Growing(np.zeros(1)), _Growing(np.zeros(1))
         self._first, self._crossings = _Growing(np.zeros(2, np.int64)), _Growing(np.zeros(0, CROSSING))
         network = Network(
             start_site=np.array([number[at] for at in board.starts], np.int64),
@@ -58,7 +57,7 @@ class LegTable:
             target_site=np.array([number[at] for at in targets], np.int64),
             place_in_row=self._places(np.ones((len(number), len(number)), bool)),
             row_start=np.full((len(self._classes) * len(self.lanes), len(number)), NONE, np.int64),
-            toll=self._toll.filled,
+            toll=self._insertion_cost.filled,
             lanes=len(self.lanes),
         )
         self._publish(network)
@@ -105,12 +104,12 @@ class LegTable:
             for done, _ in enumerate((map if workers == 1 else pool.map)(self._route_rows, batches)):
                 progress("Routing", done + 1, len(batches))
 
-    def score(self, tours: np.ndarray, tally: Tally, progress: Progress = silent) -> np.ndarray:
+    def score(self, tours: np.ndarray, scratch: Scratch, progress: Progress = silent) -> np.ndarray:
         """The fitness of each tour, whose legs must be paired."""
         fitness, wanted = np.empty(len(tours)), np.zeros(self.arrays[0].row_start.shape, bool)
-        if not score_all(self.board.forces, *self.arrays, tally, tours, fitness, wanted):
+        if not score_all(self.board.forces, *self.arrays, scratch, tours, fitness, wanted):
             self.route(wanted, progress)
-            if not score_all(self.board.forces, *self.arrays, tally, tours, fitness, wanted):
+            if not score_all(self.board.forces, *self.arrays, scratch, tours, fitness, wanted):
                 raise ValueError("a tour flies between sites that this table doesn't join")
         return fitness
 
@@ -164,7 +163,7 @@ class LegTable:
         spheres, approach = self.board.spheres.copy(), self._classes[group][1]
         weights, cost = self._weights[group], self.board.forces.distance_cost
         if weights.any():
-            spheres["weight"] = weights / max(cost, weights.max() / _HEAVIEST)
+            spheres["weight"] = weights / max(cost, weights.max() / _MAX_WEIGHT)
         strikeable = self.board.forces.target_threat
         spheres["weight"][strikeable[strikeable != NONE]] *= self.lanes[lane].survivors
         chosen = self.lanes[lane] if approach is None else replace(self.lanes[lane], side=approach, pull=1.0)
@@ -191,7 +190,7 @@ class LegTable:
                 return
             start = len(self._routes)
             self._routes += routes
-            self._toll.extend(toll)
+            self._insertion_cost.extend(toll)
             self._length.extend(legs.length)
             self._first.extend(legs.first_crossing[1:] + len(self._crossings.filled))
             self._crossings.extend(legs.crossings)
@@ -201,7 +200,7 @@ class LegTable:
     def _publish(self, network: Network) -> None:
         """One assignment, so that a reader never sees half of an update."""
         legs = Legs(self._length.filled, self._first.filled, self._crossings.filled)
-        self.arrays = network._replace(toll=self._toll.filled), legs
+        self.arrays = network._replace(toll=self._insertion_cost.filled), legs
 
 
 def shared_table(
@@ -242,7 +241,7 @@ def danger(board: Board, platforms: np.ndarray) -> np.ndarray:
     best = board.gains.max(axis=1, initial=0.0)
     payload = np.bincount(forces.asset_platform, best[forces.asset_weapon], len(board.platforms))
     stake = ((forces.platform_value + payload) * forces.platform_alive)[platforms].mean()
-    return np.asarray(stake * np.minimum(forces.dose_rate[:, forces.platform_kind[platforms][0]], _DEADLIEST))
+    return np.asarray(stake * np.minimum(forces.dose_rate[:, forces.platform_kind[platforms][0]], _MAX_DOSE))
 
 
 class _Growing:

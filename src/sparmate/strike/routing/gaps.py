@@ -6,8 +6,8 @@ import numpy as np
 
 from sparmate.strike.board import Board
 from sparmate.strike.kernel.geometry import GATE, count_gates
+from sparmate.strike.mission import terrain_of
 from sparmate.strike.plan import Plan
-from sparmate.strike.terrain import terrain_of
 
 CORRIDOR_WIDTH = 1.6  # a gap between threats up to this wide makes a route yellow
 WIDEST_CONFINED = 2.5  # a wider gap is open space

@@ -8,12 +8,12 @@ import numpy as np
 from sparmate.base.progress import Progress, silent
 from sparmate.evolution import BitGenome, CaseBase, Elitist, Injection, Roulette, Search, Settings
 from sparmate.strike.board import Board
-from sparmate.strike.cases import adapt, describe
 from sparmate.strike.kernel.score import ASSET, LANE, NONE, TARGET
-from sparmate.strike.legs import shared_table
-from sparmate.strike.player import Planned, Player
-from sparmate.strike.router import RC_STEPS, Lane, rc_of, step_of
+from sparmate.strike.planning.planner import Planned, Planner
+from sparmate.strike.routing.legs import shared_table
+from sparmate.strike.routing.router import RC_STEPS, Lane, rc_of, step_of
 from sparmate.strike.scoring import score_on
+from sparmate.strike.style.cases import adapt, describe
 
 POPULATION = 25
 EVALUATIONS = 2500  # the paper gives no budget; this is 100 generations
@@ -21,7 +21,7 @@ RC_BITS = 8
 RC_LANES = tuple(Lane(rc=rc_of(step)) for step in range(RC_STEPS))
 
 
-class PaperPlayer(Player):
+class PaperPlanner(Planner):
     """A bit string holds a target for each asset, then rc. Targets are visited in the order of their assets.
 
     `injection` says how `cases` are injected; its own list of cases is ignored. A case goes into `record`
@@ -40,7 +40,7 @@ class PaperPlayer(Player):
         record: CaseBase | None = None,
     ) -> None:
         super().__init__()
-        self._board, self._tally = board, board.tally()
+        self._board, self._scratch = board, board.scratch()
         self._table = shared_table(board, RC_LANES)
         self._idle, self._slots = board.idle_tour(), board.asset_slots
         self._bits = max(len(board.targets) - 1, 1).bit_length()
@@ -61,7 +61,7 @@ class PaperPlayer(Player):
         )
 
     def step(self, progress: Progress = silent) -> None:
-        self.search.tell(self._table.score(self.decode(self.search.ask()), self._tally, progress))
+        self.search.tell(self._table.score(self.decode(self.search.ask()), self._scratch, progress))
 
     def best(self) -> Planned:
         tour = self.decode(self.search.best.member[None])[0]

@@ -10,7 +10,7 @@ import numpy as np
 from sparmate.strike.board import Board, Situation
 from sparmate.strike.mission import Mission, Point
 from sparmate.strike.plan import Plan, Sortie, distances
-from sparmate.strike.player import Planned
+from sparmate.strike.planning.planner import Planned
 from sparmate.strike.scoring import Score, appearances, score_on
 
 _SAME_MOMENT = 1e-6

@@ -11,11 +11,11 @@ from sparmate.base.files import StrPath, check_stamp, parse_json, read_text, sta
 from sparmate.base.models import Model, validate
 from sparmate.evolution import CaseBase
 from sparmate.strike.board import Board
-from sparmate.strike.cases import DOMAIN, PlanCase
-from sparmate.strike.gaps import find_gaps
-from sparmate.strike.legs import LegTable
 from sparmate.strike.mission import Chance, Mission, Number, Side, Word
-from sparmate.strike.router import NO_GATES, RC_MOST, Lane
+from sparmate.strike.routing.gaps import find_gaps
+from sparmate.strike.routing.legs import LegTable
+from sparmate.strike.routing.router import MAX_RC, NO_GATES, Lane
+from sparmate.strike.style.cases import DOMAIN, PlanCase
 
 KIND, VERSION = "strike-style", 1
 DETOUR = 3.0  # map diagonals that the planner flies rather than pass one narrow gap
@@ -23,7 +23,7 @@ _CORRIDOR_DETOUR = 9.0  # more, since the way round may have gaps of its own
 _BUSY = 0.6  # of the traffic in the busiest gap
 ALIKE = 1.3  # a gap up to so many times as wide as another is no more open
 
-Width = Annotated[Number, Field(ge=1, le=RC_MOST)]
+Width = Annotated[Number, Field(ge=1, le=MAX_RC)]
 
 
 class Confined(Model):
@@ -49,7 +49,7 @@ class Confined(Model):
         return gaps.closed(mission.diagonal * np.where(corridors, _CORRIDOR_DETOUR, DETOUR * shunned))
 
 
-class Match(Model):
+class Fit(Model):
     """How close a learned case comes to the plan that it was learned from."""
 
     recorded_fitness: Number
@@ -89,7 +89,7 @@ class Style(Model):
     pull: Chance = 1.0
     allowance: Chance = 0.0
     skips: tuple[Word, ...] = ()
-    matches: tuple[Match, ...] = ()
+    matches: tuple[Fit, ...] = ()
     cases: tuple[PlanCase, ...] = ()
 
     @property
@@ -120,13 +120,15 @@ class Style(Model):
     def gates(self, mission: Mission) -> np.ndarray:
         return self.confined.gates(mission) if self.confined else NO_GATES
 
-    def manners(self) -> list[list[Lane]]:
+    def lane_choices(self) -> list[list[Lane]]:
         """Ways to keep room and side, from the fullest to the least. Each has a lane per side."""
         rooms = [self.room, (1 + self.room) / 2, (3 + self.room) / 4, 1.0]
         pulls = [self.pull, self.pull / 3, 0.0]
         steps = [(0, 0), (1, 1), (3, 1), (0, 2), (1, 2), (2, 2)] if self.sides else [(0, 2), (1, 2), (2, 2)]
         ways = dict.fromkeys((rooms[room], pulls[pull]) for room, pull in steps)
-        return [manner(room, self.sides if pull else (), pull) for room, pull in ways if room > 1 or pull]
+        return [
+            styled_lanes(room, self.sides if pull else (), pull) for room, pull in ways if room > 1 or pull
+        ]
 
     def case_base(self) -> CaseBase:
         cases = CaseBase(DOMAIN)
@@ -142,7 +144,7 @@ class Style(Model):
         write_file(path, "{\n" + ",\n".join(lines) + "\n}\n")
 
 
-def manner(room: float = 1.0, sides: tuple[str, ...] = (), pull: float = 1.0) -> list[Lane]:
+def styled_lanes(room: float = 1.0, sides: tuple[str, ...] = (), pull: float = 1.0) -> list[Lane]:
     return [Lane(room=room, side=side, pull=pull, tight=True) for side in sides or (None,)]
 
 

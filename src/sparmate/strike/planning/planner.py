@@ -9,9 +9,9 @@ import numpy as np
 
 from sparmate.base.progress import Progress, silent
 from sparmate.evolution import Search
-from sparmate.strike.cases import DOMAIN
 from sparmate.strike.plan import Plan
 from sparmate.strike.scoring import Score
+from sparmate.strike.style.cases import DOMAIN
 
 
 @dataclass(frozen=True)
@@ -33,10 +33,10 @@ class Planned:
         return self.score.to_json() | notes | self.plan.to_json()
 
 
-class Player(ABC):
+class Planner(ABC):
     """Call `step` until `done`, or `run`. After the first step, `best` gives a plan at any moment.
 
-    A player is also the codec of its cases.
+    A planner is also the codec of its cases.
     """
 
     domain = DOMAIN

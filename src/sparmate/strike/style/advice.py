@@ -12,18 +12,18 @@ import numpy as np
 from sparmate.base.progress import Progress, silent
 from sparmate.strike.board import Board
 from sparmate.strike.kernel.score import NONE
-from sparmate.strike.legs import LegTable
+from sparmate.strike.mission import terrain_of
 from sparmate.strike.plan import Plan, Sortie, Strike
-from sparmate.strike.recording import Recording
+from sparmate.strike.routing.legs import LegTable
 from sparmate.strike.scoring import Score, score_on
-from sparmate.strike.style import Style, manner
-from sparmate.strike.terrain import terrain_of
+from sparmate.strike.style.model import Style, styled_lanes
+from sparmate.strike.style.recording import Recording
 
-_AIMS = 6  # targets tried for each asset
+_TARGETS_TRIED = 6  # targets tried for each asset
 _NEAR = 8  # later strikes that a strike is swapped with, or moved past
 _SHORTLIST = 30  # changes, and as many redrawings, that are scored on the player's own routes
 _NEW_LEG = 0.15  # how much larger a change is for each leg that it draws anew
-_WORTH_SAYING = 0.001  # of the fitness
+_MIN_GAIN = 0.001  # of the fitness
 
 Stops = list[tuple[int, int]]  # asset and target, in the order flown
 
@@ -58,7 +58,7 @@ class _Change(NamedTuple):
 def advise(recording: Recording, style: Style, count: int, progress: Progress = silent) -> Advice:
     """Up to `count` tips, each the most gain for its size."""
     board, plan, tips = recording.board, recording.plan, list[Tip]()
-    lanes = manner() if style.through else manner(style.room, style.sides, style.pull)
+    lanes = styled_lanes() if style.through else styled_lanes(style.room, style.sides, style.pull)
     table = LegTable(board, lanes, style.gates(board.mission))
     for done in range(count):
         progress("Advising", done, count)
@@ -81,15 +81,15 @@ class _Adviser:
 
     def best_tip(self) -> Tip | None:
         changes = [*self._aims(), *self._swaps(), *self._orders()]
-        tally, table = self._board.tally(), self._table
-        rough = np.array([table.score(self._tour(change)[None], tally)[0] for change in changes])
+        scratch, table = self._board.scratch(), self._table
+        rough = np.array([table.score(self._tour(change)[None], scratch)[0] for change in changes])
         shortlist = [changes[index] for index in np.argsort(-rough, kind="stable")[:_SHORTLIST]]
         best, most = None, 0.0
         for change in (*shortlist, *nlargest(_SHORTLIST, self._redrawings(), key=self._saving)):
             plan, new_legs = self._applied(change)
             gain = score_on(self._board, plan).fitness - self._score.fitness
             worth = gain / (1 + _NEW_LEG * new_legs)
-            if gain > _WORTH_SAYING * abs(self._score.fitness) and worth > most and self._flyable(plan):
+            if gain > _MIN_GAIN * abs(self._score.fitness) and worth > most and self._flyable(plan):
                 best, most = Tip(change.text, gain, plan), worth
         return best
 
@@ -104,7 +104,7 @@ class _Adviser:
                     f"Keep {self._asset(asset)}: don't spend it on {self._name(old)}.", platform, rest
                 )
             gains = standing * forces.strike_chance[forces.asset_weapon[asset]] * self._allowed[platform]
-            for target in np.argsort(-gains, kind="stable")[:_AIMS].tolist():
+            for target in np.argsort(-gains, kind="stable")[:_TARGETS_TRIED].tolist():
                 if gains[target] > 0 and target != old:
                     instead = "" if old == NONE else f", not on {self._name(old)}"
                     text = f"Spend {self._asset(asset)} on {self._name(target)}{instead}."

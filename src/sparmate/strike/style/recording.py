@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sparmate.strike.cases import PlanCase, describe
-from sparmate.strike.legs import route_tour
 from sparmate.strike.mission import Mission
 from sparmate.strike.plan import Plan, Sortie, distances
-from sparmate.strike.router import NO_GATES, RC_STEPS, Lane, rc_of
+from sparmate.strike.routing.legs import route_tour
+from sparmate.strike.routing.router import NO_GATES, RC_STEPS, Lane, rc_of
 from sparmate.strike.scoring import known_board, score_on
-from sparmate.strike.style import Match
+from sparmate.strike.style.cases import PlanCase, describe
+from sparmate.strike.style.model import Fit
 
 _SAMPLES = 48  # points along a leg at which two routes are compared
 _RC_STRIDE = 17  # of the first scan, which halving then refines
@@ -45,14 +45,14 @@ class Recording:
         apart = [_apart(mine, its) for mine, its in zip(self.legs, other.legs(), strict=True)]
         return np.bincount(self._platform, self.lengths * apart)
 
-    def closest_case(self, sides: list[str | None], pull: float) -> tuple[PlanCase, Match]:
+    def closest_case(self, sides: list[str | None], pull: float) -> tuple[PlanCase, Fit]:
         """The chromosome whose routes lie closest, with these compass biases or with none."""
         choices: list[list[str | None]] = [[None] * len(sides), sides] if any(sides) else [sides]
         area, rc, chosen, plan = min(
             (self._closest_rc(choice, pull) for choice in choices), key=lambda c: c[0]
         )
         recorded, steadied = (score_on(self.board, each).fitness for each in (self.plan, self.steadied))
-        match = Match(
+        match = Fit(
             recorded_fitness=recorded,
             steadied_fitness=steadied if steadied > recorded + _NOTICEABLE * abs(recorded) else None,
             learned_fitness=score_on(self.board, plan).fitness,

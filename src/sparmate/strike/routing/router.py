@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from sparmate.strike.grid import VoxelGrid
 from sparmate.strike.kernel import band
 from sparmate.strike.kernel.geometry import GATE, SPHERE, Field, Vector
 from sparmate.strike.kernel.grid import paint
+from sparmate.strike.routing.grid import VoxelGrid
 from sparmate.strike.terrain import Terrain, voxel_of
 
 RC_STEPS = 256
-RC_MOST = 3.0
+MAX_RC = 3.0
 SIDES = ("east", "northeast", "north", "northwest", "west", "southwest", "south", "southeast")
 FULL_BIAS = 3.0  # the extra cost of a unit flown at the map's far edge, under a compass bias
 
@@ -27,11 +27,11 @@ NO_GATES = np.zeros(0, GATE)
 
 
 def rc_of(step: int) -> float:
-    return RC_MOST * step / (RC_STEPS - 1)
+    return MAX_RC * step / (RC_STEPS - 1)
 
 
 def step_of(rc: float) -> int:
-    return min(max(round(rc / RC_MOST * (RC_STEPS - 1)), 0), RC_STEPS - 1)
+    return min(max(round(rc / MAX_RC * (RC_STEPS - 1)), 0), RC_STEPS - 1)
 
 
 @dataclass(frozen=True)

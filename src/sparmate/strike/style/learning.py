@@ -13,24 +13,24 @@ from itertools import compress
 import numpy as np
 
 from sparmate.base.progress import Progress, silent
-from sparmate.strike.gaps import WIDEST_CONFINED, find_gaps
 from sparmate.strike.kernel.score import NONE, TARGET
 from sparmate.strike.plan import Plan, distances
-from sparmate.strike.recording import Recording, resample
-from sparmate.strike.router import SIDES, Lane
+from sparmate.strike.routing.gaps import WIDEST_CONFINED, find_gaps
+from sparmate.strike.routing.router import SIDES, Lane
 from sparmate.strike.scoring import score_on
-from sparmate.strike.style import ALIKE, DETOUR, Confined, Style, manner
+from sparmate.strike.style.model import ALIKE, DETOUR, Confined, Style, styled_lanes
+from sparmate.strike.style.recording import Recording, resample
 
 _USUALLY_CONFINED = 1.8  # whoever goes round a narrower gap is taken to shun this one, until they fly it
 _OWN_WAY = 1.02  # a leg so much longer than the score's is the player's own choice
-_HOP = 0.3  # of the longest leg; a shorter one passes or misses a gap by chance
+_SHORT_LEG = 0.3  # of the longest leg; a shorter one passes or misses a gap by chance
 _COUNTER_WEIGHT = 1.5  # flying through a gap tells more than missing one, which can be chance
-_MAX_ROOM, _LEAST_ROOM = 2.0, 0.15  # in radii; less than the least is an unsteady hand
+_MAX_ROOM, _MIN_ROOM = 2.0, 0.15  # in radii; less than the least is an unsteady hand
 _SIDE_FIT, _SIDE_GAIN = 0.6, 2.0  # a side must cut the mismatch to this share, and by so many voxels
 _PULLS = (0.5, 1.0, 0.2)
-_DOUBT = 0.05  # the chance that skipping a kind was an accident, below which it is a habit
-_CONVINCING = 3  # recordings from which a second habit is paid for in full
-_TOKEN_ALLOWANCE, _LEAST_ALLOWANCE, _MAX_ALLOWANCE = 0.003, 0.03, 0.25
+_SIGNIFICANCE = 0.05  # the chance that skipping a kind was an accident, below which it is a habit
+_ENOUGH_RECORDINGS = 3  # recordings from which a second habit is paid for in full
+_TOKEN_ALLOWANCE, _MIN_ALLOWANCE, _MAX_ALLOWANCE = 0.003, 0.03, 0.25
 _PASSAGE = np.dtype(
     [*((name, float) for name in ("length", "shunned", "flown", "passed")), ("went_round", bool)]
 )
@@ -56,11 +56,11 @@ def learn_habits(recordings: Sequence[Recording]) -> tuple[Style, list[list[str 
     through = narrowest < np.inf
     style = Style(confined=confined, through=through, skips=_skipped_kinds(recordings))
     gates = [style.gates(recording.board.mission) for recording in recordings]
-    bare = [recording.routed(manner(), its) for recording, its in zip(recordings, gates, strict=True)]
+    bare = [recording.routed(styled_lanes(), its) for recording, its in zip(recordings, gates, strict=True)]
     if narrowest >= _MAX_ROOM:  # the middle of a corridor has some room, whatever the player prefers
         style = style.model_copy(update={"room": _room(recordings, bare)})
     style, sides = _with_sides(recordings, gates, style)
-    if style.manners():
+    if style.lane_choices():
         style = style.model_copy(update={"allowance": _allowance(recordings, bare, style)})
     return style, sides
 
@@ -75,14 +75,15 @@ def _passages(recording: Recording) -> np.ndarray:
     """
     gaps, long = (
         find_gaps(recording.board, WIDEST_CONFINED),
-        recording.lengths >= _HOP * recording.lengths.max(),
+        recording.lengths >= _SHORT_LEG * recording.lengths.max(),
     )
     never = ~gaps.passed(*compress(recording.legs, long))
-    scores, shortest = (recording.routed(lanes).legs() for lanes in (manner(), [Lane(caution=0.0)]))
+    scores, shortest = (recording.routed(lanes).legs() for lanes in (styled_lanes(), [Lane(caution=0.0)]))
     choices = gaps.plain | gaps.passed(*compress(scores, long)) & ~gaps.guarding
     price = DETOUR * recording.board.mission.diagonal
     players, gapless = (
-        recording.routed(manner(), gaps.closed(price * shut)).legs() for shut in (choices & never, choices)
+        recording.routed(styled_lanes(), gaps.closed(price * shut)).legs()
+        for shut in (choices & never, choices)
     )
     rows = []
     for leg in np.flatnonzero(long):
@@ -134,7 +135,7 @@ def _room(recordings: Sequence[Recording], bare: Sequence[Plan]) -> float:
     for recording, plan in zip(recordings, bare, strict=True):
         kept = min(kept, _closest_pass(recording, recording.legs))
         usual = min(usual, _closest_pass(recording, plan.legs()))
-    return round(kept, 2) if kept >= max(usual, 1.0) + _LEAST_ROOM else 1.0
+    return round(kept, 2) if kept >= max(usual, 1.0) + _MIN_ROOM else 1.0
 
 
 def _closest_pass(recording: Recording, legs: list[np.ndarray]) -> float:
@@ -143,7 +144,7 @@ def _closest_pass(recording: Recording, legs: list[np.ndarray]) -> float:
     centres, closest = np.stack([spheres[axis] for axis in "xyz"], axis=1), math.inf
     for leg in legs:
         away = np.linalg.norm(resample(leg, 200)[:, None] - centres, axis=2) / spheres["radius"]
-        passing = away.min(axis=0) < np.minimum(away[0], away[-1]) - _LEAST_ROOM
+        passing = away.min(axis=0) < np.minimum(away[0], away[-1]) - _MIN_ROOM
         closest = min(closest, float(away[:, passing].min(initial=math.inf)))
     return closest
 
@@ -154,7 +155,7 @@ def _with_sides(
     """The style with the side that most flying favours, or two for a pincer; and each platform's own side."""
 
     def mismatch(side: str | None, pull: float) -> np.ndarray:
-        lanes = manner(style.room, (side,) if side else (), pull)
+        lanes = styled_lanes(style.room, (side,) if side else (), pull)
         return np.concatenate(
             [r.mismatch(r.routed(lanes, its)) for r, its in zip(recordings, gates, strict=True)]
         )
@@ -192,7 +193,7 @@ def _fitting_sides(
 
 def _allowance(recordings: Sequence[Recording], bare: Sequence[Plan], style: Style) -> float:
     """Twice what room and side cost the player. A way round a gap has some room and side whatever they prefer."""
-    if style.confined and len(recordings) < _CONVINCING:
+    if style.confined and len(recordings) < _ENOUGH_RECORDINGS:
         return _TOKEN_ALLOWANCE
     paid = at_stake = 0.0
     for recording, plan in zip(recordings, bare, strict=True):
@@ -201,7 +202,7 @@ def _allowance(recordings: Sequence[Recording], bare: Sequence[Plan], style: Sty
         paid += board.forces.distance_cost * detour
         gains = board.gains[board.forces.asset_weapon].max(axis=1, initial=0.0)
         at_stake += gains.sum() / 2  # about a good score
-    return round(float(np.clip(2 * paid / (at_stake or 1), _LEAST_ALLOWANCE, _MAX_ALLOWANCE)), 3)
+    return round(float(np.clip(2 * paid / (at_stake or 1), _MIN_ALLOWANCE, _MAX_ALLOWANCE)), 3)
 
 
 def _skipped_kinds(recordings: Sequence[Recording]) -> tuple[str, ...]:
@@ -220,7 +221,7 @@ def _skipped_kinds(recordings: Sequence[Recording]) -> tuple[str, ...]:
         for kind, count in offered.items():
             missed = math.comb(offered.total() - count, len(struck)) / math.comb(offered.total(), len(struck))
             accident[kind] = accident.get(kind, 1.0) * missed
-    doubt = _DOUBT / max(len(accident), 1)  # every kind is a chance to be wrong
+    doubt = _SIGNIFICANCE / max(len(accident), 1)  # every kind is a chance to be wrong
     return tuple(
         sorted(kind for kind, chance in accident.items() if chance < doubt and kind not in struck_kinds)
     )

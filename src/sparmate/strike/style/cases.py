@@ -17,7 +17,7 @@ from sparmate.strike.board import Board
 from sparmate.strike.kernel.score import ASSET, LANE, NONE, TARGET
 from sparmate.strike.mission import MAX_ASSETS, MAX_PLATFORMS, Name, Number, Side, Word
 from sparmate.strike.plan import Index
-from sparmate.strike.router import RC_MOST
+from sparmate.strike.routing.router import MAX_RC
 
 DOMAIN = "strike"
 
@@ -37,7 +37,7 @@ class CaseSortie(Model):
 class PlanCase(Model):
     """A chromosome in words: allocation, order, rc and compass bias."""
 
-    rc: Annotated[Number, Field(ge=0, le=RC_MOST)]
+    rc: Annotated[Number, Field(ge=0, le=MAX_RC)]
     platforms: Annotated[tuple[CaseSortie, ...], Field(max_length=MAX_PLATFORMS)]
 
 

@@ -1,0 +1,1 @@
+"""Who strikes what, in which order: the two planners, and planning again in flight."""
