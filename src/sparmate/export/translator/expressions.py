@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import replace
+from decimal import Decimal
 from functools import reduce
 from itertools import pairwise
 
@@ -96,10 +97,10 @@ class Expressions:
     def _literal(self, node: ast.expr, value: bool | int | float | str | None) -> Expr:
         if isinstance(value, str) and not (value.isascii() and value.isprintable()):
             self.source.refuse(node, "text in the core must be printable ASCII")
-        if isinstance(value, float):
-            digits, exponent = f"{value:.{_MAX_DIGITS - 1}e}".split("e")
-            if float(f"{digits}e{exponent}") != value or abs(int(exponent)) > _MAX_EXPONENT:
-                limits = f"{_MAX_DIGITS} digits and an exponent within {_MAX_EXPONENT}"
+        if isinstance(value, float) and not (value.is_integer() and value <= 2**53):
+            _, digits, exponent = Decimal(repr(value)).as_tuple()
+            if len(digits) > _MAX_DIGITS or abs(int(exponent)) > _MAX_EXPONENT:
+                limits = f"{_MAX_DIGITS} digits and {_MAX_EXPONENT} places"
                 self.source.refuse(node, f"a float may have {limits}, or Godot reads it wrongly")
         return literal(value)
 
