@@ -17,7 +17,8 @@ from sparmate.training.analysis.balance import confirmed, judge_balance
 from sparmate.training.analysis.findings import Curve, Findings
 from sparmate.training.league.equilibrium import solve
 from sparmate.training.league.mining import paper_opponent
-from sparmate.training.league.standings import Habits, Standings
+from sparmate.training.league.standings import Standings
+from sparmate.training.matches.habits import Habits
 from sparmate.training.rivals import Rival
 from sparmate.training.sparring.series import Series
 

@@ -11,7 +11,8 @@ from sparmate.games.protocol import GameInfo
 from sparmate.scripts.text import parse_script
 from sparmate.training.league.appraisal import appraise, trust_of
 from sparmate.training.league.mining import league_opponent
-from sparmate.training.league.standings import Habits, Standings
+from sparmate.training.league.standings import Standings
+from sparmate.training.matches.habits import Habits
 from sparmate.training.rivals import Rival
 
 

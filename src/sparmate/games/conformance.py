@@ -16,7 +16,6 @@ from typing import Literal, NamedTuple
 
 from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.progress import Progress, silent
-from sparmate.games.external.process import log
 from sparmate.games.protocol import Bot, Counts, Game, GameInfo, Match, Result, Side, Tally
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.genes import Genes, Script, fold
@@ -119,6 +118,7 @@ def _among(name: str, names: Sequence[str]) -> bool:
 def _finding(title: str, check: Callable[[], None]) -> Finding:
     """Runs a check. A second try hides an engine's failure from the caller, but not from the log."""
     restarts = _Restarts(logging.WARNING)
+    log = logging.getLogger("sparmate.engine")
     log.addHandler(restarts)
     try:
         check()

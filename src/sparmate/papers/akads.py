@@ -18,8 +18,9 @@ from sparmate.papers.akads_report import akads_page
 from sparmate.papers.akads_results import EVOLVED, OURS, PRINTED, SINGLE, UNSEEN, Akads
 from sparmate.runs.seeds import seeds_at
 from sparmate.scripts.genes import split_gene
-from sparmate.training.league.mining import fallbacks_of, paper_opponent
+from sparmate.training.league.mining import paper_opponent
 from sparmate.training.matches.arena import Arena, open_arena
+from sparmate.training.matches.fallbacks import fallbacks_of
 from sparmate.training.matches.opponents import Agent
 from sparmate.training.rivals import Rival, load_rivals, static_rivals
 from sparmate.training.search.paper import evolve_winners

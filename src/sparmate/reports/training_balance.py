@@ -9,7 +9,8 @@ from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.text import format_script
 from sparmate.training.analysis.balance import Balance, describe_dominant
 from sparmate.training.analysis.findings import Findings
-from sparmate.training.league.standings import Habits, Standings
+from sparmate.training.league.standings import Standings
+from sparmate.training.matches.habits import Habits
 
 _SHOWN = 14  # rows of the heat map, and its columns of the league's own
 _GIVEN_SHOWN = 6

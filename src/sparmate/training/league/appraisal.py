@@ -6,7 +6,8 @@ import numpy as np
 
 from sparmate.adapt.opponent import MAX_TRUST, MIN_TRUST, USUAL_TRUST, Plan
 from sparmate.training.league.equilibrium import Floats
-from sparmate.training.league.standings import Habits, Standings
+from sparmate.training.league.standings import Standings
+from sparmate.training.matches.habits import Habits
 
 _TRAITS = 8
 _DIGITS = 3

@@ -7,10 +7,11 @@ from sparmate.adapt.opponent import MethodName, Opponent, Plan, Tactic
 from sparmate.base.errors import SparmateError
 from sparmate.games.load import describe_game
 from sparmate.games.protocol import Game
-from sparmate.scripts.genes import Gene, Item, Script, opening_of
-from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.scripts.genes import Script
+from sparmate.scripts.rules import Rules
 from sparmate.training.league.appraisal import appraise, trust_of
 from sparmate.training.league.standings import Standings
+from sparmate.training.matches.fallbacks import exits_of, fallbacks_of, last_attack
 
 
 def paper_opponent(game: Game, maps: Sequence[str], winners: Sequence[Script]) -> Opponent:
@@ -62,33 +63,12 @@ def assemble(
     )
 
 
-def exits_of(rules: Rules) -> dict[str, dict[str, str]]:
-    return {
-        state: {str(gene): to for gene, to in ways.items()} for state, ways in rules.exits.items() if ways
-    }
-
-
-def fallbacks_of(rules: Rules, scripts: Sequence[Script]) -> dict[str, tuple[str, ...]]:
-    """An attack for each state that allows one: the scripts' most advanced last attack that is legal there."""
-    if (verb := rules.verbs.get(ATTACK)) is None or verb.usual is None:
-        return {}
-    lasts = dict.fromkeys(last for script in scripts if (last := _last_attack(script)))
-    plain = [Gene(ATTACK, (Item(name, (verb.usual.low + verb.usual.high) // 2),)) for name in verb.names]
-    rarest_first = sorted(lasts, key=lambda gene: sum(rules.allows(state, gene) for state in rules.states))
-    found = {s: next((g for g in (*rarest_first, *plain) if rules.allows(s, g)), None) for s in rules.states}
-    return {state: (str(gene),) for state, gene in found.items() if gene}
-
-
-def _last_attack(script: Script) -> Gene | None:
-    return next((gene for gene in reversed(opening_of(script)) if gene.verb == ATTACK), None)
-
-
 def _attacks_at_once(script: Script, rules: Rules) -> bool:
-    return _last_attack(next(rules.tactics(script))[1]) is not None
+    return last_attack(next(rules.tactics(script))[1]) is not None
 
 
 def _closed(script: Script, rules: Rules) -> Script:
     """Spells out the repeat of the last attack after a final change of state, so the plan has a tactic there."""
     state, genes = list(rules.tactics(script))[-1]
-    following, last = rules.after(state, genes[-1]), _last_attack(script)
+    following, last = rules.after(state, genes[-1]), last_attack(script)
     return (*script, last) if following != state and last and rules.allows(following, last) else script

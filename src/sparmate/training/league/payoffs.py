@@ -12,8 +12,9 @@ from sparmate.runs.seeds import seed_at
 from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import Rules
 from sparmate.training.league.equilibrium import Floats, solve
-from sparmate.training.league.standings import Habits, Standings
+from sparmate.training.league.standings import Standings
 from sparmate.training.matches.arena import Arena, side_id
+from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import Faction, army_of, fitness_of, shares_of
 from sparmate.training.rivals import Rival
 

@@ -1,23 +1,13 @@
 """What a league knows: its scripts, its rivals, and how each pair of them has fared."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparmate.scripts.genes import Script
+from sparmate.training.matches.habits import Habits
 from sparmate.training.rivals import Rival
-
-
-class Habits(NamedTuple):
-    """How a side plays, over all its league games."""
-
-    made: Mapping[str, float]  # the mean of `Tally.made`
-    first_attack: float | None  # the median cycle; None if it mostly never attacked, or the game doesn't say
-    attacks: float  # the share of its games in which an attack left
-    main_unit: str  # the kind of unit that it fields most; "" in a game without armies
 
 
 @dataclass(frozen=True)

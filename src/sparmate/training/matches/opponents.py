@@ -16,7 +16,7 @@ from sparmate.runtime import LEARNERS, Choice, Session, load, opponent_file, rea
 from sparmate.scripts.genes import MAX_GENES, Genes
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script
-from sparmate.training.league.mining import exits_of, fallbacks_of
+from sparmate.training.matches.fallbacks import exits_of, fallbacks_of
 
 OpponentRef = StrPath | Opponent
 

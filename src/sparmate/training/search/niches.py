@@ -7,7 +7,7 @@ from sparmate.games.protocol import Tally
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import Gene, Genes, Item, Script
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.league.standings import Habits
+from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import army_of, army_ordered, shares_of
 
 _OUTSIDE = 0.2  # the share of its reward that a script keeps when wholly outside the niche

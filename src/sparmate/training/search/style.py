@@ -17,7 +17,7 @@ from sparmate.evolution import CaseBase
 from sparmate.games.protocol import GameInfo, Tally
 from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.league.standings import Habits
+from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import army_of, army_ordered, shares_of
 from sparmate.training.search.cases import MAX_CASES, ScriptCodec, case_base
 from sparmate.training.search.niches import UnitNiche

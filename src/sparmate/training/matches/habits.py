@@ -1,0 +1,13 @@
+"""A summary of play, which the league keeps and the searches aim at."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+
+class Habits(NamedTuple):
+    """How a side plays, over all its league games."""
+
+    made: Mapping[str, float]  # the mean of `Tally.made`
+    first_attack: float | None  # the median cycle; None if it mostly never attacked, or the game doesn't say
+    attacks: float  # the share of its games in which an attack left
+    main_unit: str  # the kind of unit that it fields most; "" in a game without armies
