@@ -9,6 +9,7 @@ from toys import Hands
 from sparmate.api.evolving import evolve
 from sparmate.games.skirmish.game import packaged
 from sparmate.runs.folder import open_run
+from sparmate.runs.record import new_record
 
 GAME = """\
 import numpy as np
@@ -112,11 +113,11 @@ def test_every_legal_budget_gives_a_counter(budget):
 
 
 def test_scripts_of_a_smaller_budget_go_unless_they_were_edited(tmp_path):
-    with open_run("run", "game", {}) as folder:
-        folder.write_scripts({"kept": "1", "old": "2", "edited": "3"})
+    with open_run("run", "game", new_record(settings={})) as folder:
+        folder.finish({f"scripts/{stem}.txt": stem for stem in ("kept", "old", "edited")})
         for stem in ("edited", "mine"):
             (tmp_path / "run" / "scripts" / f"{stem}.txt").write_text("4")
-        folder.write_scripts({"kept": "1", "new": "5"})
+        folder.finish({f"scripts/{stem}.txt": stem for stem in ("kept", "new")})
     assert {path.stem for path in tmp_path.glob("run/scripts/*")} == {"kept", "new", "edited", "mine"}
 
 

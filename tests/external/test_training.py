@@ -66,17 +66,20 @@ def test_factions_and_several_maps_in_one_run(cli, faulty, tmp_path):
     assert "faulty_engine" not in stored
 
 
-def test_a_run_stops_with_the_last_words_and_resumes_as_if_nothing_had_happened(cli, faulty, tmp_path):
-    def train(fault, out):
-        path = faulty(fault, bots=["two"], time_limit=100).path
+def test_a_run_stops_with_the_last_words_and_resumes_as_if_nothing_had_happened(
+    cli, faulty, tmp_path, monkeypatch
+):
+    def train(out):
+        path = faulty("tires", bots=["two"], time_limit=100).path
         return cli(
             "train", "--game", path, "--budget", 200, "--out", tmp_path / out, "--workers", 1, "--json"
         )
 
-    stopped = train("tires", "resumed")
+    stopped = train("resumed")
     assert stopped.status == 1
     assert "out of mana" in stopped.err
-    assert train("none", "resumed").json["matches_reused"] > train("none", "whole").json["matches_reused"]
+    monkeypatch.setenv("RESTED", "yes")
+    assert train("resumed").json["matches_reused"] > train("whole").json["matches_reused"]
     assert len({(tmp_path / out / "opponent.json").read_text() for out in ("resumed", "whole")}) == 1
 
 

@@ -11,6 +11,7 @@ from toys import Hands
 
 import sparmate
 from sparmate import runtime
+from sparmate.runs.journal import Journal
 from sparmate.service.app import create_app
 from sparmate.studio.recording import Recording
 
@@ -37,10 +38,14 @@ def test_an_opponent_goes_on_with_its_profile():
     assert session.choose("1").genes
 
 
-def test_a_run_goes_on_from_its_journal(tmp_path):
+def test_a_run_is_kept_whole_and_a_new_one_follows_it(tmp_path):
     shutil.copy(V1 / "run.json", tmp_path)
-    restored(V1 / "journal.sql", tmp_path / "journal.sqlite")
-    assert sparmate.train(game=Hands(), budget=40, out=tmp_path).matches_reused >= 19
+    stored = restored(V1 / "journal.sql", tmp_path / "journal.sqlite").read_bytes()
+    run = sparmate.train(game=Hands(), budget=40, out=tmp_path)
+    assert (run.earlier / "journal.sqlite").read_bytes() == stored
+    assert (run.earlier / "run.json").read_bytes() == (V1 / "run.json").read_bytes()
+    with closing(Journal(run.earlier / "journal.sqlite")) as journal:
+        assert journal.get(["ee77e684581f rocky 524831177 0 "]).popitem()[1][0] == "b"
 
 
 def test_the_service_knows_its_players(tmp_path):

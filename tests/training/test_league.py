@@ -47,8 +47,8 @@ def test_every_pair_plays_and_the_table_is_the_same_from_both_sides():
 
 def test_a_larger_budget_goes_on_from_a_smaller_one():
     small, large = set(), set()
-    league(Hands(), 1000, watch=lambda match, _: small.add(match))
-    league(Hands(), 2000, watch=lambda match, _: large.add(match))
+    league(Hands(), 1000, watch=lambda matches, _: small.update(matches))
+    league(Hands(), 2000, watch=lambda matches, _: large.update(matches))
     assert len(small & large) > 0.85 * len(small) > 750
 
 

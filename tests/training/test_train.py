@@ -1,4 +1,5 @@
 import csv
+import gzip
 import json
 import subprocess
 import sys
@@ -9,7 +10,6 @@ from toys import Hands
 
 from sparmate.api.training import train
 from sparmate.base.errors import InputError
-from sparmate.games.protocol import Result
 from sparmate.games.skirmish.game import packaged
 
 
@@ -17,8 +17,18 @@ def files_of(folder):
     return {
         str(p.relative_to(folder)): p.read_bytes()
         for p in folder.rglob("*")
-        if p.suffix in (".json", ".txt", ".csv")
+        if p.suffix in (".json", ".txt", ".gz")
     }
+
+
+def lines_of(cell):
+    opening, *reactions = cell.split(" | ")
+    return "\n".join([*opening.split("; "), *reactions])
+
+
+def rows_of(folder):
+    with gzip.open(folder / "matches.csv.gz", "rt", encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])
@@ -31,8 +41,7 @@ def test_the_main_job_on_one_worker_and_on_two(cli, tmp_path, method):
     ]
     assert files_of(tmp_path / "1") == files_of(tmp_path / "2")
     assert runs[0]["matches_reused"] == 0 < runs[0]["seconds"]
-    with (tmp_path / "1" / "matches.csv").open(newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = rows_of(tmp_path / "1")
     assert 300 < len(rows) == runs[0]["matches"] <= 400
     assert {row["seat"] for row in rows} == {"0", "1"}
     assert "<svg" in (tmp_path / "1" / "report.html").read_text(encoding="utf-8")
@@ -50,10 +59,9 @@ def test_a_row_of_the_log_can_be_played_again(tmp_path):
     from sparmate.scripts.text import parse_script
 
     train(budget=30, out=tmp_path)
-    with (tmp_path / "matches.csv").open(newline="") as file:
-        row = list(csv.DictReader(file))[-1]
+    row = rows_of(tmp_path)[-1]
     game = Skirmish()
-    a, b = (parse_script(row[key].replace(";", "\n"), game.info.rules) for key in ("script_a", "script_b"))
+    a, b = (parse_script(lines_of(row[key]), game.info.rules) for key in ("script_a", "script_b"))
     (result,) = game.play([Match(a, b, row["map"], int(row["seat"]), int(row["seed"]))])
     assert (result.cycles, result.winner == "a") == (int(row["cycles"]), row["outcome"] == "won")
 
@@ -121,16 +129,6 @@ def test_another_run_is_refused_and_overwrites_nothing(cli, tmp_path, option, wo
     assert files_of(tmp_path) == before
 
 
-def test_a_game_that_has_changed_is_not_mixed_with_its_journal(tmp_path):
-    class Changed(Hands):
-        def play(self, matches):
-            return [Result(None) for _ in matches]
-
-    train(game=Hands(), budget=100, out=tmp_path)
-    with pytest.raises(InputError, match="plays differently"):
-        train(game=Changed(), budget=200, out=tmp_path)
-
-
 def test_a_strangers_opponent_is_not_overwritten(tmp_path):
     (tmp_path / "opponent.json").write_text("mine")
     with pytest.raises(InputError, match="would be lost"):
@@ -148,8 +146,7 @@ def test_two_factions_train_on_two_maps(cli, tmp_path):
     (tmp_path / "orcs.toml").write_text(packaged("rules.toml").replace("soldier", "grunt"))
     arguments = ["--rival-game", tmp_path / "orcs.toml", "--map", "small", "open", "--out", tmp_path / "run"]
     assert cli("train", "--budget", 400, *arguments).status == 0
-    with (tmp_path / "run" / "matches.csv").open(newline="") as file:
-        rows = list(csv.DictReader(file))
+    rows = rows_of(tmp_path / "run")
     assert {row["map"] for row in rows} == {"small", "open"}
     assert any("grunt" in row["script_b"] for row in rows)
     assert not any("grunt" in row["script_a"] or "soldier" in row["script_b"] for row in rows)

@@ -12,7 +12,8 @@ from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.scripts.genes import Script
 from sparmate.scripts.text import format_script, gene_lines
 from sparmate.training.analysis.advice import Adviser, Edit
-from sparmate.training.matches.arena import check_budget, open_arena, side_id
+from sparmate.training.matches.arena import check_budget, open_arena
+from sparmate.training.matches.stored import side_id
 from sparmate.training.rivals import RivalRef, check_output, load_rivals, load_script
 from sparmate.training.search.breeding import StyleRef
 from sparmate.training.search.style import fit_style, learn_style

@@ -180,7 +180,7 @@ def _style(request: _Request) -> Checked:
 
 
 def _run(request: _Request) -> Checked:
-    from sparmate.runs.folder import read_record
+    from sparmate.runs.record import read_record
 
     record = read_record(request.path)
     state = "finished" if record.summary else "unfinished"

@@ -16,9 +16,10 @@ from sparmate.runs.seeds import seeds_at
 from sparmate.scripts.genes import Script
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
-from sparmate.training.matches.arena import Arena, check_budget, open_arena, side_id
+from sparmate.training.matches.arena import Arena, check_budget, open_arena
 from sparmate.training.matches.opponents import open_opponent, own_maps
 from sparmate.training.matches.outcomes import Faction, rules_of
+from sparmate.training.matches.stored import side_id
 from sparmate.training.methods import check_method
 from sparmate.training.rivals import Rival, RivalRef, check_output, load_rivals
 from sparmate.training.search.breeding import Breeding, CasesRef, StyleRef

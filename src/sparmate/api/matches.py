@@ -11,7 +11,8 @@ from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game, Match, Result
 from sparmate.runs.seeds import seeds_at
-from sparmate.training.matches.arena import open_arena, side_id
+from sparmate.training.matches.arena import open_arena
+from sparmate.training.matches.stored import side_id
 from sparmate.training.rivals import Rival, RivalRef, check_output, load_rival
 
 MAX_GAMES = 1_000_000

@@ -11,8 +11,9 @@ from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import GameRef, use_maps
-from sparmate.training.matches.arena import open_arena, side_id
+from sparmate.training.matches.arena import open_arena
 from sparmate.training.matches.opponents import Agent, OpponentRef, open_opponent, opponent_id, own_maps
+from sparmate.training.matches.stored import side_id
 from sparmate.training.rivals import RivalRef, load_rivals
 from sparmate.training.sparring.series import Bout, Series, play_series
 

@@ -1,35 +1,38 @@
 """The main job: training an opponent."""
 
 import logging
+import os
 import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from sparmate.adapt.opponent import MethodName
-from sparmate.adapt.opponent_file import format_opponent
 from sparmate.base.errors import in_range
 from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress, silent
+from sparmate.games.identity import game_identity
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game
 from sparmate.runs.executors import open_executor
-from sparmate.runs.folder import RunFolder, open_run
-from sparmate.runs.journal import digest
+from sparmate.runs.folder import MATCHES, OPPONENT, REPORT, RunFolder, open_run
+from sparmate.runs.record import new_record
 from sparmate.runs.seeds import LARGEST_SEED
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
 from sparmate.training.analysis.balance import confirmed, describe_dominant, judge_balance
 from sparmate.training.analysis.findings import MAX_MATCHES, Findings, learning_curves, winning_scripts
+from sparmate.training.keeping.succession import damaged_outputs, inherited_scripts, search_digest, succeed
+from sparmate.training.keeping.writer import OpponentWriter
 from sparmate.training.matches.arena import LARGEST_BUDGET as LARGEST_BUDGET
-from sparmate.training.matches.arena import Arena, check_budget, game_identity, side_id
+from sparmate.training.matches.arena import Arena, check_budget
 from sparmate.training.matches.log import logging_matches
+from sparmate.training.matches.stored import side_id
 from sparmate.training.methods import METHODS, Round, check_method, default_rivals
 from sparmate.training.rivals import Rival, RivalRef, load_rivals, static_rivals
 from sparmate.training.search.breeding import Breeding, CasesRef, StyleRef
-from sparmate.training.search.cases import CASES_FILE, case_base
 from sparmate.training.sparring.records import record_of
 
 SMALLEST_BUDGET = 10
@@ -53,17 +56,19 @@ class Training:
     states: int  # that have tactics
     rivals: list[dict[str, Any]]  # for each: its name, and the share of games won learning and frozen
     warning: str | None  # if one strategy dominates
+    earlier: Path | None = None  # where the folder's last run is kept, if this call had to start a new one
 
     @property
     def opponent(self) -> Path:
-        return self.folder / "opponent.json"
+        return self.folder / OPPONENT
 
     @property
     def report(self) -> Path:
-        return self.folder / "report.html"
+        return self.folder / REPORT
 
     def to_json(self) -> dict[str, Any]:
-        return asdict(self) | {name: str(getattr(self, name)) for name in ("folder", "opponent", "report")}
+        paths = {name: getattr(self, name) for name in ("folder", "opponent", "report", "earlier")}
+        return asdict(self) | {name: path and str(path) for name, path in paths.items()}
 
 
 def train(
@@ -86,7 +91,8 @@ def train(
 ) -> Training:
     """Trains an opponent, and writes it with its report, scripts and matches into the folder `out`.
 
-    Called again, it resumes; with a larger `budget` of matches, it goes on. The opponent keeps to `style`,
+    Called again, it resumes; with a larger `budget` of matches, it goes on. If the game has changed, the old run
+    is set aside and a new one starts from its scripts. The opponent keeps to `style`,
     and the run starts from `cases`, such as a past run's folder. `operators` replace the method's own, each with
     its share. `on_round` hears of each opponent that is written on the way.
     """
@@ -100,29 +106,60 @@ def train(
         in_range("the number of rivals", len(given), 0, MAX_RIVALS)
         rivals = given or default_rivals(played, method, own_maps=not map)
         tested = given or static_rivals(played, own_maps=not map)
-        job = _Job(
-            played, maps, rivals, tested, method, seed, Breeding.of(played.info, operators, cases, style)
+        breeding = Breeding.of(played.info, operators, cases, style)
+        job = _Job(played, maps, given, rivals, tested, method, seed, breeding)
+        wanted = new_record(
+            settings=job.settings(),
+            origin=_origin(played, game, rival_game),
+            game=game_identity(played),
+            search=search_digest(breeding),
         )
-        name = played.info.name + "-paper" * (method == "paper")
-        with open_run(out, name, job.settings()) as folder:
-            budget = budget or folder.budget or played.info.budget
-            if (summary := folder.summary) is None or budget > folder.budget:
-                folder.note(budget=budget)
+        with open_run(out, played.info.name + "-paper" * (method == "paper"), wanted) as folder:
+            earlier = succeed(folder, wanted, budget, lambda: Arena(played, executor, folder.journal))
+            if (
+                budget := _budget_to_spend(folder, budget or folder.record.budget or played.info.budget)
+            ) is None:
+                reused = None
+            else:
                 arena = Arena(played, executor, folder.journal, _Estimate(progress, lambda: arena.reused))
                 arena.limit = arena.total = budget
-                summary = job.run(arena, folder, on_round)
-                folder.note(budget=budget, summary=summary)
+                job.run(arena, folder, on_round)
                 reused = arena.reused
-            else:
-                reused = summary["matches"]
-                log.info("This run has spent its budget of %s; a larger one goes on.", f"{folder.budget:,}")
-    return Training(folder.path, method, matches_reused=reused, seconds=time.monotonic() - started, **summary)
+    summary = folder.record.summary or {}
+    reused = summary["matches"] if reused is None else reused
+    seconds = time.monotonic() - started
+    return Training(folder.path, method, matches_reused=reused, seconds=seconds, earlier=earlier, **summary)
+
+
+def _origin(played: Game, game: GameRef, rival_game: StrPath | None) -> str:
+    """Two rules files make two games, where one file that was edited makes two versions of a game."""
+    given = [game, rival_game] if not hasattr(played, "path") else []
+    files = [Path(one).name for one in given if isinstance(one, str | os.PathLike) and Path(one).is_file()]
+    return " ".join([played.info.name, *files])
+
+
+def _budget_to_spend(folder: RunFolder, asked: int) -> int | None:
+    """None if there is nothing to do. A run never goes back to a budget that would train it less."""
+    record = folder.record
+    if record.summary and asked <= record.budget:
+        if not (damaged := damaged_outputs(folder)):
+            log.info("This run has spent its budget of %s; a larger one goes on.", f"{record.budget:,}")
+            return None
+        log.warning("Missing or damaged, and written again from the journal: %s.", ", ".join(damaged[:5]))
+        folder.spared = set(record.files) - set(damaged)
+        return record.budget
+    least = min(record.budget, record.trained + min(record.trained // (_CURVE_SHARE - 1), MAX_MATCHES))
+    if asked < least:
+        log.warning("The opponent here is further on than that, so the budget is %s.", f"{least:,}")
+    folder.note(budget=max(asked, least), summary=None)
+    return max(asked, least)
 
 
 @dataclass(frozen=True)
 class _Job:
     game: Game
     maps: Sequence[str]
+    given: Sequence[Rival]
     rivals: Sequence[Rival]  # to train against
     tested: Sequence[Rival]  # for the learning curves
     method: MethodName
@@ -136,23 +173,17 @@ class _Job:
             "method": self.method,
             "seed": self.seed,
             "maps": self.maps,
-            "rivals": [[side_id(rival.side), rival.map] for rival in self.rivals],
-            "rules or map files": digest(game_identity(self.game)),
+            "rivals": [[side_id(rival.side), rival.map] for rival in self.given],
             **self.breeding.settings(),
         }
 
-    def run(
-        self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None
-    ) -> dict[str, Any]:
-        with logging_matches(arena, folder.path / "matches.csv", [*self.rivals, *self.tested]):
+    def run(self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None) -> None:
+        with logging_matches(arena, folder.path / MATCHES, [*self.rivals, *self.tested]):
             earlier, last = self._train(arena, folder, on_round)
             arena.task = "Sparring"
             tested = self.tested or _leaders(last)
             curves = learning_curves(arena, last.opponent, tested, self.rivals or _leaders(last), self.seed)
         rules, standings = self.game.info.rules, last.standings
-        texts = {_file_stem(name): format_script(one, rules, name) for name, one in last.scripts.items()}
-        folder.write_scripts(texts)
-        folder.write(CASES_FILE, case_base(self.game.info, last.scripts.items()).text())
         balance = None
         if standings and earlier.standings and not self.breeding.style:
             answers = winning_scripts(tested, curves, self.maps)
@@ -166,26 +197,29 @@ class _Job:
             standings=standings,
             balance=balance,
         )
-        _write_report(findings, folder.path / "report.html")
-        return _summary(findings)
+        _write_report(findings, folder.path / REPORT)
+        texts = {_script_file(name): format_script(one, rules, name) for name, one in last.scripts.items()}
+        folder.finish(texts, trained=last.matches, summary=_summary(findings))
 
     def _train(
         self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None
     ) -> tuple[Round, Round]:
-        """Gives the third round from the end, and the last.
+        """Gives the third round from the end, and the last, whose opponent has its designer's edits.
 
         While a resumed run catches up with its journal, the better opponent that it had reached stays.
         """
-        arena.task, file, recent = "Training", "opponent.json", deque[Round](maxlen=3)
+        arena.task, recent = "Training", deque[Round](maxlen=3)
+        writer = OpponentWriter(folder, self.game.info)
+        cases = [*self.breeding.cases, *inherited_scripts(folder.record, self.game.info)]
+        breeding = replace(self.breeding, cases=cases)
         with arena.reserving(min(arena.limit // _CURVE_SHARE, MAX_MATCHES)):
-            for last in METHODS[self.method](arena, self.rivals, self.maps, self.seed, self.breeding):
+            for last in METHODS[self.method](arena, self.rivals, self.maps, self.seed, breeding):
                 recent.append(last)
-                if arena.matches > arena.reused or not (folder.path / file).exists():
-                    folder.write(file, format_opponent(last.opponent))
+                if last.matches > folder.record.trained:
+                    writer.write(last.opponent, last.scripts, last.matches)
                 if on_round:
                     on_round(last)
-        folder.write(file, format_opponent(last.opponent))
-        return recent[0], last
+        return recent[0], last._replace(opponent=writer.write(last.opponent, last.scripts, last.matches))
 
 
 class _Estimate:
@@ -216,8 +250,9 @@ def _leaders(last: Round) -> list[Rival]:
     return [standings.rivals[column] for column in order[:4]]
 
 
-def _file_stem(name: str) -> str:
-    return "".join(letter if letter.isalnum() else "-" for letter in name)[:100]
+def _script_file(name: str) -> str:
+    stem = "".join(letter if letter.isalnum() else "-" for letter in name)[:100]
+    return f"scripts/{stem}.txt"
 
 
 def _write_report(findings: Findings, path: Path) -> None:

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -15,6 +16,8 @@ StrPath = str | os.PathLike[str]
 T = TypeVar("T")
 
 MEGABYTE = 1 << 20
+
+_MOVE_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1, 2)  # seconds
 
 
 def listed(given: Sequence[T] | StrPath | None) -> list[T | StrPath]:
@@ -60,12 +63,25 @@ def replacing(path: StrPath) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(target)
+        move(draft, target)
     except OSError as error:
         _raise_if_full(error, path)
         raise
     finally:
         draft.unlink(missing_ok=True)
+
+
+def move(source: Path, target: Path) -> None:
+    """On Windows this fails while a virus scanner or an indexer has either file open, so it is tried again."""
+    for pause in (*_MOVE_PAUSES, None):
+        try:
+            source.replace(target)
+            return
+        except PermissionError as error:
+            if pause is None:
+                cure = "close any program that has it open, and run the command again"
+                raise SparmateError(f"{target}: cannot replace this ({error.strerror}); {cure}") from None
+            time.sleep(pause)
 
 
 def _raise_if_full(error: OSError, path: StrPath) -> None:

@@ -16,6 +16,7 @@ from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.files import StrPath, listed, read_text
 from sparmate.base.models import parse_toml
 from sparmate.games.protocol import Game, GameInfo, Match, Result
+from sparmate.games.sources import digests, sources_of
 
 GameRef = StrPath | Game
 """A built-in game's name, a rules file, a game file, a Python file, or a game itself."""
@@ -142,6 +143,8 @@ class PythonGame:
         with self._faults(InputError):
             self._game = load_game(found[0]())
         self.info = self._game.info
+        self.version = getattr(self._game, "version", None)
+        self.sources = [self.path.parent / source for source in getattr(self._game, "sources", ())]
 
     def play(self, matches: Sequence[Match]) -> list[Result]:
         with self._faults(SparmateError):
@@ -149,6 +152,10 @@ class PythonGame:
 
     def add_map(self, map: str) -> str:
         return use_map(self._game, map)
+
+    def made_of(self) -> dict[str, str]:
+        """The file, and those beside it that it names."""
+        return digests(sources_of([self.path], [self.path.parent], all_code=False), self.path.parent)
 
     def close(self) -> None:
         close_game(self._game)

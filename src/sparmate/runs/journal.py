@@ -1,11 +1,12 @@
 """The append-only journal: results by key, so that a stopped command goes on where it was.
 
-It is an SQLite table that only ever gains rows. That makes a kill or a full disk harmless, keeps memory flat, and
-shuts a second command out.
+It is an SQLite file that only ever gains rows. That makes a kill or a full disk harmless, and shuts a second
+command out. A few large values go into `entries`, as JSON. Many small ones go into `packed`.
 """
 
 import hashlib
 import json
+import logging
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -16,13 +17,16 @@ from typing import Any, TypeVar
 from sparmate.base.errors import InputError, SparmateError
 from sparmate.base.files import cache_folder, json_value
 from sparmate.runs.executors import Executor
+from sparmate.runs.packed import PackedTable
 
-VERSION = 1
+VERSION = 2  # version 1 had `entries` alone
 
 S = TypeVar("S")
 T = TypeVar("T")
 
 _encode = json.JSONEncoder(separators=(",", ":"), default=json_value, check_circular=False).encode
+
+log = logging.getLogger("sparmate")
 
 
 class JournalBusy(SparmateError):
@@ -34,25 +38,44 @@ class Journal:
 
     def __init__(self, path: Path | None = None) -> None:
         self.path = path
+        self._damaged = False
         with self._errors():
             self._db = sqlite3.connect(path or "", timeout=0.2, check_same_thread=False)
             try:
                 self._prepare()
+                self._packed = PackedTable(self._db, self._report_damage)
             except BaseException:
                 self._db.close()
                 raise
 
     def get(self, keys: Sequence[str]) -> dict[str, Any]:
         """The values of those keys that the journal has."""
-        query = "SELECT key, entries.value FROM entries WHERE key IN (SELECT value FROM json_each(?))"
-        with self._errors():
-            return {key: json.loads(value) for key, value in self._db.execute(query, (_encode(keys),))}
+        return self._select("key IN (SELECT value FROM json_each(?))", _encode(keys))
+
+    def starting_with(self, start: str) -> dict[str, Any]:
+        """The entries whose keys start so."""
+        return self._select("key >= ?1 AND key < ?1 || char(1114111)", start)
 
     def add(self, entries: Iterable[tuple[str, Any]]) -> None:
         """Stores JSON values, all or none. A key keeps its first value."""
         rows = [(key, _encode(value)) for key, value in entries]
         with self._errors(), self._db:
             self._db.executemany("INSERT OR IGNORE INTO entries VALUES (?, ?)", rows)
+
+    def get_packed(self, keys: Sequence[bytes]) -> dict[bytes, Any]:
+        """The values that `add_packed` stored under those keys."""
+        with self._errors():
+            return self._packed.get(keys)
+
+    def add_packed(self, keys: Sequence[bytes], values: bytes) -> None:
+        """Stores a list that `pack` has made, under keys that `packed_key` has made, all or none."""
+        with self._errors():
+            self._packed.add(keys, values)
+
+    def clear(self) -> None:
+        with self._errors():
+            self._db.executescript("BEGIN; DELETE FROM entries; DELETE FROM packed; COMMIT")
+            self._packed = PackedTable(self._db, self._report_damage)
 
     def map(
         self, executor: Executor, function: Callable[[S, T], Any], shared: S, items: Mapping[str, T]
@@ -69,6 +92,23 @@ class Journal:
     def close(self) -> None:
         self._db.close()
 
+    def _select(self, condition: str, argument: str) -> dict[str, Any]:
+        query = f"SELECT key, CAST(entries.value AS BLOB) FROM entries WHERE {condition}"
+        found = {}
+        with self._errors(), self._db:
+            for key, value in self._db.execute(query, (argument,)).fetchall():
+                try:
+                    found[key] = json.loads(value)
+                except ValueError:
+                    self._db.execute("DELETE FROM entries WHERE key = ?", (key,))
+                    self._report_damage()
+        return found
+
+    def _report_damage(self) -> None:
+        if not self._damaged:
+            log.warning("%s has damaged rows. What they held is worked out again.", self.path)
+        self._damaged = True
+
     def _prepare(self) -> None:
         self._db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
         (found,) = self._db.execute("PRAGMA user_version").fetchone()
@@ -77,6 +117,7 @@ class Journal:
             raise InputError(f"{cause}; upgrade Sparmate", self.path)
         self._db.executescript(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;"
+            "PRAGMA fullfsync = ON;"  # on macOS, a plain fsync leaves the data in the drive's cache
             "CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value TEXT NOT NULL);"
             f"PRAGMA user_version = {VERSION}"
         )

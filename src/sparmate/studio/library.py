@@ -1,10 +1,6 @@
 """Skirmish's scripts and opponents in the workspace: listing, reading, editing and watching them."""
 
-import threading
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 from typing import Any, Literal, cast
 
@@ -23,6 +19,7 @@ from sparmate.scripts.reactions import is_reaction
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import gene_lines, parse_script
 from sparmate.studio.workspace import Workspace
+from sparmate.training.keeping.writer import EDITING
 from sparmate.training.matches.opponents import Agent, fit_opponent
 
 STARTER = "starter"
@@ -36,7 +33,6 @@ class Library:
 
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._marking = threading.Lock()
 
     def sides(self) -> dict[str, list[str]]:
         space = self.workspace
@@ -95,22 +91,10 @@ class Library:
 
     def mark(self, name: str, tactic_id: str, mark: Mark) -> None:
         """Pins, bans or frees a tactic. The bundled opponent is first copied into the workspace."""
-        with self._marking:
+        with EDITING:
             changed = _marked(self.opponent(name), tactic_id, mark)
             parse_opponent(format_opponent(changed), lambda state, line: line, name)  # never store a bad file
             write_opponent(changed, self.workspace.opponents.path(name))
-
-    @contextmanager
-    def keeping_marks(self, name: str) -> Iterator[None]:
-        """Training writes an opponent anew. Afterwards the tactics that remain get their pins and bans back."""
-        states = self.opponent(name).states if name in self.workspace.opponents.names() else {}
-        try:
-            yield
-        finally:
-            for tactic in chain.from_iterable(states.values()):
-                if tactic.pin or tactic.ban:
-                    with suppress(InputError):
-                        self.mark(name, tactic.id, "pin" if tactic.pin else "ban")
 
     def profile(self, opponent: str) -> Profile | None:
         """What an opponent has learnt about the person at the keyboard."""

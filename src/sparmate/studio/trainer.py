@@ -137,18 +137,17 @@ class Trainer:
             self._add_point(last, settings.budget // MAX_POINTS, game, tested, map)
 
         try:
-            with self._library.keeping_marks(settings.name):
-                training = train(
-                    rivals,
-                    out=self._shelf.path(settings.name).parent,
-                    budget=settings.budget,
-                    game=game,
-                    map=map,
-                    method=settings.method,
-                    workers=self._workers,
-                    progress=self._progress,
-                    on_round=on_round,
-                )
+            training = train(
+                rivals,
+                out=self._shelf.path(settings.name).parent,
+                budget=settings.budget,
+                game=game,
+                map=map,
+                method=settings.method,
+                workers=self._workers,
+                progress=self._progress,
+                on_round=on_round,
+            )
             for last in rounds:
                 self._add_point(last, 1, game, tested, map)
             self._update(save=True, state="finished", message=training.warning or "", done=settings.budget)

@@ -1,6 +1,7 @@
 """Game files: a game's rules, bots and maps in TOML, with the command that starts its engine."""
 
 import os
+import re
 import shlex
 import shutil
 import sys
@@ -16,6 +17,8 @@ from sparmate.base.models import Model, key_fault, parse_toml, validate
 from sparmate.games.conformance import roster_faults
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
 from sparmate.games.protocol import GameInfo
+from sparmate.games.sources import digests, sources_of
+from sparmate.runs.journal import digest
 from sparmate.scripts.declare import RulesTable
 from sparmate.scripts.names import MAX_NAMES, ByName, RuleFault
 from sparmate.scripts.rules import Rules
@@ -67,14 +70,31 @@ class GameTable(Model):
     end_cycle: Annotated[StrictInt, Field(ge=0, le=2**53)] = 0
     repeatable: StrictBool = True
     interactive: StrictBool = False
+    version: Text | StrictInt | float | None = None
+    sources: Annotated[tuple[Word, ...], Field(max_length=MAX_NAMES)] = ()
 
 
 class FileGame(EngineGame):
     """The game of a game file. Stored files remember it by `path`."""
 
-    def __init__(self, path: Path, info: GameInfo, engine: Engine) -> None:
+    def __init__(self, path: Path, table: GameTable, info: GameInfo, engine: Engine) -> None:
         super().__init__(info, engine)
-        self.path = path
+        self.path, self.version = path, table.version
+        self.sources = [path.parent / source for source in table.sources]
+        # Raising a limit after a slow match must not cost the run.
+        self._content = table.model_dump_json(exclude={"time_limit", "start_limit", "budget"})
+
+    def made_of(self) -> dict[str, str]:
+        """The game file, the files that its command names, and the sources beside them."""
+        home, (program, *words) = self.path.parent, self.engine.command
+        parts = [part for word in words for part in re.split(f"[={os.pathsep}]", word) if part]
+        named = [Path(os.path.normpath(home / part)) for part in parts if os.path.exists(home / part)]  # noqa: PTH110
+        if Path(program).is_relative_to(home) and program != sys.executable:
+            named.append(Path(program))
+        folders = [home, *(path if path.is_dir() else path.parent for path in named)]
+        files = sources_of([self.path, *filter(Path.is_file, named)], folders, all_code=True)
+        files += [] if program == sys.executable else [Path(program)]
+        return digests(files, home) | {self.path.name: digest(self._content)}
 
 
 def load_game_file(path: StrPath) -> FileGame:
@@ -84,12 +104,17 @@ def load_game_file(path: StrPath) -> FileGame:
     file = Path(path).resolve()
     try:
         info = _info(table, file)
+        for number, source in enumerate(table.sources):
+            if not os.path.exists(file.parent / source):  # noqa: PTH110 (Path raises on a long name)
+                raise RuleFault(["sources", number], f"there is no file or folder {quote(source)}")
         command = (_program(table.command[0], file.parent), *table.command[1:])
     except RuleFault as fault:
         raise key_fault(fault.key, fault.cause, path, text) from None
     if faults := [key_fault(key, cause, path, text) for key, cause in roster_faults(info)]:
         raise InputErrors(faults)
-    return FileGame(file, info, Engine(command, str(file.parent), _ENV, table.time_limit, table.start_limit))
+    return FileGame(
+        file, table, info, Engine(command, str(file.parent), _ENV, table.time_limit, table.start_limit)
+    )
 
 
 def _info(table: GameTable, file: Path) -> GameInfo:

@@ -13,9 +13,10 @@ from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import Rules
 from sparmate.training.league.equilibrium import Floats, solve
 from sparmate.training.league.standings import Standings
-from sparmate.training.matches.arena import Arena, side_id
+from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import Faction, army_of, fitness_of, shares_of
+from sparmate.training.matches.stored import side_id
 from sparmate.training.rivals import Rival
 
 GAMES, WINS, DRAWS, FITNESS = range(4)

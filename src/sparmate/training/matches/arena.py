@@ -1,25 +1,26 @@
 """Where every match is played: in parallel, once only, and into the journal."""
 
-import hashlib
+import logging
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
-from functools import lru_cache
 from typing import Any
 
-from sparmate.base.errors import InputError, SparmateError, in_range
-from sparmate.base.files import read_text
+from sparmate.base.errors import SparmateError, in_range
 from sparmate.base.progress import Progress, silent
-from sparmate.games.load import describe_game
-from sparmate.games.protocol import Bot, Game, Match, Points, Result, Side, Step, Tally
+from sparmate.games.identity import game_identity
+from sparmate.games.protocol import Game, Match, Result
 from sparmate.runs.executors import Executor, Threads, open_executor
 from sparmate.runs.journal import Journal, scratch_journal
-from sparmate.scripts.genes import Script
+from sparmate.runs.packed import pack
+from sparmate.training.matches.sample import Sample
+from sparmate.training.matches.stored import decode_result, match_key
 
 _WINDOW = 4096  # matches in flight per worker, which bounds the memory that a large batch takes
 _CHUNKS = 6  # per worker, so that one long match keeps no worker waiting
-_MAX_REPLAYED = 4
 LARGEST_BUDGET = 100_000_000
+
+log = logging.getLogger("sparmate")
 
 
 class OutOfMatches(SparmateError):
@@ -29,7 +30,7 @@ class OutOfMatches(SparmateError):
 class Arena:
     """Plays a game's matches. A policy needs a `key`, a string that is the same for policies that act alike.
 
-    `task` and `total` are what `progress` is told. `watch` sees each match with its result, in order.
+    `task` and `total` are what `progress` is told. `watch` sees all matches with their results, in order.
     """
 
     def __init__(
@@ -45,9 +46,10 @@ class Arena:
         self.limit = sys.maxsize  # the budget of matches
         self.matches = 0  # asked for so far
         self.reused = 0  # of those, found in the journal
-        self.watch: Callable[[Match, Result], None] | None = None
+        self.watch: Callable[[Sequence[Match], Sequence[Result]], None] | None = None
         self._executor = executor or Threads()
         self._journal = journal
+        self._sample = Sample(journal) if journal and game.info.repeatable else None
         self._progress = progress
 
     @property
@@ -73,50 +75,42 @@ class Arena:
             results += self._play(matches[first : first + window], total)
         return results
 
+    def plays_as_before(self) -> bool:
+        """Whether a sample of the journal's matches ends as it did. They do not count against the budget."""
+
+        def play(matches: list[Match]) -> list[Result]:
+            played = self._executor.map(_play_chunk, self.game, [[match] for match in matches])
+            return [result for (result,) in played]
+
+        return self._sample is None or self._sample.holds(play, self._executor.workers)
+
     def _play(self, matches: Sequence[Match], total: int) -> list[Result]:
-        keys = [_key(match) for match in matches]
-        stored = self._journal.get(keys) if self._journal else {}
-        results = {key: _decode(data) for key, data in stored.items()}
-        if stored and not self.reused and self.game.info.repeatable:
-            self._check_unchanged(
-                [(m, stored[key]) for key, m in zip(keys, matches, strict=True) if key in stored]
-            )
-        fresh = list(
-            {key: match for key, match in zip(keys, matches, strict=True) if key not in stored}.items()
-        )
-        reused, end = sum(key in stored for key in keys), self.matches + len(matches)
+        keys = list(map(match_key, matches))
+        stored = self._journal.get_packed(keys) if self._journal else {}
+        results = {key: decode_result(data) for key, data in stored.items()}
+        fresh = {key: match for key, match in zip(keys, matches, strict=True) if key not in stored}
+        reused, end = sum(key in stored for key in keys) if stored else 0, self.matches + len(matches)
         self.reused += reused
         self.matches += reused
-        parts = self._executor.workers * _CHUNKS
-        size = max(1, min(self.game.info.batch, -(-len(fresh) // parts)))
-        chunks = [dict(fresh[first : first + size]) for first in range(0, len(fresh), size)]
-        played = self._executor.map(_play_chunk, self.game, [list(chunk.values()) for chunk in chunks])
-        for chunk, outcomes in zip(chunks, played, strict=True):
-            entries = list(zip(chunk, outcomes, strict=True))
+        fresh_keys, fresh_matches = list(fresh), list(fresh.values())
+        size = max(1, min(self.game.info.batch, -(-len(fresh) // (self._executor.workers * _CHUNKS))))
+        places = [slice(first, first + size) for first in range(0, len(fresh), size)]
+        played = self._executor.map(_play_chunk, self.game, [fresh_matches[place] for place in places])
+        for place, outcomes in zip(places, played, strict=True):
+            if self._sample:
+                self._sample.offer(fresh_matches[place], outcomes)
             if self._journal:
-                self._journal.add(entries)
-            results.update(entries)
-            self.matches += len(chunk)
+                self._journal.add_packed(fresh_keys[place], pack(outcomes))
+            results.update(zip(fresh_keys[place], outcomes, strict=True))
+            self.matches += len(outcomes)
             self._progress(self.task, self.matches, total)
-        if not chunks or self.matches < end:  # equal matches were played once
+        if not places or self.matches < end:  # equal matches were played once
             self.matches = end
             self._progress(self.task, end, total)
         ordered = [results[key] for key in keys]
         if self.watch:
-            for match, result in zip(matches, ordered, strict=True):
-                self.watch(match, result)
+            self.watch(matches, ordered)
         return ordered
-
-    def _check_unchanged(self, known: list[tuple[Match, Any]]) -> None:
-        """Plays a few of the journal's matches again, so that results of an edited game are never mixed in."""
-        assert self._journal
-        sample = known[: min(self.game.info.batch, _MAX_REPLAYED)]
-        (results,) = self._executor.map(_play_chunk, self.game, [[match for match, _ in sample]])
-        if [result[:5] for result in results] != [_decode(data)[:5] for _, data in sample]:
-            cause = "the game plays differently from when these matches were played"
-            raise InputError(
-                f"{cause}; start anew in another folder, or delete this file", self._journal.path
-            )
 
 
 @contextmanager
@@ -127,42 +121,18 @@ def open_arena(
 
     With None for `job`, no file is kept. Add the maps to the game first.
     """
-    source = read_text(path) if (path := getattr(game, "path", None)) else ""
-    kept = nullcontext() if job is None else scratch_journal([game_identity(game), source, job])
+    kept = nullcontext() if job is None else scratch_journal([game_identity(game), job])
     with open_executor(workers, cluster) as executor, kept as journal:
-        yield Arena(game, executor, journal, progress)
+        arena = Arena(game, executor, journal, progress)
+        if journal and not arena.plays_as_before():
+            log.info("The game plays differently from when this command was stopped, so it starts again.")
+            journal.clear()
+        yield arena
 
 
 def check_budget(budget: int | None, smallest: int) -> None:
     if budget is not None:
         in_range("the budget of matches", budget, smallest, LARGEST_BUDGET)
-
-
-def game_identity(game: Game) -> list[Any]:
-    """JSON data that differs between games whose results must not mix. A game's file may move, or be mended."""
-    described = {key: value for key, value in describe_game(game).items() if key != "file"}
-    sides = (game.info.rules, game.info.rules_b)
-    return [described, *([rules.options, [verb.legal for verb in rules.verbs.values()]] for rules in sides)]
-
-
-def side_id(side: Side) -> str:
-    """A name for a side that follows from its content."""
-    if isinstance(side, tuple):
-        return _script_id(side)
-    return side.name if isinstance(side, Bot) else f"policy-{side.key}"  # type: ignore[attr-defined]
-
-
-@lru_cache(maxsize=4096)
-def _script_id(script: Script) -> str:
-    return hashlib.blake2b("\n".join(map(gene_text, script)).encode(), digest_size=6).hexdigest()
-
-
-gene_text = lru_cache(maxsize=16384)(str)
-
-
-def _key(match: Match) -> str:
-    asks = "+" * match.detail + "*" * match.observe
-    return f"{side_id(match.a)} {side_id(match.b)} {match.seed} {match.seat}{asks} {match.map}"
 
 
 def _play_chunk(game: Game, matches: list[Match]) -> list[Result]:
@@ -173,19 +143,3 @@ def _play_chunk(game: Game, matches: list[Match]) -> list[Result]:
         if result.winner not in ("a", "b", None):
             raise SparmateError(f'{game.info.name}: a winner is "a", "b" or None, not {result.winner!r}')
     return results
-
-
-def _decode(data: list[Any]) -> Result:
-    winner, a, b, *rest = data
-    return Result(winner, _decode_tally(*a), _decode_tally(*b), *rest)
-
-
-def _decode_tally(
-    points: Any, activated: Any, first_attack: Any, made: Any, steps: Any, fired: Any = (), looks: Any = ()
-) -> Tally:
-    entered = (
-        Step(state, cycle, Points(*own), Points(*other), seen) for state, cycle, own, other, seen in steps
-    )
-    return Tally(
-        Points(*points), activated, first_attack, made, tuple(entered), tuple(map(tuple, fired)), tuple(looks)
-    )

@@ -1,7 +1,7 @@
-"""matches.csv: a row for every match of a run."""
+"""matches.csv.gz: a row for every match of a run."""
 
-import csv
-import io
+import gzip
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -10,47 +10,64 @@ from itertools import count
 from sparmate.adapt.fitness import score
 from sparmate.base.files import StrPath, replacing
 from sparmate.games.protocol import Match, Result, Side
-from sparmate.scripts.genes import Script
-from sparmate.training.matches.arena import Arena, gene_text, side_id
+from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.outcomes import outcome_of
+from sparmate.training.matches.stored import side_id, spelt
 from sparmate.training.rivals import Rival
 
-COLUMNS = "match stage seed seat map a b outcome score_a score_b cycles timed_out script_a script_b"
+COLUMNS = "match,stage,seed,seat,map,a,b,outcome,score_a,score_b,cycles,timed_out,script_a,script_b"
+
+_LEVEL = 4  # half the time of gzip's usual 6, for a tenth more bytes
+_NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
 @contextmanager
 def logging_matches(arena: Arena, path: StrPath, rivals: Sequence[Rival]) -> Iterator[None]:
-    """Writes the arena's matches as they come. The file takes its place when the block succeeds."""
-    names = {side_id(rival.side): rival.name.removesuffix(f"@{rival.map}") for rival in rivals}
+    """Writes the arena's matches as they come. The file takes its place when the block succeeds.
+
+    The csv module looks at each letter of each script again in every row, which takes four times as long.
+    """
+    names = {side_id(rival.side): _cell(rival.name.removesuffix(f"@{rival.map}")) for rival in rivals}
     numbers = count(1)
 
-    def name(side: Side) -> str:
-        return _as_text(names.get(key := side_id(side), key))
+    def cells(side: Side) -> tuple[str, str]:
+        """Its name, and its script."""
+        if isinstance(side, tuple):
+            _, key, text = spelt(side)
+            return names.get(key, key), _script_cell(text)
+        return names.get(key := side_id(side)) or _cell(key), ""
 
-    def write(match: Match, result: Result) -> None:
-        where = next(numbers), arena.task.lower(), match.seed, match.seat, _as_text(match.map)
-        scores = round(score(*result.a.points), 2), round(score(*result.b.points), 2)
-        end = outcome_of(result), *scores, result.cycles, int(result.timed_out)
-        scripts = (_line(side) if isinstance(side, tuple) else "" for side in (match.a, match.b))
-        writer.writerow((*where, name(match.a), name(match.b), *end, *scripts))
+    def write(matches: Sequence[Match], results: Sequence[Result]) -> None:
+        stage, rows = arena.task.lower(), []
+        for match, result in zip(matches, results, strict=True):
+            (a, script_a), (b, script_b) = cells(match.a), cells(match.b)
+            rows.append(
+                f"{next(numbers)},{stage},{match.seed},{match.seat},{_cell(match.map)},{a},{b},"
+                f"{outcome_of(result)},{score(*result.a.points):.2f},{score(*result.b.points):.2f},"
+                f"{result.cycles},{int(result.timed_out)},{script_a},{script_b}\n"
+            )
+        packed.write("".join(rows).encode(errors="replace"))
 
-    with replacing(path) as file:
-        text = io.TextIOWrapper(file, encoding="utf-8", newline="")
-        writer = csv.writer(text)
-        writer.writerow(COLUMNS.split())
+    with replacing(path) as file, gzip.GzipFile("", "wb", _LEVEL, file, mtime=0) as packed:
+        packed.write(f"{COLUMNS}\n".encode())
         arena.watch = write
         try:
             yield
         finally:
             arena.watch = None
-            text.detach()
 
 
-@lru_cache(maxsize=512)
-def _line(script: Script) -> str:
-    return "; ".join(map(gene_text, script))
+@lru_cache(maxsize=4096)
+def _script_cell(text: str) -> str:
+    """A reaction has semicolons of its own, so reactions are set apart by bars."""
+    return _quoted(text.replace("\nwhen ", " | when ").replace("\n", "; "))
 
 
-def _as_text(name: str) -> str:
+@lru_cache(maxsize=256)
+def _cell(name: str) -> str:
     """A spreadsheet would run a name that starts like a formula."""
-    return f"'{name}" if name.startswith(("=", "+", "-", "@")) else name
+    return _quoted(f"'{name}" if name.startswith(("=", "+", "-", "@")) else name)
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text

@@ -9,10 +9,10 @@ from sparmate.base.errors import InputError
 from sparmate.base.files import StrPath
 from sparmate.evolution import CaseBase
 from sparmate.games.protocol import GameInfo
+from sparmate.runs.folder import CASES
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import MAX_GENES, Script, split_gene
 
-CASES_FILE = "cases.json"
 MAX_CASES = 200  # that a run uses, the first ones
 
 
@@ -53,5 +53,5 @@ def read_cases(source: StrPath | Sequence[Script], info: GameInfo) -> list[Scrip
     if isinstance(source, Sequence) and not isinstance(source, str):
         base = case_base(info, (("", script) for script in source))
     else:
-        base = CaseBase.load(Path(source, CASES_FILE) if Path(source).is_dir() else source)
+        base = CaseBase.load(Path(source, CASES) if Path(source).is_dir() else source)
     return base.encode(ScriptCodec(info))[:MAX_CASES]

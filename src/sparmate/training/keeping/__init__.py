@@ -1,0 +1,1 @@
+"""What outlasts one `train` command: a designer's edits, and a run that cannot go on."""
