@@ -10,6 +10,7 @@ from sparmate.games.skirmish.batch import Batch, new_world, score
 from sparmate.games.skirmish.board import Board
 from sparmate.games.skirmish.kernel import layout
 from sparmate.games.skirmish.kernel.view import fill_views, sight
+from sparmate.games.skirmish.ledger import CANCEL, Ledger
 from sparmate.games.skirmish.player import Player
 from sparmate.scripts.genes import (
     MAX_GENES,
@@ -99,11 +100,22 @@ class RunningMatch:
         """A live player's order. It starts within two cycles, and from now on this side's genes never wait.
 
         A new attack takes the place of one that has not left. What needs an unfinished building waits for it.
+        `cancel NAME` takes an order back, as `Ledger.cancel` says.
         """
-        self.append(player, (gene,))
+        if gene.verb == CANCEL:
+            ledger = self.ledger(player)
+            ledger.cancel(gene.items[0].name)
+            self._planned[PLAYERS.index(player)] = ledger.planned_state()
+        else:
+            self.append(player, (gene,))
         side = self._sides[PLAYERS.index(player)]
         side["eager"] = side["hurry"] = 1
         self.orders.append((self.cycle, player, gene))
+
+    def ledger(self, player: SideName) -> Ledger:
+        n = PLAYERS.index(player)
+        room = self.board.record["camps"]["room"][0, self.match.seat ^ n]
+        return Ledger(self.factions[n], self._sides[n], self._genes[n], room)
 
     def script(self, player: SideName) -> Genes:
         """All the genes that a side has been given."""
