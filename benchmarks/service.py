@@ -69,7 +69,7 @@ def main() -> None:
         store_players(opponent, profiles)
         size = profiles.stat().st_size / 1e6
         print(
-            f"{len(PLAYERS):,} stored players of {len(opponent.learner.ids)} plans take {size:.0f} MB.",
+            f"{len(PLAYERS):,} stored players of {len(opponent.data.plans)} plans take {size:.0f} MB.",
             _METHOD,
         )
         with Server(path, "--profiles", profiles) as server:

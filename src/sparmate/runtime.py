@@ -6,38 +6,48 @@
     game.finish("lost")
     saved_profile = game.save()
 
-It uses the standard library alone.
+It uses the standard library alone. The logic is in `adapt/core`, which the other languages share.
 """
 
 import os
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple, get_args
 
-from sparmate.adapt.difficulty import LEVELS, LevelName, settle
-from sparmate.adapt.fitness import SUCCESS, Outcome, overall_fitness
-from sparmate.adapt.learner import Feedback, Learner, MakeLearner, Seen
-from sparmate.adapt.opponent import MethodName, Opponent, Tactic
-from sparmate.adapt.opponent_file import format_opponent, parse_opponent
-from sparmate.adapt.paper import PaperLearner
-from sparmate.adapt.plans import PlanLearner
-from sparmate.adapt.profile import (
-    MAX_PICKS,
-    MAX_SCORE,
-    GameState,
-    Pick,
-    Profile,
-    Scores,
-    first_state,
-    format_profile,
-    parse_profile,
+from sparmate.adapt.compile import compile_opponent
+from sparmate.adapt.core.calls import (
+    NO_FITNESS,
+    ChoiceData,
+    SessionData,
+    choose_tactic,
+    close_game,
+    count_game,
+    fallback_of,
+    finish_game,
+    game_of,
+    give_reward,
+    options_in,
+    play_tactic,
+    read_observation,
+    read_scores,
+    reward_lesson,
+    start_game,
+    state_named,
 )
+from sparmate.adapt.core.compiled import Layout, load_opponent
+from sparmate.adapt.core.lines import GeneData
+from sparmate.adapt.core.plans import plan_chances
+from sparmate.adapt.core.profiles import Lesson, fit_profile
+from sparmate.adapt.fitness import Outcome
+from sparmate.adapt.learner import Feedback, Learner, MakeLearner, Seen
+from sparmate.adapt.opponent import LevelName, MethodName, Opponent
+from sparmate.adapt.opponent_file import format_opponent, parse_opponent
+from sparmate.adapt.profile import GameState, Pick, Profile, Scores, format_profile, parse_profile
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath, read_text, write_file
 from sparmate.scripts.genes import Genes, split_gene
-from sparmate.scripts.rules import ATTACK
 
-LEARNERS: dict[str, MakeLearner] = {"default": PlanLearner, "paper": PaperLearner}
-OUTCOMES = (*SUCCESS, "abandoned")
+_gene = lru_cache(maxsize=4096)(split_gene)
 
 
 class Choice(NamedTuple):
@@ -66,25 +76,30 @@ def write_opponent(opponent: Opponent, path: StrPath) -> None:
 def load(opponent: StrPath | Opponent, learner: MethodName | MakeLearner | None = None) -> "Runtime":
     """Makes an opponent ready to play, with its own method's learner unless another is given."""
     known = opponent if isinstance(opponent, Opponent) else read_opponent(opponent)
-    wanted = learner or known.method
-    if isinstance(wanted, str) and wanted not in LEARNERS:
-        raise InputError(f"unknown method {quote(wanted)}; {suggest(wanted, LEARNERS)}")
-    return Runtime(known, LEARNERS[wanted](known) if isinstance(wanted, str) else wanted(known))
+    if isinstance(learner, str) and learner not in get_args(MethodName):
+        raise InputError(f"unknown method {quote(learner)}; {suggest(learner, get_args(MethodName))}")
+    return Runtime(known, learner or known.method)
 
 
 class Runtime:
     """A loaded opponent. It holds nothing about any player, so all players and threads can share it."""
 
-    def __init__(self, opponent: Opponent, learner: Learner) -> None:
+    def __init__(self, opponent: Opponent, learner: MethodName | MakeLearner) -> None:
         self.opponent = opponent
-        self.learner = learner
-        self.choices = {t.id: Choice(t.id, _parsed(t.genes), opponent.after(t)) for t in opponent.tactics}
-        self.fallbacks = {s: _fallback(s, opponent.fallbacks.get(s, ())) for s in opponent.states}
-        self.attacking = {key for key, c in self.choices.items() if any(g.verb == ATTACK for g in c.genes)}
-        self._playable = {state: [t for t in known if not t.ban] for state, known in opponent.states.items()}
-        self._fixed = {
-            s: _pinned(known) for s, known in self._playable.items() if not any(t.when for t in known)
-        }
+        self.data = load_opponent(compile_opponent(opponent, learner if isinstance(learner, str) else None))
+        self.learner = None if isinstance(learner, str) else learner(opponent)  # only one of your own
+        if self.learner:
+            self.data.layout = _layout(self.learner)
+
+    @property
+    def method(self) -> str:
+        """The learner's name."""
+        return self.data.layout.learner
+
+    @cached_property
+    def choices(self) -> dict[str, Choice]:
+        """Each tactic that may be played, by its id."""
+        return {t.id: Choice(t.id, _genes(t.genes), t.next or None) for t in self.data.tactics}
 
     def begin(
         self,
@@ -92,7 +107,8 @@ class Runtime:
         *,
         map: str = "",
         win_rate: float | None = None,
-        level: LevelName = "hard",
+        level: LevelName | int = "hard",
+        persona: str | None = None,
         frozen: bool = False,
         seed: int = 0,
         resume: bool = False,
@@ -104,55 +120,37 @@ class Runtime:
         that was in progress when the profile was saved; without it, such a game counts as abandoned.
         A `Profile` object, such as an earlier session's, is updated in place.
         """
-        known = self.profile(profile, seed)
-        if resume:
-            if known.game is None:
-                raise InputError("resume: this profile holds no game in progress")
-            return Session(self, known)
-        if level not in LEVELS:
-            raise InputError(f"unknown level {quote(level)}; {suggest(str(level), LEVELS)}")
-        aim = LEVELS[level].win_rate if win_rate is None else _number("win_rate", win_rate, 1)
-        if aim is not None and isinstance(self.learner, PaperLearner):
-            raise InputError("the paper's learner only plays at full strength; use the default method")
-        if known.games == 0:
-            known.owed = LEVELS[level].owed
-        known.game = GameState(map, aim, LEVELS[level].calm, frozen)
-        return Session(self, known)
+        session = Session(self, self.profile(profile, seed))
+        options = {"map": map, "win_rate": _plain(win_rate), "level": level, "persona": persona}
+        start_game(self.data, session.profile, options | {"frozen": bool(frozen), "resume": bool(resume)})
+        return session
 
     def profile(self, saved: str | Profile | None = None, seed: int = 0) -> Profile:
-        """A new or saved profile, fitted to this opponent: what it knows of tactics that remain is kept."""
-        learner = self.learner
-        if saved is None or saved == "":
-            return Profile(learner.name, learner.ids, learner.initial(), first_state(seed))
-        if isinstance(saved, Profile) and saved.ids is learner.ids:
-            return saved
-        if not isinstance(saved, str | Profile):
+        """A new or saved profile, made ready for this opponent. It keeps what it knows of other opponents."""
+        if isinstance(saved, Profile):
+            if saved.ids is self.data.layout.ids:
+                return saved
+            known = saved.copy()
+        elif saved is None or isinstance(saved, str):
+            known = parse_profile(saved) if saved else Profile.new(seed)
+        else:
             raise InputError(f"profile: give the text that save() returned, not {type(saved).__name__}")
-        known = parse_profile(saved) if isinstance(saved, str) else saved
-        return known.carried_over(learner.name, learner.ids, learner.initial())
+        fit_profile(known, self.data)
+        return known
 
     def weights(self, profile: str | Profile | None = None, map: str = "") -> dict[str, float]:
         """Each tactic's weight by its id, for showing what has been learnt.
 
         The default learner's is 100 times the chance of winning that it gives the best plan with that tactic.
         """
-        memory, learner = self.profile(profile).memory, self.learner
-        if isinstance(learner, PlanLearner):
-            return learner.weights(memory, map)
-        return dict(zip(learner.ids, memory.get("weight", ()), strict=False))
-
-    def options(self, state: str, seen: Seen) -> Sequence[Tactic]:
-        """The tactics that bans, conditions and pins leave in a state."""
-        if state in self._fixed:
-            return self._fixed[state]
-        if state not in self._playable:
-            raise InputError(f"state: unknown state {quote(state)}; {suggest(str(state), self._playable)}")
-        counts: dict[str, float] = {}
-        for name, count in seen.items():  # the file's names are read in lower case
-            key = str(name).lower()
-            counts[key] = max(counts.get(key, 0), count)
-        known = self._playable[state]
-        return _pinned([t for t in known if all(counts.get(name, 0) >= n for name, n in t.when.items())])
+        known = self.profile(profile)
+        if self.learner or self.method == "paper":
+            return dict(zip(known.ids, known.memory.get("weight", ()), strict=False))
+        weights: dict[str, float] = {}
+        for plan, chance in zip(self.data.plans, plan_chances(self.data, known, map), strict=True):
+            for tactic in (self.data.tactics[row].id for row in plan.chain.values()):
+                weights[tactic] = max(weights.get(tactic, 0.0), 100 * min(chance, 1.0))
+        return weights
 
 
 class Session:
@@ -161,6 +159,7 @@ class Session:
     def __init__(self, runtime: Runtime, profile: Profile) -> None:
         self.runtime = runtime
         self.profile = profile
+        self._data = SessionData(runtime.data, profile)
 
     def choose(self, state: str, observation: Seen | None = None, scores: Scores | None = None) -> Choice:
         """The tactic for a state just entered. `scores` are the opponent's and the player's.
@@ -168,84 +167,92 @@ class Session:
         The opponent never stalls. A state with no tactic to offer plays its fallback, which is a tactic that
         has no weight. Its genes also follow a tactic that would end the script before any attack.
         """
-        runtime, game = self.runtime, self._game()
-        seen = observation or {}
-        for name, count in seen.items():
-            _number(f"observation.{name}", count, MAX_SCORE)
-        scores = _scores(scores)
-        options = runtime.options(state, seen)
-        if not options:
-            return runtime.fallbacks[state]
-        choice = runtime.choices[runtime.learner.choose(self.profile, game, options, seen).id]
-        game.picks.append(Pick(choice.tactic, game.plan, scores))
-        del game.picks[:-MAX_PICKS]
-        game.attacked = game.attacked or choice.tactic in runtime.attacking
-        if choice.next is None and not game.attacked:
-            return choice._replace(genes=choice.genes + runtime.fallbacks[state].genes)
-        return choice
+        if not isinstance(state, str):
+            raise InputError(f'state: should be text in quotes, as in "1", not {quote(state)}')
+        if learner := self.runtime.learner:
+            choice = self._ask(learner, state, observation, scores)
+        else:
+            choice = choose_tactic(self._data, state, _plain(observation), _plain(scores))
+        return Choice(choice.tactic, _genes(choice.genes), choice.next or None)
 
     def reward(self, value: float) -> None:
         """Judges, in mid-game, the choices made since the last reward: from 0 (bad) to 1 (good).
 
         The game's result then judges only the choices that no reward has.
         """
-        game, value = self._game(), _number("reward", value, 1)
-        if not game.frozen:
-            self.runtime.learner.learn(self.profile, game, Feedback(game.picks, value, value))
-        game.picks = []
+        number = float(value) if isinstance(value, bool) else _plain(value)
+        if learner := self.runtime.learner:
+            game = self._game()
+            self._teach(learner, game, reward_lesson(game, number))
+        else:
+            give_reward(self._data, number)
 
-    def finish(self, outcome: Outcome, scores: Scores | None = None) -> float | None:
+    def finish(
+        self, outcome: Outcome, scores: Scores | None = None, observation: Seen | None = None
+    ) -> float | None:
         """Ends the game, as the opponent sees it, and gives its fitness. An abandoned one has none."""
-        game, scores = self._game(), _scores(scores)
-        if outcome not in OUTCOMES:
-            raise InputError(f"outcome: unknown outcome {quote(outcome)}; {suggest(str(outcome), OUTCOMES)}")
-        self.profile.game = None
-        if outcome == "abandoned":
+        ending = str(outcome), _plain(scores), _plain(observation)
+        if not (learner := self.runtime.learner):
+            fitness = finish_game(self._data, *ending)
+            return None if fitness == NO_FITNESS else fitness
+        game = self._game()
+        if (lesson := close_game(self._data, *ending)) is None:
             return None
-        fitness = overall_fitness(outcome, scores)
-        if not game.frozen:
-            self.runtime.learner.learn(
-                self.profile, game, Feedback(game.picks, SUCCESS[outcome], fitness, scores)
-            )
-            self.profile.games += 1
-            if game.win_rate is not None:
-                settle(self.profile, game.win_rate, outcome == "won")
-        return fitness
+        self._teach(learner, game, lesson)
+        count_game(self.profile, game, outcome)
+        return lesson.fitness
 
     def save(self) -> str:
         """The profile as one line of text, with the game if it is still in progress."""
         return format_profile(self.profile)
 
     def _game(self) -> GameState:
-        if self.profile.game is None:
-            raise InputError("this game is finished; begin another")
-        return self.profile.game
+        game = game_of(self._data)
+        self.profile.game = game = game if isinstance(game, GameState) else GameState(**vars(game))
+        return game
+
+    def _ask(
+        self, learner: Learner, state: str, observation: Seen | None, scores: Scores | None
+    ) -> ChoiceData:
+        """`choose`, with a learner that the core does not hold."""
+        game, data = self._game(), self.runtime.data
+        seen, entry = read_observation(_plain(observation)), read_scores(_plain(scores))
+        known = state_named(data, state)
+        if not (options := [self.runtime.opponent.tactics[tactic.row] for tactic in options_in(known, seen)]):
+            return fallback_of(known)
+        chosen = learner.choose(self.profile, game, options, observation or {})
+        return play_tactic(game, data.tactics[data.tactic_rows[chosen.id]], entry)
+
+    def _teach(self, learner: Learner, game: GameState, lesson: Lesson) -> None:
+        if not game.frozen:
+            picks = [Pick(pick.tactic, pick.plan, _pair(pick.scores)) for pick in lesson.picks]
+            learner.learn(
+                self.profile, game, Feedback(picks, lesson.success, lesson.fitness, _pair(lesson.scores))
+            )
 
 
-def _parsed(lines: Sequence[str]) -> Genes:
-    return tuple(map(split_gene, lines))
+def _layout(learner: Learner) -> Layout:
+    initial = learner.initial()
+    return Layout(learner.name, list(learner.ids), list(initial), initial)
 
 
-def _fallback(state: str, lines: tuple[str, ...]) -> Choice:
-    return Choice(Tactic(state, lines).id if lines else "", _parsed(lines))
+def _genes(genes: Iterable[GeneData]) -> Genes:
+    return tuple([_gene(gene.text) for gene in genes])
 
 
-def _pinned(tactics: list[Tactic]) -> list[Tactic]:
-    return [tactic for tactic in tactics if tactic.pin] or tactics
+def _pair(scores: list[float]) -> Scores | None:
+    return (scores[0], scores[1]) if scores else None
 
 
-def _number(name: str, value: float, most: float) -> float:
+def _plain(value: Any) -> Any:
+    """An argument as JSON data. A game may give any mapping, and any kind of number."""
+    if value is None or type(value) in (float, int, bool, str):
+        return value
+    if isinstance(value, Mapping):
+        return {str(name): _plain(inner) for name, inner in value.items()}
+    if isinstance(value, tuple | list):
+        return list(map(_plain, value))
     try:
-        if 0 <= value <= most:
-            return float(value)
-    except TypeError:
-        pass
-    raise InputError(f"{name}: should be a number from 0 to {most:g}, not {quote(value)}")
-
-
-def _scores(scores: Scores | None) -> Scores | None:
-    if scores is None:
-        return None
-    if not isinstance(scores, tuple | list) or len(scores) != 2:
-        raise InputError("scores: give two numbers, the opponent's score and the player's")
-    return _number("scores", scores[0], MAX_SCORE), _number("scores", scores[1], MAX_SCORE)
+        return float(value)
+    except (TypeError, ValueError):
+        return str(value)

@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import permutation_test
 
-from sparmate.adapt.fitness import overall_fitness, score, state_fitness, turning_point
-from sparmate.adapt.paper import move_weight, weight_change
-from sparmate.adapt.profile import Profile, first_state
+from sparmate.adapt.core.dynamic_scripting import move_weight, state_fitness, weight_change
+from sparmate.adapt.core.profiles import Lesson, PickData
+from sparmate.adapt.fitness import overall_fitness, score, turning_point
+from sparmate.adapt.profile import Profile
 
 
 @pytest.mark.parametrize(
@@ -29,8 +30,8 @@ def test_equation_1(outcome, scores, expected):
 
 
 def test_state_fitness_is_the_share_gained():
-    assert state_fitness((100, 500), (400, 600)) == 0.75
-    assert state_fitness((100, 500), (100, 500)) == 0.5
+    picks = [PickData("a", "", [100, 500]), PickData("b", "", [400, 600])]
+    assert [state_fitness(Lesson(picks, 1, 1, [400, 600]), position) for position in (0, 1)] == [0.75, 0.5]
 
 
 def test_equation_3():
@@ -91,13 +92,14 @@ def test_turning_point_agrees_with_scipy(seed):
 
 
 def test_the_generator_is_minstd():
-    profile = Profile("", (), {}, random=1)
+    profile = Profile.new()
+    profile.random = 1
     for _ in range(10_000):
         profile.draw()
     assert profile.random == 399268537  # the C++ standard's check value for minstd_rand
 
 
 def test_close_seeds_give_unrelated_numbers():
-    first = np.array([Profile("", (), {}, first_state(seed)).draw() for seed in range(2000)])
+    first = np.array([Profile.new(seed).draw() for seed in range(2000)])
     assert abs(first.mean() - 0.5) < 0.03
     assert abs(np.corrcoef(first[:-1], first[1:])[0, 1]) < 0.07

@@ -7,7 +7,7 @@ from statistics import fmean, median
 import pytest
 
 from sparmate import runtime
-from sparmate.adapt.difficulty import HOPED_MARGIN
+from sparmate.adapt.core.difficulty import HOPED_MARGIN
 from sparmate.adapt.opponent import Opponent, Plan, Tactic
 
 

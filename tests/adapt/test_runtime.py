@@ -103,7 +103,7 @@ def test_frozen_and_abandoned_games_teach_nothing(data, load, method):
     game = opponent.begin(saved)
     script(game)
     assert game.finish("abandoned") is None
-    assert (game.profile.memory, game.profile.games) == (opponent.learner.initial(), 0)
+    assert (game.profile.memory, game.profile.games) == (opponent.data.layout.initial, 0)
 
 
 def test_plans_stay_whole_and_the_paper_splices(data, load):
@@ -222,13 +222,13 @@ def test_the_order_of_keys_changes_neither_start_nor_ids(data, load):
     before = load(data)
     data = json.loads(format_opponent(before.opponent))
     after = load(data | {"states": dict(reversed(data["states"].items()))})
-    assert (after.opponent.start, after.learner.ids) == ("1", before.learner.ids)
+    assert (after.opponent.start, after.data.layout.ids) == ("1", before.data.layout.ids)
 
 
 def test_spelling_does_not_change_a_tactics_id(data, load):
-    ids = load(data).learner.ids
+    ids = load(data).data.layout.ids
     data["states"]["1"][0] = {"Genes": ["  Workers   10 # more", "", "BUILD mill"], "PLANS": [" Archers"]}
-    assert load(data).learner.ids == ids
+    assert load(data).data.layout.ids == ids
 
 
 @pytest.mark.parametrize(

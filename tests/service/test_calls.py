@@ -102,7 +102,7 @@ def test_games_that_overlap_both_teach(start):
         client.post(f"{game}/choose", json={"state": state})
     for game in both:
         client.post(f"{game}/result", json={"outcome": "won"})
-    weights = zip(opponent.opponent.tactics, opponent.learner.initial()["weight"], strict=True)
+    weights = zip(opponent.opponent.tactics, opponent.data.layout.initial["weight"], strict=True)
     found = saved(client)["memory"]["weight"]
     assert {t.state for (t, before), after in zip(weights, found, strict=True) if after != before} == {
         "1",

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 from typing import Literal
 
+from sparmate.adapt.core.dynamic_scripting import BREAK_EVEN, game_fitness, share, success_of
 from sparmate.adapt.profile import Scores
+
+__all__ = ["BREAK_EVEN", "SUCCESS", "Outcome", "overall_fitness", "score", "share", "turning_point"]
 
 Outcome = Literal["won", "lost", "draw", "abandoned"]
 """How a game ended, as the opponent sees it."""
 
-BREAK_EVEN = 0.5
-SUCCESS = {"won": 1.0, "draw": BREAK_EVEN, "lost": 0.0}
+SUCCESS = {outcome: success_of(outcome) for outcome in ("won", "draw", "lost")}
 
 _WINDOW = 10
 _SIGNIFICANCE = 0.1
@@ -21,24 +23,9 @@ def score(military: float, building: float) -> float:
     return 0.7 * military + 0.3 * building
 
 
-def share(own: float, other: float) -> float:
-    """The own part of two scores; a half when nobody has scored."""
-    return own / (own + other) if own + other > 0 else BREAK_EVEN
-
-
 def overall_fitness(outcome: Outcome, scores: Scores | None) -> float:
     """Eq. 1. A draw is 0.5, and a game that reports only its winner gives 1 or 0."""
-    if scores is None or outcome == "draw":
-        return SUCCESS[outcome]
-    return max(BREAK_EVEN, share(*scores)) if outcome == "won" else min(share(*scores), BREAK_EVEN)
-
-
-def state_fitness(before: Scores, after: Scores) -> float:
-    """The share of the score gained within a state.
-
-    This mends Eq. 2, which as printed is a difference near 0 that Eq. 4 then compares with 0.5.
-    """
-    return share(max(after[0] - before[0], 0.0), max(after[1] - before[1], 0.0))
+    return game_fitness(outcome, list(scores or ()))
 
 
 def turning_point(fitness: Sequence[float]) -> int | None:

@@ -7,10 +7,10 @@ from hashlib import sha256
 from typing import Any, Literal
 
 MethodName = Literal["default", "paper"]
+LevelName = Literal["easy", "normal", "hard"]
 Exits = Mapping[str, Mapping[str, str]]  # state -> gene that leaves it -> the next state
 
 INITIAL_WEIGHT = 100.0
-MIN_WEIGHT, MAX_WEIGHT = 25.0, 4000.0
 MIN_TRUST, USUAL_TRUST, MAX_TRUST = 0.3, 0.75, 20.0
 
 _ID_DIGITS = 12

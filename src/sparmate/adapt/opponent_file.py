@@ -5,12 +5,11 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import fields
 from typing import Any, cast, get_args
 
+from sparmate.adapt.core.dynamic_scripting import MAX_WEIGHT, MIN_WEIGHT
 from sparmate.adapt.fields import Field
 from sparmate.adapt.opponent import (
     MAX_TRUST,
-    MAX_WEIGHT,
     MIN_TRUST,
-    MIN_WEIGHT,
     USUAL_TRUST,
     Exits,
     MethodName,

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sparmate.adapt.difficulty import LevelName
 from sparmate.adapt.learner import MakeLearner
-from sparmate.adapt.opponent import MethodName
+from sparmate.adapt.opponent import LevelName, MethodName
 from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath
 from sparmate.base.progress import Progress, silent
@@ -89,7 +88,7 @@ def spar(
             raise InputError("name at least one script to spar against")
         player = Agent(known, played, method, observations)
         bout = Bout(player, rivals, maps, games, frozen, win_rate, level)
-        name = player.runtime.learner.name
+        name = player.runtime.method
         sides = [[side_id(rival.side), rival.map] for rival in rivals]
         job = ["spar", opponent_id(known), name, sides, *bout[2:], runs, seed]
         with open_arena(played, job, workers, cluster, progress) as arena:

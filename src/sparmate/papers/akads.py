@@ -108,8 +108,10 @@ def single_actions(game: Game) -> Opponent:
 class ActionLearner(PaperLearner):
     """The paper's learner where a state takes several actions: each at most once, and all share its fitness."""
 
-    def choose(self, profile: Profile, game: GameState, options: Sequence[Tactic], seen: Seen) -> Tactic:
-        taken = {pick.tactic for pick in game.picks}
+    def choose(
+        self, profile: Profile, game: GameState | None, options: Sequence[Tactic], seen: Seen
+    ) -> Tactic:
+        taken = {pick.tactic for pick in game.picks} if game else set()
         return super().choose(profile, game, [t for t in options if t.id not in taken] or options, seen)
 
     def state_fitness(self, feedback: Feedback, position: int) -> float:

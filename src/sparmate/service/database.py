@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 from sparmate.base.errors import InputError, quote
 from sparmate.base.files import StrPath, check_stamp, stamp
 
-VERSION = 1
+VERSION = 2
 
 _CACHE_KILOBYTES = 32_000  # room for the indexes of several hundred thousand players
 
@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 _TABLES = (
     "CREATE TABLE about (format TEXT, version INTEGER, game TEXT)",
-    # What the numbers of a profile are about. Each retrained opponent adds a row.
+    # Only a player whose row version 1 wrote has a layout.
     "CREATE TABLE layouts (id INTEGER PRIMARY KEY, layout TEXT NOT NULL UNIQUE)",
     "CREATE TABLE players (player TEXT PRIMARY KEY, layout INTEGER NOT NULL, profile BLOB NOT NULL)",
     # Games in progress. `step` and `answer` are those of the latest numbered call.
@@ -103,6 +103,7 @@ class Database:
             tables = {name for (name,) in self.execute("SELECT name FROM sqlite_master")}
             if tables:
                 self._check(path, game, "about" in tables)
+                self.execute("UPDATE about SET version = ?", (VERSION,))
             else:
                 for statement in _TABLES:
                     self.execute(statement)
@@ -115,6 +116,6 @@ class Database:
         row = self.execute("SELECT format, version, game FROM about").fetchone() if stamped else None
         about = dict(zip(("format", "version", "game"), row or (), strict=False))
         check_stamp(about, "profiles", VERSION, path)
-        if about["game"] != game:  # no tactic would remain, so each profile would be emptied
+        if about["game"] != game:
             cause = f"these profiles are for the game {quote(about['game'])}, not {quote(game)}"
             raise InputError(f"{cause}; give another file with --profiles", path)

@@ -11,10 +11,10 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
+from sparmate.adapt.compile import gene_data
 from sparmate.adapt.profile import Profile, Scores, format_profile
 from sparmate.base.errors import InputError, quote
 from sparmate.base.web import Refusal
-from sparmate.export.data import gene_data
 from sparmate.runtime import Runtime, Session
 from sparmate.service.database import Database
 from sparmate.service.messages import Begin, Choose, Result, Reward

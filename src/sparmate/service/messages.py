@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
-from sparmate.adapt.difficulty import LevelName
+from sparmate.adapt.core.values import MAX_NUMBER
 from sparmate.adapt.fitness import Outcome
-from sparmate.adapt.profile import MAX_SCORE
+from sparmate.adapt.opponent import LevelName
 
 LONGEST_NAME = 200
 PLAYER_PATTERN = r"^[^\x00-\x1f]+$"
@@ -22,7 +22,7 @@ def _whole(value: object) -> object:
 
 Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 Share = Annotated[float, Field(ge=0, le=1)]
-Count = Annotated[float, Field(ge=0, le=MAX_SCORE)]
+Count = Annotated[float, Field(ge=0, le=MAX_NUMBER)]
 Whole = Annotated[int, Field(ge=0, le=_MAX_WHOLE), BeforeValidator(_whole)]
 Scores = Annotated[
     Annotated[list[Count], Field(min_length=2, max_length=2)] | None,

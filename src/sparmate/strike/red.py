@@ -12,7 +12,7 @@ import numpy as np
 from sparmate.adapt.learner import Feedback
 from sparmate.adapt.opponent import Opponent, Tactic
 from sparmate.adapt.paper import PaperLearner
-from sparmate.adapt.profile import GameState, Pick, Profile, first_state
+from sparmate.adapt.profile import Pick, Profile
 from sparmate.base.errors import InputError, quote
 from sparmate.strike.board import measure
 from sparmate.strike.kernel.geometry import SPHERE
@@ -45,19 +45,14 @@ class Red:
             for name, posts in self._posts.items()
         }
         self._learner = learner = PaperLearner(Opponent(states=self._tactics, method="paper"))
-        fresh = Profile(learner.name, learner.ids, learner.initial(), first_state(seed))
         if profile is not None and not set(profile.ids) & set(learner.ids):
             raise InputError(f"this profile knows none of the posts of {quote(movable[0].name)} on this map")
-        self.profile = (
-            profile.carried_over(learner.name, learner.ids, learner.initial()) if profile else fresh
-        )
+        self.profile = (profile or Profile.new(seed)).fitted(learner.layout)
 
     def place(self) -> dict[str, Point]:
         """A post for each threat, drawn by weight."""
         return {
-            name: self._posts[name][
-                tactics.index(self._learner.choose(self.profile, GameState(), tactics, {}))
-            ]
+            name: self._posts[name][tactics.index(self._learner.choose(self.profile, None, tactics, {}))]
             for name, tactics in self._tactics.items()
         }
 
@@ -85,9 +80,7 @@ class Red:
                 fitness[taken] = 1.0  # Blue turned away because the trap was sprung
             for post in dict.fromkeys([taken, *best]):
                 reward = float(fitness[post])
-                self._learner.learn(
-                    self.profile, GameState(), Feedback([Pick(tactics[post].id)], reward, reward)
-                )
+                self._learner.learn(self.profile, None, Feedback([Pick(tactics[post].id)], reward, reward))
         self.profile.games += 1
 
     def favourites(self) -> dict[str, tuple[Point, float]]:

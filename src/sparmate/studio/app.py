@@ -8,7 +8,7 @@ from typing import Annotated, Any
 from fastapi import Body, FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 
-from sparmate.adapt.difficulty import LevelName
+from sparmate.adapt.opponent import LevelName
 from sparmate.base.errors import InputError, SparmateError
 from sparmate.base.web import MAX_BODY, Guard, json_response
 from sparmate.games.skirmish.batch import MAX_SEED

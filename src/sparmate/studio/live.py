@@ -10,8 +10,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from sparmate.adapt.difficulty import LevelName
 from sparmate.adapt.fitness import Outcome
+from sparmate.adapt.opponent import LevelName
 from sparmate.base.errors import InputError
 from sparmate.base.files import write_file
 from sparmate.games.protocol import Counts, Match

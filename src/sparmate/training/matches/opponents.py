@@ -12,7 +12,7 @@ from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath, read_text
 from sparmate.games.load import DEFAULT_GAME, GameRef, close_game, load_game, restore_game
 from sparmate.games.protocol import NOTHING, Counts, Game, Side
-from sparmate.runtime import LEARNERS, Choice, Session, load, opponent_file, read_opponent
+from sparmate.runtime import Choice, Session, load, opponent_file, read_opponent
 from sparmate.scripts.genes import MAX_GENES, Genes
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script
@@ -87,7 +87,7 @@ class Agent:
     ) -> None:
         self.runtime = load(opponent, learner)
         # Our learners look at the rival only for a tactic's `when`, and a whole script plays faster.
-        looks = type(self.runtime.learner) not in LEARNERS.values() or any(t.when for t in opponent.tactics)
+        looks = self.runtime.learner is not None or any(t.when for t in opponent.tactics)
         self.live = game.info.interactive and observations and looks
         self._key = opponent_id(opponent) if self.live else ""
 

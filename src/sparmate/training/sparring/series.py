@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sparmate.adapt.difficulty import LevelName
 from sparmate.adapt.fitness import turning_point
+from sparmate.adapt.opponent import LevelName
 from sparmate.adapt.profile import Profile
 from sparmate.base.errors import InputError
 from sparmate.games.protocol import Match, Result, Tally

@@ -1,0 +1,188 @@
+"""A profile: what opponents have learnt about one player, the random state, and any game in progress."""
+
+from dataclasses import dataclass
+
+from sparmate.adapt.core.compiled import Layout, OpponentData
+from sparmate.adapt.core.host import fail, quoted
+
+MULTIPLIER = 48271  # products stay under 2**53, so that doubles hold them
+MODULUS = 2147483647
+HALF_WORD = 65536
+MAX_PICKS = 64  # a game in progress remembers its latest choices only
+NO_AIM = -1.0  # full strength
+
+# The shelf keeps the latest two other opponents whole, and older ones while the profile stays small.
+MIN_PAGES = 2
+SHELF_ROWS = 200
+
+
+@dataclass
+class PickData:
+    """A choice that still waits for its reward."""
+
+    tactic: str  # its id
+    plan: str  # the id of the plan that it was played for, if any
+    scores: list[float]  # the opponent's and the player's on entering the state, or none
+
+
+@dataclass
+class GameData:
+    """A game in progress."""
+
+    map: str
+    aim: float  # the share of games to win, or NO_AIM
+    calm: bool  # whether rushes are ruled out
+    frozen: bool
+    plan: str  # the id of the plan being followed
+    attacked: bool  # whether any tactic so far held an attack
+    picks: list[PickData]
+
+
+@dataclass
+class Page:
+    """What a learner knows about some ids: named columns, each with a number for each id."""
+
+    learner: str
+    ids: list[str]
+    columns: list[str]
+    memory: dict[str, list[float]]
+
+
+@dataclass
+class ProfileData:
+    learner: str  # these four are the page in use
+    ids: list[str]
+    columns: list[str]
+    memory: dict[str, list[float]]
+    shelf: list[Page]  # what it knows that the present opponent has no use for, the latest first
+    title: str  # of its game, as in the opponent
+    words: list[str]
+    random: int  # the generator's state, from 1 to MODULUS - 1
+    games: int  # finished games that it has learnt from
+    owed: float  # wins that the opponent is behind its aim
+    game: GameData | None
+
+
+@dataclass
+class Lesson:
+    """How some choices turned out: at the end of a game, or at a reward within it."""
+
+    picks: list[PickData]
+    success: float  # 1 for a win, 0.5 for a draw, 0 for a loss; or the reward
+    fitness: float  # Eq. 1; without scores it equals `success`
+    scores: list[float]  # at the end, or none
+
+
+def draw_number(profile: ProfileData) -> float:
+    """The next random number, above 0 and below 1."""
+    profile.random = profile.random * MULTIPLIER % MODULUS
+    return float(profile.random) / float(MODULUS)
+
+
+def spin_wheel(profile: ProfileData, weights: list[float]) -> int:
+    """An index, with a chance in proportion to its weight."""
+    total = 0.0
+    for weight in weights:
+        total += weight
+    left = draw_number(profile) * total
+    for index in range(len(weights)):
+        left = left - weights[index]
+        if left < 0.0:
+            return index
+    return len(weights) - 1
+
+
+def first_state(seed: int) -> int:
+    """The generator's state for a seed. The generator is linear, so close seeds are stirred apart."""
+    state = abs(seed) % (MODULUS - 1)
+    if seed < 0 and state > 0:
+        state = MODULUS - 1 - state
+    state += 1
+    for _ in range(4):
+        state = state * MULTIPLIER % MODULUS
+        state = (state + state % HALF_WORD * (state // HALF_WORD + 1)) % (MODULUS - 1) + 1
+    return state
+
+
+def empty_profile(seed: int) -> ProfileData:
+    """A new player's, which `fit_memory` makes ready for a learner."""
+    ids: list[str] = []
+    columns: list[str] = []
+    memory: dict[str, list[float]] = {}
+    shelf: list[Page] = []
+    words: list[str] = []
+    return ProfileData("", ids, columns, memory, shelf, "", words, first_state(seed), 0, 0.0, None)
+
+
+def fit_profile(profile: ProfileData, opponent: OpponentData) -> None:
+    """Makes a profile ready for an opponent of its game, and refuses one of another game."""
+    if profile.title != "" and opponent.title != "":
+        if profile.title != opponent.title:
+            fail(f"profile: it is for the game {quoted(profile.title)}, not {quoted(opponent.title)}")
+    elif len(profile.words) > 0 and not share_a_word(profile.words, opponent.words):
+        fail("profile: it is for another game, with which this opponent shares no verb and no first state")
+    if opponent.title != "":
+        profile.title = opponent.title
+    profile.words = opponent.words
+    fit_memory(profile, opponent.layout)
+
+
+def share_a_word(words: list[str], others: list[str]) -> bool:
+    shared = False
+    for word in words:
+        shared = shared or word in others
+    return shared
+
+
+def fit_memory(profile: ProfileData, layout: Layout) -> None:
+    """Known ids keep their numbers, and new ones start. The rest goes to the shelf, until its opponent returns."""
+    rows: dict[str, int] = {}
+    for row in range(len(layout.ids)):
+        rows[layout.ids[row]] = row
+    memory: dict[str, list[float]] = {}
+    for column in layout.columns:
+        numbers: list[float] = []
+        for number in layout.initial[column]:
+            numbers.append(number)
+        memory[column] = numbers
+    pages = [Page(profile.learner, profile.ids, profile.columns, profile.memory)]
+    for shelved in profile.shelf:
+        pages.append(shelved)
+    shelf: list[Page] = []
+    held = 0
+    for page in pages:
+        rest = take_rows(page, rows, memory) if page.learner == layout.learner else page
+        held += len(rest.ids)
+        if len(rest.ids) > 0 and (len(shelf) < MIN_PAGES or held <= SHELF_ROWS):
+            shelf.append(rest)
+    profile.learner = layout.learner
+    profile.ids = layout.ids
+    profile.columns = layout.columns
+    profile.memory = memory
+    profile.shelf = shelf
+
+
+def take_rows(page: Page, rows: dict[str, int], memory: dict[str, list[float]]) -> Page:
+    """Copies a page's numbers into `memory` for the ids in `rows`, and gives the rest of the page."""
+    others: list[int] = []
+    for index in range(len(page.ids)):
+        if page.ids[index] in rows:
+            for column in page.columns:
+                if column in memory:
+                    memory[column][rows[page.ids[index]]] = page.memory[column][index]
+        else:
+            others.append(index)
+    return page_part(page, others)
+
+
+def page_part(page: Page, indexes: list[int]) -> Page:
+    ids: list[str] = []
+    for index in indexes:
+        ids.append(page.ids[index])
+    memory: dict[str, list[float]] = {}
+    for column in page.columns:
+        numbers: list[float] = []
+        for index in indexes:
+            numbers.append(page.memory[column][index])
+        memory[column] = numbers
+    return Page(page.learner, ids, page.columns, memory)
