@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from toys import PHASES, TREE
 
 from sparmate.scripts.drawing import random_script
-from sparmate.scripts.edits import operators_for, repair, tidy
+from sparmate.scripts.edits import operators_for, repair
 from sparmate.scripts.operators import (
     PAPER_OPERATORS,
     Parent,
@@ -56,8 +56,3 @@ def test_repair_drops_or_provides():
     genes = parent("build mill; attack soldier 2, archer 3").script
     assert repair(TREE, genes[1:]) == parent("attack soldier 2").script
     assert repair(TREE, genes[1:], provide=True) == genes
-
-
-def test_tidy_drops_only_overridden_settings():
-    script = parent("workers 3; workers 5; build mill; workers 9").script
-    assert tidy(TREE, script) == script[1:]

@@ -14,6 +14,7 @@ from sparmate.scripts.drawing import random_script
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import split_gene
 from sparmate.scripts.operators import PAPER_OPERATORS, Parent
+from sparmate.scripts.tidying import finished
 from sparmate.training.league.equilibrium import solve
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.outcomes import fitness_of, paper_fitness
@@ -21,7 +22,6 @@ from sparmate.training.rivals import Rival
 from sparmate.training.search.genome import ScriptGenome
 from sparmate.training.search.niches import UnitNiche
 from sparmate.training.search.paper import evolve_counters, evolve_waves
-from sparmate.training.search.racing import with_attack
 
 
 @pytest.mark.parametrize(
@@ -97,8 +97,8 @@ def test_the_training_set_is_the_static_rivals_and_evolved_ones_up_to_40():
 
 
 @given(st.sampled_from([TREE, PHASES]), st.integers(), st.integers(1, 30))
-def test_an_armed_script_is_legal_and_attacks(rules, seed, length):
-    script = with_attack(rules, random_script(rules, Random(seed))[:length])
+def test_a_finished_script_is_legal_and_attacks(rules, seed, length):
+    script = finished(rules, random_script(rules, Random(seed))[:length])
     assert repair(rules, script) == script
     assert any(gene.verb == "attack" for gene in script) == (rules is TREE)
 

@@ -54,7 +54,7 @@ def states_section(findings: Findings) -> html.Section:
         if to in nodes
     ]
     caption = "Percentages, colour and thick lines show where its games went while it learned. " * bool(games)
-    caption += "A state with a dashed build order has no tactics."
+    caption += "A state with a dashed outline has no tactics."
     if len(shown) < len(rules.states):
         caption += f" Shown: the {len(shown)} most used of {len(rules.states):,} states."
     about = "On entering a state, the opponent picks one of that state's tactics. Click a state to find them."

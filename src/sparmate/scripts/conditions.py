@@ -1,20 +1,20 @@
 """What can be said of a reaction's conditions without playing: unknown names, and that it never fires."""
 
 import math
-import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from operator import eq, ge, gt, le, lt, ne
 
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.scripts.genes import Condition, Reaction
 from sparmate.scripts.rules import Bounds, Rules
 
 COMPARE = {
-    "<": operator.lt,
-    "<=": operator.le,
-    "==": operator.eq,
-    "!=": operator.ne,
-    ">=": operator.ge,
-    ">": operator.gt,
+    "<": lt,
+    "<=": le,
+    "==": eq,
+    "!=": ne,
+    ">=": ge,
+    ">": gt,
 }
 
 _OWNERS = {
@@ -22,6 +22,13 @@ _OWNERS = {
     "their": ("enemy", "rival", "player", "opponent", "your"),
 }
 _ANY = Bounds(-math.inf, math.inf)
+
+
+def holds(condition: Condition, look: Mapping[str, float]) -> bool:
+    name, operator, number, factor, other = condition
+    if name not in look or (other and other not in look):
+        return False
+    return bool(COMPARE[operator](look[name], factor * look.get(other, 0) + number))
 
 
 def check_names(condition: Condition, rules: Rules) -> None:

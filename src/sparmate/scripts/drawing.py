@@ -9,9 +9,9 @@ _DEEPEST = 10  # changes of state in a random script for a game with armies
 _NUDGE = 1 / 6  # of a range: the usual size of a step
 
 
-def random_gene(rules: Rules, state: str, word: str, rng: Random) -> Gene:
-    """A gene with this verb that is legal in the state. It may leave the state."""
-    verb, names = rules.verbs[word], rules.options[state][word]
+def random_gene(rules: Rules, state: str | None, word: str, rng: Random) -> Gene:
+    """A gene with this verb that is legal in the state, which it may leave; with no state, one for a reaction."""
+    verb, names = rules.verbs[word], _names(rules, state, word)
     if verb.knob == "order":
         return Gene(word, tuple(map(Item, rng.sample(names, len(names)))))
     if verb.kind != "combat":
@@ -73,7 +73,7 @@ def nudged(verb: Verb, number: float, rng: Random) -> float:
     return rng.choice([value for value in moved if value != number] or moved)
 
 
-def retuned(rules: Rules, state: str, gene: Gene, rng: Random) -> Gene:
+def retuned(rules: Rules, state: str | None, gene: Gene, rng: Random) -> Gene:
     """The gene with its numbers nudged, one name of its list moved, its flag flipped or its choice drawn again."""
     verb = rules.verbs[gene.verb]
     if verb.knob == "order":
@@ -81,11 +81,15 @@ def retuned(rules: Rules, state: str, gene: Gene, rng: Random) -> Gene:
         old, new = rng.sample(range(len(items)), 2)
         items.insert(new, items.pop(old))
         return Gene(gene.verb, tuple(items))
-    if verb.knob == "flag" and len(rules.options[state][gene.verb]) > 1:
+    if verb.knob == "flag" and len(_names(rules, state, gene.verb)) > 1:
         return setting(gene.verb, not gene.value)
     if verb.legal is None:
         return random_gene(rules, state, gene.verb, rng)
     return Gene(gene.verb, tuple(Item(name, nudged(verb, number or 0, rng)) for name, number in gene.items))
+
+
+def _names(rules: Rules, state: str | None, word: str) -> tuple[str, ...]:
+    return rules.verbs[word].names if state is None else rules.options[state][word]
 
 
 def _random_number(verb: Verb, rng: Random) -> float:

@@ -28,21 +28,6 @@ def repair(rules: Rules, genes: Iterable[Gene], *, provide: bool = False) -> Gen
     return tuple(script[:MAX_GENES])
 
 
-def tidy(rules: Rules, script: Genes) -> Genes:
-    """The script without settings that a later gene overrides before any time passes."""
-    kept: list[Gene] = []
-    pending: set[str] = set()
-    for gene in reversed(script):
-        if rules.verbs[gene.verb].kind != "economy":
-            pending.clear()
-        elif gene.verb in pending:
-            continue
-        else:
-            pending.add(gene.verb)
-        kept.append(gene)
-    return tuple(reversed(kept))
-
-
 def retune_one(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Changes one gene's numbers, or its choice."""
     tunable = [

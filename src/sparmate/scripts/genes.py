@@ -103,6 +103,11 @@ def reactions_of(script: Iterable[Gene | Reaction]) -> tuple[Reaction, ...]:
     return tuple([line for line in script if isinstance(line, Reaction)])
 
 
+def genes_of(script: Script) -> Genes:
+    """Those of the opening and of every reaction."""
+    return tuple([gene for line in script for gene in ((line,) if isinstance(line, Gene) else line.genes)])
+
+
 def setting(verb: str, value: Value) -> Gene:
     """The gene that sets a knob to a value: the reverse of `Gene.value`."""
     if isinstance(value, bool | str):

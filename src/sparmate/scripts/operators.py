@@ -5,7 +5,7 @@ from random import Random
 from typing import NamedTuple
 
 from sparmate.scripts.drawing import random_script, retuned, staying_gene
-from sparmate.scripts.genes import Genes, Reaction, Script
+from sparmate.scripts.genes import Genes, Reaction, Script, opening_of, reactions_of
 from sparmate.scripts.rules import Rules
 
 REPLACE_CHANCE = 0.25
@@ -27,8 +27,11 @@ class Parent(NamedTuple):
     def active(self) -> Genes:
         return self.script[: self.activated]
 
-    def plays_like(self, child: Genes) -> bool:
-        """Whether the child equals this parent in all activated genes."""
+    def plays_like(self, script: Script) -> bool:
+        """Whether a child equals this parent in its reactions and in all activated genes."""
+        child = opening_of(script)
+        if reactions_of(script) != self.reactions:
+            return False
         if self.activated >= len(self.script):  # genes added after the last would be activated too
             return child == self.script
         return child[: self.activated] == self.active

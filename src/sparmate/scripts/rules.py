@@ -14,7 +14,9 @@ Knob = Literal["whole", "decimal", "numbers", "choice", "flag", "order"]
 """What an economy gene sets: a whole number or a decimal from a range, one of some numbers or of some names,
 true or false, or all of its names in order of priority."""
 
-ATTACK = "attack"
+ATTACK, DEFEND = "attack", "defend"
+
+Named = Mapping[str, tuple[str, ...]]
 
 _STEPS = 1000  # at least so many decimals in a range: finer than matches can tell apart, and short to read
 
@@ -98,11 +100,15 @@ class Rules:
     options: Mapping[str, Mapping[str, tuple[str, ...]]]  # state -> legal verb -> its legal names
     exits: Mapping[str, Mapping[Gene, str]]  # state -> gene that leaves it -> the next state
     labels: Mapping[str, str] = field(default_factory=dict)  # state -> its meaning, such as "mill, smithy"
-    needs: Mapping[str, Mapping[str, tuple[str, ...]]] = field(
-        default_factory=dict
-    )  # verb -> name -> buildings
+    needs: Mapping[str, Named] = field(default_factory=dict)  # verb -> name -> the buildings that it needs
     standing: tuple[str, ...] = ()  # the buildings that a side starts with
     levels: Mapping[str, int] = field(default_factory=dict)  # research -> its last level, where that is known
+    improves: Named = field(
+        default_factory=dict
+    )  # research -> the units that gain from it, where that is known
+    hit_by: Named = field(
+        default_factory=dict
+    )  # a unit that not all can hit, such as a flyer -> those that can
     observed: Mapping[str, Bounds] = field(default_factory=dict)  # all that a side is shown; empty: any names
 
     @property
@@ -137,9 +143,9 @@ class Rules:
             return verb.typed(number)
         return name if verb.knob == "choice" else gene.value
 
-    def may_react(self, gene: Gene) -> bool:
-        """Whether a gene of a known verb may stand in a reaction: any but a change of phase."""
-        return self.verbs[gene.verb].kind != "build" or gene.verb in self.needs
+    def may_react(self, word: str) -> bool:
+        """Whether a known verb may stand in a reaction: any but a change of phase."""
+        return self.verbs[word].kind != "build" or word in self.needs
 
     def way_to(self, state: str, verb: str, name: str) -> Genes | None:
         """The fewest genes after which `verb name` is legal, or None if it can never be from here."""

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
 from sparmate.base.files import MEGABYTE, StrPath, read_text
+from sparmate.base.words import listed_words
 from sparmate.scripts.conditions import check_names
 from sparmate.scripts.genes import (
     HOLD,
@@ -94,7 +95,7 @@ def _reaction_genes(orders: Sequence[str], rules: Rules) -> Genes:
     for order in orders:
         if order == HOLD.verb and ATTACK in rules.verbs:
             gene = HOLD
-        elif not rules.may_react(gene := _read_gene(order, rules)):
+        elif not rules.may_react((gene := _read_gene(order, rules)).verb):
             raise InputError(f"a reaction cannot change the phase; move {quote(gene)} to the opening")
         standing = gene == HOLD or rules.verbs[gene.verb].kind in ("economy", "combat")
         if gene in genes or (standing and any(gene.verb == earlier.verb for earlier in genes)):
@@ -178,7 +179,7 @@ def legal_numbers(verb: Verb, given: float) -> str:
     """Which numbers a verb takes, for the message that refuses one."""
     assert verb.legal
     if verb.values:
-        legal = _join([str(Item("", value)) for value in verb.values], "or")
+        legal = listed_words([str(Item("", value)) for value in verb.values], "or")
     else:
         whole = "whole, " if given % 1 and verb.knob != "decimal" else ""
         legal = f"{whole}from {Item('', verb.legal.low)} to {Item('', verb.legal.high)}"
@@ -195,7 +196,10 @@ def _check_state(gene: Gene, rules: Rules, state: str) -> None:
                 f"{quote(gene)} is not possible in {state} or after it; move or remove this line"
             )
         if way:
-            needs, lines = _join([step.items[0].name for step in way]), _join([quote(step) for step in way])
+            needs, lines = (
+                listed_words([step.items[0].name for step in way]),
+                listed_words([quote(step) for step in way]),
+            )
             raise InputError(f"{name or gene.verb} needs {needs}; add {lines} above")
 
 
@@ -212,7 +216,7 @@ def _cure(line: str, rules: Rules) -> str:
             return _gene_for(close[0], rules)
     if len(rules.verbs) > _LISTED_VERBS:
         return f"a gene starts with {', '.join(list(rules.verbs)[:_LISTED_VERBS])}, ..."
-    return "a gene starts with " + _join(list(rules.verbs), "or")
+    return "a gene starts with " + listed_words(list(rules.verbs), "or")
 
 
 def _close_verb(word: str, rules: Rules) -> bool:
@@ -245,7 +249,3 @@ def _example(word: str, rules: Rules, name: str = "") -> str:
         evenly_whole = verb.knob in (None, "whole") and not verb.log
         number = (verb.usual.low + verb.usual.high) // 2 if evenly_whole else verb.number_at(0.5)
     return quote(Gene(word, (Item(name or next(iter(verb.names), ""), number),)))
-
-
-def _join(words: Sequence[str], last: str = "and") -> str:
-    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]

@@ -1,64 +1,24 @@
 """A league's table: its players, and the results of each pair on fresh seeds and both seats."""
 
 import zlib
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from statistics import median
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from sparmate.games.protocol import Match, Result, Tally
+from sparmate.adapt.fitness import SUCCESS
+from sparmate.games.protocol import Match, Result
 from sparmate.runs.seeds import seed_at
-from sparmate.scripts.genes import Script
-from sparmate.scripts.rules import Rules
+from sparmate.scripts.genes import Script, opening_of
 from sparmate.training.league.equilibrium import Floats, solve
+from sparmate.training.league.members import Member, Witness
+from sparmate.training.league.naming import describe, names_of
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.habits import Habits
-from sparmate.training.matches.outcomes import Faction, army_of, fitness_of, shares_of
-from sparmate.training.matches.stored import side_id
+from sparmate.training.matches.outcomes import Faction, fitness_of, outcome_of
 from sparmate.training.rivals import Rival
 
 GAMES, WINS, DRAWS, FITNESS = range(4)
-_REMEMBERED = 64  # first attacks per player, for their median
-
-
-class Member:
-    """A script or a given rival, with what it has been seen to do."""
-
-    def __init__(self, rival: Rival, rules: Rules, *, given: bool = False) -> None:
-        self.rival = rival
-        self.given = given
-        self.id = side_id(rival.side)
-        self._rules = rules
-        self._games = self._attacks = 0
-        self._made: Counter[str] = Counter()
-        self._army: Counter[str] = Counter()  # shares, so that a long game counts no more than a short one
-        self._first_attacks: list[int] = []
-
-    @property
-    def script(self) -> Script:
-        assert isinstance(self.rival.side, tuple)
-        return self.rival.side
-
-    @property
-    def name(self) -> str:
-        return self.rival.name or f"{self.habits().main_unit or 'script'}-{self.id[:6]}"
-
-    def note(self, tally: Tally) -> None:
-        self._games += 1
-        self._made.update(tally.made)
-        self._army.update(shares_of(army_of(tally.made, self._rules)))
-        if tally.first_attack is not None:
-            self._attacks += 1
-            self._first_attacks = [*self._first_attacks[-_REMEMBERED:], tally.first_attack]
-
-    def habits(self) -> Habits:
-        games = max(1, self._games)
-        made = {name: count / games for name, count in sorted(self._made.items())}
-        army = self._army
-        first_attack = float(median(self._first_attacks)) if 4 * self._attacks >= games else None
-        return Habits(made, first_attack, self._attacks / games, max(army, key=army.__getitem__, default=""))
 
 
 class PayoffTable:
@@ -73,6 +33,7 @@ class PayoffTable:
         self.columns: list[Member] = []
         self.cells = np.zeros((0, 0, 4))
         self._arena, self._maps, self._seed = arena, maps, seed
+        self._blind: Floats | None = None
         for rival in dict.fromkeys(given):
             player = Member(rival, self.info.rules_b, given=True)
             plays_anywhere = isinstance(rival.side, tuple) and rival.map is None
@@ -101,7 +62,7 @@ class PayoffTable:
     def chances(self, faction: Faction = "a") -> Floats:
         """Each of a faction's players' chance against each of the other's. Few games stay near a half."""
         cells = self.cells
-        chances = (cells[..., WINS] + cells[..., DRAWS] / 2 + 0.25) / (cells[..., GAMES] + 0.5)
+        chances = _chance(cells[..., WINS] + cells[..., DRAWS] / 2, cells[..., GAMES])
         return chances if faction == "a" else 1 - chances.T
 
     def mixes(self) -> tuple[Floats, Floats]:
@@ -123,19 +84,24 @@ class PayoffTable:
                 planned[row, column] += 1
                 if mirror:
                     planned[mirror] += 1
-        for fixture, result in zip(fixtures, self._arena.play(matches), strict=True):
-            self._record(*fixture, result)
+        for fixture, match, result in zip(fixtures, matches, self._arena.play(matches), strict=True):
+            self._record(*fixture, match, result)
         return len(matches)
 
     def standings(self) -> Standings:
         games = self.cells[..., GAMES]
         mix, rival_mix = self.mixes()
+        members = list(dict.fromkeys([*self.rows, *self.columns]))
+        habits = {member: member.habits() for member in members}
+        names = self._names(habits)
         return Standings(
             scripts=tuple(player.script for player in self.rows),
-            names=tuple(player.name for player in self.rows),
-            habits=tuple(player.habits() for player in self.rows),
-            rivals=tuple(Rival(player.name, player.rival.side, player.rival.map) for player in self.columns),
-            rival_habits=tuple(player.habits() for player in self.columns),
+            names=tuple(names[player] for player in self.rows),
+            habits=tuple(habits[player] for player in self.rows),
+            rivals=tuple(
+                Rival(names[player], player.rival.side, player.rival.map) for player in self.columns
+            ),
+            rival_habits=tuple(habits[player] for player in self.columns),
             given=sum(player.given for player in self.columns),
             games=games.astype(np.int64),
             wins=self.cells[..., WINS].astype(np.int64),
@@ -143,7 +109,40 @@ class PayoffTable:
             fitness=np.where(games > 0, self.cells[..., FITNESS] / np.maximum(games, 1), 0.5),
             mix=mix,
             rival_mix=rival_mix,
+            abouts=tuple(describe(one.script, habits[one], one.rules, self.info) for one in self.rows),
+            blind=self._blind,
         )
+
+    def play_blind(self, most: int) -> None:
+        """Plays the openings without their reactions, with `most` matches, against rivals of every strength."""
+        seeing = [row for row, member in enumerate(self.rows) if not member.blind]
+        self._blind = self.chances()
+        self._blind[seeing] = np.nan
+        order = np.argsort(self.chances().mean(axis=0), kind="stable")
+        count = min(len(order), most // (2 * len(seeing) or 1))
+        columns = order[np.linspace(0, len(order) - 1, count).round().astype(int)].tolist()
+        cells = [(row, column) for row in seeing for column in columns]
+        matches = [
+            self._match(self.rows[row], self.columns[column], number)._replace(
+                a=opening_of(self.rows[row].script)
+            )
+            for row, column in cells
+            for number in range(2)
+        ]
+        success = [SUCCESS[outcome_of(result)] for result in self._arena.play(matches)]
+        for cell, first, second in zip(cells, success[::2], success[1::2], strict=True):
+            self._blind[cell] = _chance(first + second, 2)
+
+    def _names(self, habits: Mapping[Member, Habits]) -> dict[Member, str]:
+        """Where scripts would share a name, the strongest has it plain."""
+        strength = dict(zip(self.columns, self.chances("b").mean(axis=1), strict=True))
+        strength |= dict(zip(self.rows, self.chances().mean(axis=1), strict=True))
+        given = {member: member.rival.name for member in habits if member.rival.name}
+        own = sorted(habits.keys() - given.keys(), key=lambda member: (-strength[member], member.id))
+        names = names_of(
+            [one.script for one in own], [habits[one] for one in own], self.info, [*given.values()]
+        )
+        return given | dict(zip(own, names, strict=True))
 
     def _enter(self, player: Member, *, row: bool, column: bool) -> None:
         self.rows += [player] * row
@@ -158,10 +157,16 @@ class PayoffTable:
             ours.script, self._maps, turn + number, seed_at(self._seed, "table", pair, number)
         )
 
-    def _record(self, row: int, column: int, mirror: tuple[int, int] | None, result: Result) -> None:
+    def _record(
+        self, row: int, column: int, mirror: tuple[int, int] | None, match: Match, result: Result
+    ) -> None:
         fitness = fitness_of(result)
         self.cells[row, column] += (1, result.winner == "a", result.winner is None, fitness)
         if mirror:
             self.cells[mirror] += (1, result.winner == "b", result.winner is None, 1 - fitness)
-        self.rows[row].note(result.a)
-        self.columns[column].note(result.b)
+        self.rows[row].note(Witness(match, result, "a"))
+        self.columns[column].note(Witness(match, result, "b"))
+
+
+def _chance(won: Floats | float, games: Floats | float) -> Floats:
+    return np.asarray((won + 0.25) / (games + 0.5))

@@ -26,3 +26,7 @@ class Standings:
     fitness: NDArray[np.float64]  # the mean of Eq. 1; 0.5 where there are no games
     mix: NDArray[np.float64]  # the equilibrium's share for each script
     rival_mix: NDArray[np.float64]  # and for each rival
+    abouts: tuple[str, ...] = ()  # a sentence on each script
+    blind: NDArray[np.float64] | None = (
+        None  # the share won by each opening alone; NaN where it has not played
+    )

@@ -11,3 +11,5 @@ class Habits(NamedTuple):
     first_attack: float | None  # the median cycle; None if it mostly never attacked, or the game doesn't say
     attacks: float  # the share of its games in which an attack left
     main_unit: str  # the kind of unit that it fields most; "" in a game without armies
+    army: Mapping[str, float] = {}  # each kind's share of its army, the largest first
+    fired: Mapping[str, float] = {}  # a reaction's line -> the share of its games in which it fired

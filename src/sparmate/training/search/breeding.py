@@ -22,6 +22,7 @@ class Breeding:
     operators: Mapping[Operator, float] | None = None  # in place of the method's own
     cases: Sequence[Script] = ()  # to start from, the most promising first
     style: Style | None = None  # to keep to
+    reactions: bool = True  # whether scripts get any, in a game that shows anything
 
     @classmethod
     def of(
@@ -30,6 +31,7 @@ class Breeding:
         operators: Mapping[Operator, float] | None,
         cases: CasesRef | None,
         style: StyleRef | None,
+        reactions: bool = True,
     ) -> "Breeding":
         fitted = None if style is None else fit_style(style, info)
         past = [] if cases is None else read_cases(cases, info)
@@ -37,7 +39,8 @@ class Breeding:
             any(operators.values()) and all(s >= 0 for s in operators.values())
         ):
             raise InputError("give at least one operator, with shares of 0 or more that are not all 0")
-        return cls(operators=operators, cases=[*(fitted.cases if fitted else ()), *past], style=fitted)
+        known = [*(fitted.cases if fitted else ()), *past]
+        return cls(operators=operators, cases=known, style=fitted, reactions=reactions)
 
     @property
     def shaping(self) -> list[Style]:
@@ -54,4 +57,5 @@ class Breeding:
             "operators": [[getattr(one, "__name__", "own"), n] for one, n in (self.operators or {}).items()],
             "style": self.style and digest(dict(self.style.file)),
             "cases": digest(self.cases) if self.cases else None,
+            "reactions": self.reactions,
         }

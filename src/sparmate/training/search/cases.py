@@ -1,6 +1,7 @@
 """Scripts as cases, which carry what a person or a past run knew into a new search."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,16 @@ from sparmate.evolution import CaseBase
 from sparmate.games.protocol import GameInfo
 from sparmate.runs.folder import CASES
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import MAX_GENES, Script, split_gene
+from sparmate.scripts.genes import MAX_GENES, MAX_REACTIONS, Script, split_gene
+from sparmate.scripts.reactions import is_reaction
+from sparmate.scripts.text import read_reaction
 
 MAX_CASES = 200  # that a run uses, the first ones
 
 
 @dataclass(frozen=True)
 class ScriptCodec:
-    """A case means a script's lines. Under changed rules, genes get what they now need or are dropped."""
+    """A case means a script's lines. Under changed rules, lines get what they now need or are dropped."""
 
     info: GameInfo
 
@@ -32,11 +35,15 @@ class ScriptCodec:
     def encode(self, meaning: Any) -> Script:
         if not isinstance(meaning, list) or not all(isinstance(line, str) for line in meaning):
             raise InputError("a case should be a list of script lines")
-        genes = [split_gene(line) for line in meaning[:MAX_GENES]]
+        genes = [split_gene(line) for line in meaning[:MAX_GENES] if not is_reaction(line)]
         script = repair(self.info.rules, genes, provide=True)
-        if 2 * len(set(script) & set(genes)) <= len(set(genes)):
+        if genes and 2 * len(set(script) & set(genes)) <= len(set(genes)):
             raise InputError("most of its genes are not legal under these rules")
-        return script
+        reactions = []
+        for line in filter(is_reaction, meaning[:MAX_GENES]):
+            with suppress(InputError):
+                reactions.append(read_reaction(line, self.info.rules))
+        return (*script, *reactions[:MAX_REACTIONS])
 
 
 def case_base(info: GameInfo, scripts: Iterable[tuple[str, Script]]) -> CaseBase:

@@ -10,20 +10,22 @@ from sparmate.games.protocol import Bot, Game, Match, Result, Side
 from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.genes import Script
+from sparmate.scripts.tidying import finished
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.opponents import Agent, opponent_id
 from sparmate.training.matches.outcomes import Faction, rules_of, seated, seen_by
 from sparmate.training.rivals import Rival
 from sparmate.training.search.breeding import Breeding
-from sparmate.training.search.racing import POPULATION, Goal, Race, run_races, shaped_reward, with_attack
+from sparmate.training.search.racing import Goal, Race, run_races, shaped_reward
+from sparmate.training.settings import SETTINGS
 
 _SEARCHES = 4
 _CASES = 16  # that each starts from, at most
 _SURE = 0.97  # the confirmed share of wins at which the search ends early
 _ENOUGH_GAMES = 24  # for that to count
 _CLEAR = 0.7  # the mean reward of wins in the wanted style
-_FIRST_PANEL, _LAST_PANEL = 2, 16
-_MATCHES_PER_GAME = 24  # a search's matches for each game of its panel
+_FIRST_PANEL, _LAST_PANEL = 2, 32
+_MATCHES_PER_GAME = 36  # a search's matches for each game of its panel
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,17 +72,18 @@ def find_counter(
     """The best script that the arena's matches find, or None if they are too few to find any.
 
     Several searches run side by side in rounds, on panels that grow. After each round every search's best is
-    confirmed, and the worst search gives way to a new one that starts from the others' best.
+    confirmed, and the worst search gives way to a new one, which may borrow from the others' best.
     """
     info = arena.game.info
     plain = Goal(rivals=rivals, weights=[1] * len(rivals), panel=0, matches=0, faction=faction)
     plain = replace(plain, shaping=breeding.shaping, operators=breeding.operators, unit=breeding.unit)
+    plain = replace(plain, blind=not breeding.reactions)
     starts = [list(breeding.cases[index::_SEARCHES][:_CASES]) for index in range(_SEARCHES)]
-    if 3 * arena.left < 4 * _FIRST_PANEL * max(POPULATION, len(starts[0])):  # a quarter goes to confirming
+    if 3 * arena.left < 8 * _FIRST_PANEL * SETTINGS.founders:  # a quarter goes to confirming
         return _best_founder(arena, plain, starts[0], maps, seed)
     best: Script | None = None
     for number in range(arena.left):
-        panel = min(_FIRST_PANEL * (number + 1), _LAST_PANEL)
+        panel = min(_FIRST_PANEL * (2 * number + 2), _LAST_PANEL)
         games, matches = min(4 * panel, arena.left // 16 * 2), _MATCHES_PER_GAME * panel
         goals = [replace(plain, panel=panel, matches=matches, start=start) for start in starts]
         races = [
@@ -103,7 +106,8 @@ def find_counter(
         if games >= _ENOUGH_GAMES and wins >= _SURE * games and worth[best] >= _CLEAR * games:
             break
         rankings.sort(key=lambda ranking: -worth[ranking[0]])
-        starts = [*rankings[: _SEARCHES - 1], finalists[:POPULATION]]
+        starts = [*rankings[: _SEARCHES - 1], []]
+        plain = replace(plain, donors=finalists)
     return best
 
 
@@ -112,9 +116,9 @@ def _best_founder(
 ) -> Script | None:
     """For a budget in which no population can play through: the best of as many founders as fit."""
     info, rng, founders = arena.game.info, Random(seed), arena.left // _FIRST_PANEL
-    rules = rules_of(info, goal.faction)
+    rules, sees = rules_of(info, goal.faction), not goal.blind and info.look_period is not None
     drawn = [*start, *build_orders(rules, founders, rng, goal.unit)]
-    scripts = [with_attack(rules, script) for script in drawn[:founders]]
+    scripts = [finished(rules, script, sees=sees) for script in drawn[:founders]]
     seeds = seeds_at(seed, "founders", count=_FIRST_PANEL)
     trials = zip(scripts, try_out_all(arena, scripts, goal.rivals, maps, seeds, goal.faction), strict=True)
     worth = {one: sum(shaped_reward(one, r, goal.shaping, info) for r in results) for one, results in trials}

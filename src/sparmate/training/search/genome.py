@@ -1,4 +1,4 @@
-"""Scripts as a kind of genome for the evolutionary engine."""
+"""Openings as a kind of genome for the evolutionary engine."""
 
 from collections.abc import Callable, Mapping
 from random import Random
@@ -15,25 +15,19 @@ from sparmate.scripts.rules import Rules
 
 
 class ScriptGenome(ListGenome[Parent]):
-    """Breeds with `operators`, each drawn by its share. `finish` has the last word on every new script."""
+    """Breeds openings with `operators`, each drawn by its share."""
 
-    def __init__(
-        self, rules: Rules, operators: Mapping[Operator, float], finish: Callable[[Script], Script] = tuple
-    ) -> None:
+    def __init__(self, rules: Rules, operators: Mapping[Operator, float]) -> None:
         self.rules = rules
         self._operators, self._shares = list(operators), list(operators.values())
-        self._finish = finish
 
     def create(self, rng: Generator) -> Parent:
-        return unplayed(self._finish(random_script(self.rules, quick_random(rng))))
+        return unplayed(random_script(self.rules, quick_random(rng)))
 
     def breed(self, parent: Callable[[], Parent], rng: Generator) -> Parent:
         quick, first = quick_random(rng), parent()
         (operator,) = quick.choices(self._operators, self._shares)
-        child = tuple(operator(self.rules, first, parent(), quick)) or first.script
-        if not operator.__module__.startswith("sparmate.") and repair(self.rules, child) != child:
-            raise InputError(f"it made an illegal script: {quote('; '.join(map(str, child)))}", operator)
-        return unplayed(self._finish(child))
+        return unplayed(apply_operator(operator, self.rules, first, parent(), quick))
 
     def difference(self, one: Parent, other: Parent) -> float:
         """The share of activated genes that the two do not have in common. Other numbers count as half."""
@@ -42,6 +36,14 @@ class ScriptGenome(ListGenome[Parent]):
 
     def same(self, child: Parent, parent: Parent) -> bool:
         return parent.plays_like(child.script)
+
+
+def apply_operator(operator: Operator, rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
+    """The child's opening. That of a user's own operator is checked."""
+    child = tuple(operator(rules, first, second, rng)) or first.script
+    if not operator.__module__.startswith("sparmate.") and repair(rules, child) != child:
+        raise InputError(f"it made an illegal script: {quote('; '.join(map(str, child)))}", operator)
+    return child
 
 
 def unplayed(script: Script) -> Parent:

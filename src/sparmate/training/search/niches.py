@@ -5,7 +5,7 @@ from random import Random
 
 from sparmate.games.protocol import Tally
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import Gene, Genes, Item, Script
+from sparmate.scripts.genes import Gene, Genes, Item, Script, opening_of, reactions_of
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import army_of, army_ordered, shares_of
@@ -33,8 +33,12 @@ class UnitNiche:
     def holds(self, habits: Habits) -> bool:
         return habits.main_unit == self.unit
 
-    def adopt(self, script: Genes, rng: Random) -> Genes:
-        """The script with this unit in its forces from some gene on."""
+    def adopt(self, script: Script, rng: Random) -> Script:
+        """The script with this unit in its opening's forces from some gene on, and in no reaction's other attack."""
+        reactions = [one for one in reactions_of(script) if all(gene.verb != ATTACK for gene in one.genes)]
+        return (*self._adopted(opening_of(script), rng), *reactions)
+
+    def _adopted(self, script: Genes, rng: Random) -> Genes:
         forces = [index for index, gene in enumerate(script) if self.rules.verbs[gene.verb].kind == "combat"]
         first = rng.choice(forces) if forces else 0
         genes = [
@@ -64,7 +68,7 @@ class TimeNiche:
     def holds(self, habits: Habits) -> bool:
         return habits.first_attack is not None and (habits.first_attack <= self.cycle) == self.early
 
-    def adopt(self, script: Genes, rng: Random) -> Genes:
+    def adopt(self, script: Script, rng: Random) -> Script:
         return script
 
 
@@ -81,8 +85,9 @@ class ChoiceNiche:
     def holds(self, habits: Habits) -> bool:
         return False
 
-    def adopt(self, script: Genes, rng: Random) -> Genes:
-        return repair(self.rules, (self.gene if gene.verb == self.gene.verb else gene for gene in script))
+    def adopt(self, script: Script, rng: Random) -> Script:
+        genes = (self.gene if gene.verb == self.gene.verb else gene for gene in opening_of(script))
+        return (*repair(self.rules, genes), *reactions_of(script))
 
 
 Niche = UnitNiche | TimeNiche | ChoiceNiche

@@ -1,30 +1,33 @@
-"""The default method's search for a counter: children race through a panel of games, and laggards drop out."""
+"""The default method's search for one script: a child replays its parent's games, and goes on only while it leads.
 
-import math
+Parent and child meet the same rivals on the same seeds, so a change that makes no difference gives the very same
+results, and a small gain is not lost in the differences between rivals.
+"""
+
 from collections import abc
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import partial
-from heapq import nlargest
-from itertools import islice
-from random import Random
+from itertools import chain, islice
+from math import prod
+from statistics import fmean
 
 import numpy as np
 from numpy.random import Generator
 
-from sparmate.evolution import Injection, Search, Settings, Tournament
 from sparmate.games.protocol import GameInfo, Match, Result, Tally
 from sparmate.scripts.build_orders import build_orders
-from sparmate.scripts.drawing import random_gene
-from sparmate.scripts.edits import operators_for, repair, tidy
-from sparmate.scripts.genes import MAX_GENES, Script, opening_of, reactions_of
+from sparmate.scripts.genes import Script
 from sparmate.scripts.operators import Operator, Parent
-from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.scripts.rules import ATTACK
+from sparmate.scripts.sightings import Sightings
+from sparmate.scripts.tidying import cuts_of, size_of
 from sparmate.training.matches.arena import Arena, OutOfMatches
 from sparmate.training.matches.outcomes import Faction, reward_of, rules_of, seated, seen_by
 from sparmate.training.rivals import Rival
-from sparmate.training.search.genome import ScriptGenome, quick_random, unplayed
+from sparmate.training.search.genome import quick_random, unplayed
+from sparmate.training.search.offspring import Offspring
+from sparmate.training.settings import SETTINGS
 
 Shaping = Callable[[Script, Tally], float]
 """How well a game was played in some wanted manner, from 0 to 1. It multiplies that game's reward."""
@@ -32,14 +35,7 @@ Shaping = Callable[[Script, Tally], float]
 Batches = abc.Generator[list[Match], list[Result], None]
 """Gives the matches that a search needs next, and is sent their results. It gives none when it is done."""
 
-POPULATION = 4
-_BUILD_ORDERS, _MATCHES_PER_BUILD_ORDER = (
-    28,
-    20,
-)  # among a search's founders: so many, and more in a longer search
-_MATCHES_PER_CHILD = 35  # a longer search breeds more children at once, to keep many workers busy
-_SLACK = 0.3  # how far behind a child may be after one game and still go on; about a reward's deviation
-_GENE_COST = 0.0005  # so that of two equal scripts the shorter wins
+_TRIES = 20  # at a child that is new; a small game may have none left
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,7 +48,10 @@ class Goal:
     matches: int  # the search stops soon after this many
     start: Sequence[Script] = ()
     unit: str | None = None  # of the build orders that join `start`; by default, any
-    cases: Sequence[Script] = ()  # to inject
+    cases: Sequence[Script] = ()  # to try, and to borrow from
+    donors: Sequence[Script] = ()  # to borrow genes and reactions from
+    reactions: bool = True  # whether new ones are evolved, in a game that shows anything
+    blind: bool = False  # whether no script may have one at all
     faction: Faction = "a"
     shaping: Sequence[Shaping] = ()
     operators: Mapping[Operator, float] | None = None
@@ -63,14 +62,26 @@ class Candidate:
     """A script on its way through a panel."""
 
     script: Script
-    first: int  # where in the panel it starts, so that no one game is everybody's first hurdle
-    rewards: list[float] = field(default_factory=list)
+    order: list[int]  # in which it plays the panel's games
+    parent: "Candidate | None" = None
+    rewards: dict[int, float] = field(default_factory=dict)  # by game
     activated: int = 0
-    attacked: bool = False
+    fired: set[int] = field(default_factory=set)
 
     @property
-    def mean(self) -> float:
-        return sum(self.rewards) / len(self.rewards) - _GENE_COST * self.activated
+    def fitness(self) -> float:
+        return fmean(self.rewards.values()) - SETTINGS.line_cost * size_of(self.script)
+
+    @property
+    def member(self) -> Parent:
+        return unplayed(self.script)._replace(activated=self.activated)
+
+    def leads(self) -> bool:
+        """Whether it has done better than its parent so far. A shorter script need only do as well."""
+        assert self.parent
+        lead = sum(reward - self.parent.rewards[game] for game, reward in self.rewards.items())
+        shorter = size_of(self.script) < size_of(self.parent.script)
+        return lead > (-SETTINGS.least_gain if shorter else SETTINGS.least_gain)
 
 
 class Race:
@@ -78,121 +89,142 @@ class Race:
 
     def __init__(self, info: GameInfo, maps: Sequence[str], goal: Goal, rng: Generator) -> None:
         self.goal = goal
-        self.rules = rules_of(info, goal.faction)
-        self.weakest: Candidate | None = None  # of those that attacked; a league needs weak scripts too
         self._info, self._maps = info, maps
-        self._seeds = Random(rng.random())
-        self._panel = _panel(goal, len(maps), rng)
-        self._known: dict[Script, tuple[float, int]] = {}
-        genome = ScriptGenome(
-            self.rules, goal.operators or operators_for(self.rules), partial(with_attack, self.rules)
+        self._rng = quick_random(rng)
+        self._panel = [(*game, self._rng.getrandbits(31)) for game in _panel(goal, len(maps), rng)]
+        self._offspring = Offspring(
+            rules_of(info, goal.faction),
+            goal.operators,
+            [*goal.donors, *goal.cases],
+            blind=goal.blind or info.look_period is None,
         )
-        children = max(POPULATION, goal.matches // _MATCHES_PER_CHILD)
-        settings = Settings(
-            population=POPULATION, selection=Tournament(3), children=children, evaluations=goal.matches
-        )
-        count = _BUILD_ORDERS + goal.matches // _MATCHES_PER_BUILD_ORDER
-        founders = [*goal.start, *build_orders(self.rules, count, quick_random(rng), goal.unit)]
-        start = [
-            unplayed(script) for script in dict.fromkeys(with_attack(self.rules, one) for one in founders)
-        ]
-        injection = Injection(
-            [unplayed(with_attack(self.rules, case)) for case in goal.cases], strategy="random"
-        )
-        self.search = Search(genome, settings, rng, start=start, injection=injection)
+        self._population: list[Candidate] = []  # through the panel, best first
+        self._tried: set[Script] = set()
+        self._played = 0
 
     def ranking(self) -> list[Script]:
         """The population, best first, without the genes that never ran."""
-        order = np.argsort(-self.search.fitness, kind="stable")
-        scripts = (with_attack(self.rules, self.search.population[place].active) for place in order)
-        return list(dict.fromkeys(scripts))
+        members = [candidate.member for candidate in self._population]
+        return [self._offspring.finish(_ran(member)) for member in members]
 
     def batches(self) -> Batches:
-        while not self.search.done:
-            batch = self.search.ask()
-            candidates = running = self._enter(batch)
-            bar = -math.inf
-            while due := [(one, match) for one in running for match in self._next_matches(one, bar)]:
-                results = yield [match for _, match in due]
-                for (candidate, _), result in zip(due, results, strict=True):
-                    self._record(candidate, result)
-                running = list(dict.fromkeys(candidate for candidate, _ in due))
-                bar = self._bar(candidates)
-            self._tell(batch, candidates)
+        yield from self._found()
+        if self.goal.reactions and not self._offspring.blind:
+            yield from self._observe()
+        yield from self._climb()
         yield []
 
-    def _enter(self, batch: Sequence[Parent]) -> list[Candidate]:
-        fresh = dict.fromkeys(member.script for member in batch if member.script not in self._known)
-        return [Candidate(script, self._seeds.randrange(len(self._panel))) for script in fresh]
+    def _found(self) -> Batches:
+        """Successive halving among the starting scripts and some new build orders."""
+        goal, size = self.goal, len(self._panel)
+        count = SETTINGS.newcomers if goal.start else SETTINGS.founders
+        cases = self._rng.sample(goal.cases, min(len(goal.cases), SETTINGS.newcomers))
+        drawn = build_orders(self._offspring.rules, count, self._rng, goal.unit)
+        scripts = self._new(map(self._offspring.finish, [*goal.start, *cases, *drawn]))
+        running = [Candidate(script, list(range(size))) for script in scripts]
+        while True:
+            yield from self._play(running)
+            running.sort(key=lambda candidate: -candidate.fitness)
+            if len(running[0].rewards) == size:
+                break
+            del running[max(SETTINGS.population, (len(running) + 1) // 2) :]
+        self._population = running[: SETTINGS.population]
 
-    def _next_matches(self, candidate: Candidate, bar: float) -> list[Match]:
-        """As many games again as it has played, unless it is through or too far behind."""
-        played, size = len(candidate.rewards), len(self._panel)
-        if played and (played >= size or candidate.mean < bar - _SLACK * math.sqrt(1 / played - 1 / size)):
-            return []
-        matches = []
-        for index in range(played, min(size, max(1, 2 * played))):
-            rival, number = self._panel[(candidate.first + index) % size]
-            match = rival.match(candidate.script, self._maps, number, self._seeds.getrandbits(31))
-            matches.append(seated(match, self.goal.faction))
-        return matches
+    def _observe(self) -> Batches:
+        """Plays the leader's worst and best games again, to learn what it could have seen in them."""
+        leader = self._population[0]
+        games = sorted(leader.rewards, key=leader.rewards.__getitem__)
+        count = min(len(games), SETTINGS.observed_games)
+        worst, best = games[: count - count // 3], games[len(games) - count // 3 :]
+        results = yield [self._match(leader.script, game)._replace(observe=True) for game in worst + best]
+        self._played += len(results)
+        looks = [seen_by(result, self.goal.faction).a.looks for result in results]
+        self._offspring.sightings = Sightings(looks[: len(worst)], looks[len(worst) :])
 
-    def _record(self, candidate: Candidate, result: Result) -> None:
-        result = seen_by(result, self.goal.faction)
-        candidate.rewards.append(shaped_reward(candidate.script, result, self.goal.shaping, self._info))
-        candidate.activated = max(candidate.activated, result.a.activated or len(candidate.script))
-        candidate.attacked |= result.a.first_attack is not None
+    def _climb(self) -> Batches:
+        """Keeps some children on their way. One that is through, or falls behind, makes room for the next."""
+        leader, room = self._population[0], max(2, self.goal.matches // SETTINGS.matches_per_child)
+        cuts = self._new(
+            map(self._offspring.finish, cuts_of(self._offspring.rules, leader.script, leader.fired))
+        )
+        children = chain((self._child(script, leader) for script in cuts), self._children())
+        running: list[Candidate] = []
+        while True:
+            if self._played < self.goal.matches:
+                running += islice(children, room - len(running))
+            if not running:
+                return
+            yield from self._play(running)
+            self._population += [one for one in running if len(one.rewards) == len(self._panel)]
+            self._population.sort(key=lambda candidate: -candidate.fitness)
+            del self._population[SETTINGS.population :]
+            running = [one for one in running if len(one.rewards) < len(self._panel) and one.leads()]
 
-    def _tell(self, batch: Sequence[Parent], candidates: Sequence[Candidate]) -> None:
-        repeats = {member.script for member in batch if member.script in self._known}
-        for candidate in candidates:
-            through = len(candidate.rewards) == len(self._panel)
-            self._known[candidate.script] = (
-                candidate.mean if through else candidate.mean - 1,
-                candidate.activated,
-            )
-            if candidate.attacked and (self.weakest is None or candidate.mean < self.weakest.mean):
-                self.weakest = candidate
-        fitness, marked = [], []
-        for member in batch:
-            mean, activated = self._known[member.script]
-            fitness.append(mean - 2 * (member.script in repeats))  # copies would crowd the population
-            marked.append(Parent(member.script, activated))
-            repeats.add(member.script)
-        self.search.tell(fitness, marked, sum(len(candidate.rewards) for candidate in candidates))
+    def _children(self) -> Iterator[Candidate]:
+        misses = 0
+        while misses < _TRIES:
+            first = min(self._rng.choices(self._population, k=2), key=self._population.index)
+            second = self._rng.choice(self._population)
+            script = self._offspring.child(first.member, second.member, first.fired, self._rng)
+            misses += 1
+            if not first.member.plays_like(script) and self._new([script]):
+                misses = 0
+                yield self._child(script, first)
 
-    def _bar(self, candidates: Sequence[Candidate]) -> float:
-        """What a script must reach to be of use: the population's middle, or at first the other founders'."""
-        fitness = self.search.fitness.tolist() or [candidate.mean for candidate in candidates]
-        return float(min(nlargest(POPULATION // 2 + 1, fitness)))
+    def _child(self, script: Script, parent: Candidate) -> Candidate:
+        """It starts where its parent has most to gain, and then plays the other games in any order."""
+        games = sorted(parent.rewards, key=lambda game: parent.rewards[game] + self._rng.random() / 2)
+        first, rest = games[: SETTINGS.first_games], games[SETTINGS.first_games :]
+        self._rng.shuffle(rest)
+        return Candidate(script, first + rest, parent)
+
+    def _new(self, scripts: Iterable[Script]) -> list[Script]:
+        new = [script for script in dict.fromkeys(scripts) if script not in self._tried]
+        self._tried.update(new)
+        return new
+
+    def _play(self, candidates: Sequence[Candidate]) -> Batches:
+        """Each plays as many games again as it has played."""
+        due = [
+            (one, game)
+            for one in candidates
+            for game in one.order[len(one.rewards) : max(SETTINGS.first_games, 2 * len(one.rewards))]
+        ]
+        results = yield [self._match(one.script, game) for one, game in due]
+        self._played += len(due)
+        for (one, game), played in zip(due, results, strict=True):
+            result = seen_by(played, self.goal.faction)
+            one.rewards[game] = shaped_reward(one.script, result, self.goal.shaping, self._info)
+            one.activated = max(one.activated, result.a.activated or len(one.script))
+            one.fired.update(index for index, _ in result.a.fired)
+
+    def _match(self, script: Script, game: int) -> Match:
+        rival, number, seed = self._panel[game]
+        return seated(rival.match(script, self._maps, number, seed), self.goal.faction)
 
 
 def run_races(arena: Arena, races: Sequence[Race]) -> None:
-    """Runs the searches side by side, until they are done or the arena is out of matches.
+    """Runs the searches side by side, until they are done or the arena is out of matches."""
+    run_batches(arena, [race.batches() for race in races])
 
-    No search waits for another's generation to end, so every batch is as large as it can be.
-    """
-    going = [(batches, next(batches)) for batches in (race.batches() for race in races)]
+
+def run_batches(arena: Arena, jobs: Iterable[Batches]) -> None:
+    """No job waits for another, so every batch is as large as it can be."""
+    going = [(job, next(job)) for job in jobs]
     with suppress(OutOfMatches):
-        while going := [(batches, matches) for batches, matches in going if matches]:
+        while going := [(job, matches) for job, matches in going if matches]:
             results = iter(arena.play([match for _, matches in going for match in matches]))
-            going = [
-                (batches, batches.send(list(islice(results, len(matches))))) for batches, matches in going
-            ]
+            going = [(job, job.send(list(islice(results, len(matches))))) for job, matches in going]
 
 
 def shaped_reward(script: Script, result: Result, shaping: Sequence[Shaping], info: GameInfo) -> float:
-    return reward_of(result, info.end_cycle) * math.prod(shape(script, result.a) for shape in shaping)
+    return reward_of(result, info.end_cycle) * prod(shape(script, result.a) for shape in shaping)
 
 
-def with_attack(rules: Rules, script: Script) -> Script:
-    """The script, tidied, and with an attack if the game has armies, so that it can never just sit."""
-    opening, reactions = tidy(rules, opening_of(script)), reactions_of(script)
-    if ATTACK not in rules.verbs or any(gene.verb == ATTACK for gene in opening):
-        return (*opening, *reactions)
-    state = next(state for state in rules.states if ATTACK in rules.options[state])
-    attack = random_gene(rules, state, ATTACK, Random(len(opening)))
-    return (*repair(rules, (*opening[: MAX_GENES // 2], attack), provide=True), *reactions)
+def _ran(member: Parent) -> Script:
+    """An opening keeps its first attack even so, since it must be whole without the reactions."""
+    first = next((at + 1 for at, gene in enumerate(member.script) if gene.verb == ATTACK), 0)
+    return (*member.script[: max(first, member.activated)], *member.reactions)
 
 
 def _panel(goal: Goal, maps: int, rng: Generator) -> list[tuple[Rival, int]]:

@@ -71,9 +71,7 @@ class Style:
 
     def adopt(self, script: Script, rng: Random) -> Script:
         """The script with the player's main unit in its forces."""
-        return (
-            UnitNiche(self.rules, self.main_unit).adopt(opening_of(script), rng) if self.file.army else script
-        )
+        return UnitNiche(self.rules, self.main_unit).adopt(script, rng) if self.file.army else script
 
     def _army_likeness(self, army: Mapping[str, float]) -> float:
         shares, wanted = shares_of(army), self.file.army

@@ -1,0 +1,29 @@
+"""Numbers and lists as a sentence has them."""
+
+from collections.abc import Sequence
+
+
+def listed_words(words: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
+
+
+def plural(noun: str) -> str:
+    """A game's name that is no plain word, such as `1tnk`, stays as it is."""
+    if not noun.isalpha() or noun.endswith("s"):
+        return noun
+    if noun.endswith("y") and noun[-2:-1] not in "aeiou":
+        return f"{noun[:-1]}ies"
+    return f"{noun}es" if noun.endswith(("ch", "sh", "x")) else f"{noun}s"
+
+
+def counted(number: float, noun: str) -> str:
+    """Such as "an archer" or "6 archers"."""
+    if number != 1:
+        return f"{number:g} {plural(noun)}"
+    return f"1 {noun}" if noun.endswith("s") else f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+
+
+def clock(seconds: float) -> str:
+    """Minutes and seconds, such as 9:30."""
+    minutes, rest = divmod(round(seconds), 60)
+    return f"{minutes}:{rest:02}"

@@ -1,0 +1,89 @@
+"""What a side saw in some games, and conditions drawn from it: every threshold is a value that was really seen."""
+
+import math
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from sparmate.scripts.conditions import holds
+from sparmate.scripts.genes import Condition
+
+Look = Mapping[str, float]
+
+_DRAWS = 4  # conditions drawn, of which the one that best tells lost games from won ones is taken
+_PAIRED = 0.4  # the chance to compare `my.X` with `their.X`, where both are seen
+_FACTORS = (0.5, 0.8, 1.0, 1.0, 1.2, 1.5, 2.0)
+_OTHER_SIDE = {"my": "their", "their": "my"}
+
+
+class Sightings:
+    """The looks of each game that went badly, and of each that went well. It is false if nothing ever varied."""
+
+    def __init__(self, lost: Sequence[Sequence[Look]], won: Sequence[Sequence[Look]]) -> None:
+        self._lost = [look for game in lost for look in game]
+        self._won = [look for game in won for look in game]
+        self._looks = self._lost + self._won
+        names = dict.fromkeys(name for look in self._looks for name in look)
+        kinds = {name: len({look.get(name) for look in self._looks}) for name in names}
+        self.names = [name for name in names if kinds[name] > 1]
+        self._weights = [math.sqrt(kinds[name] - 1) for name in self.names]  # time says more than a mill
+
+    def __bool__(self) -> bool:
+        return bool(self.names)
+
+    def draw(self, rng: Random) -> Condition:
+        """A condition that tends to be true where things went badly."""
+        return max((self._any(rng) for _ in range(_DRAWS)), key=self._telling)
+
+    def comparison(self, name: str, operator: str, rng: Random) -> Condition | None:
+        """A comparison of `my.X` with `their.X`, or the other way round, if both were seen."""
+        owner, _, thing = name.partition(".")
+        other = f"{_OTHER_SIDE.get(owner)}.{thing}"
+        if name not in self.names or other not in self.names:
+            return None
+        return self._placed(Condition(name, operator, 0.0, rng.choice(_FACTORS), other), rng)
+
+    def retuned(self, condition: Condition, rng: Random) -> Condition:
+        """The condition with another factor, or a threshold from among the seen values, mostly a near one."""
+        if condition.other and rng.random() < 0.4:
+            step = rng.choice((-0.3, -0.2, -0.1, 0.1, 0.2, 0.3))
+            return condition._replace(factor=round(max(0.1, condition.factor + step), 1))
+        values = sorted({_short(gap) for gap in _gaps(condition, self._looks)} - {condition.number})
+        if not values:
+            return condition
+        values.sort(key=lambda value: abs(value - condition.number))
+        return condition._replace(number=values[int(len(values) * rng.random() ** 3)])
+
+    def _any(self, rng: Random) -> Condition:
+        (name,) = rng.choices(self.names, self._weights)
+        operator = rng.choice((">=", ">=", "<="))
+        paired = self.comparison(name, operator, rng) if rng.random() < _PAIRED else None
+        return paired or self._placed(Condition(name, operator), rng)
+
+    def _placed(self, condition: Condition, rng: Random) -> Condition:
+        """With a seen threshold at which it is not always true."""
+        gaps = _gaps(condition, self._looks) or [0.0]
+        always = min(gaps) if condition.operator == ">=" else max(gaps)
+        telling = [gap for gap in _gaps(condition, self._lost) or gaps if gap != always] or [always]
+        return condition._replace(number=_short(min(rng.choices(telling, k=2), key=abs)))
+
+    def _telling(self, condition: Condition) -> float:
+        lost, won = (
+            sum(holds(condition, look) for look in looks) / max(1, len(looks))
+            for looks in (self._lost, self._won)
+        )
+        return lost - won
+
+
+def _gaps(condition: Condition, looks: Sequence[Look]) -> list[float]:
+    """The seen values of what the condition compares with its number."""
+    name, _, _, factor, other = condition
+    return [
+        look[name] - factor * look.get(other, 0)
+        for look in looks
+        if name in look and (not other or other in look)
+    ]
+
+
+def _short(value: float) -> float:
+    """Two digits are enough for a person to read, and for evolution to tell apart. Small counts stay whole."""
+    return float(round(value)) if 3 <= abs(value) < 100 else float(f"{value:.2g}") + 0.0

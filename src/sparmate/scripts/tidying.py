@@ -1,0 +1,150 @@
+"""Scripts that a designer would sign: nothing in them is idle by the rules, and nothing that they need is missing."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+from random import Random
+from typing import TypeVar
+
+from sparmate.scripts.conditions import never_fires
+from sparmate.scripts.drawing import random_gene
+from sparmate.scripts.edits import repair
+from sparmate.scripts.genes import (
+    MAX_GENES,
+    Condition,
+    Gene,
+    Genes,
+    Item,
+    Reaction,
+    Script,
+    genes_of,
+    opening_of,
+    reactions_of,
+)
+from sparmate.scripts.rules import ATTACK, DEFEND, Rules
+
+T = TypeVar("T")
+
+_WORKERS, _RESEARCH = "workers", "research"
+
+
+def finished(rules: Rules, script: Script, *, sees: bool = False) -> Script:
+    """The script without idle genes. With armies it always attacks and, if it `sees`, can hit any unit."""
+    opening, reactions = _with_attack(rules, opening_of(script)), reactions_of(script)
+    if len(reactions) > 1:
+        idle = {index for index, _ in never_fires(reactions, rules)}
+        reactions = tuple(dict.fromkeys(one for index, one in enumerate(reactions) if index not in idle))
+    own = [one for one in reactions if not is_answer(rules, one)]
+    opening = _without_overridden(rules, _without_idle(rules, opening, _units(genes_of((*opening, *own)))))
+    if sees:
+        reactions = (*_missing_answers(rules, opening, reactions), *reactions)
+    return (*opening, *reactions)
+
+
+def is_answer(rules: Rules, reaction: Reaction) -> bool:
+    """Whether it is the reaction that a script must have to a unit that few can hit."""
+    return any(_answers(rules, reaction, unit) for unit in rules.hit_by)
+
+
+@lru_cache(maxsize=4096)
+def size_of(script: Script) -> int:
+    """Its genes and conditions."""
+    return len(genes_of(script)) + sum(len(one.conditions) for one in reactions_of(script))
+
+
+def cuts_of(rules: Rules, script: Script, fired: Collection[int]) -> Iterator[Script]:
+    """The script less one gene of its opening, one of the reactions that have `fired`, or one part of such a one."""
+    opening, reactions = opening_of(script), reactions_of(script)
+    for at in reversed(range(len(opening))):
+        shorter = _without(opening, at)
+        if repair(rules, shorter) == shorter:
+            yield (*shorter, *reactions)
+    for at in sorted(fired):
+        conditions, genes = reactions[at]
+        yield (*opening, *_without(reactions, at))
+        parts = [Reaction(_without(conditions, n), genes) for n in range(len(conditions))]
+        parts += [Reaction(conditions, _without(genes, n)) for n in range(len(genes))]
+        for part in parts:
+            if part.conditions and part.genes:
+                yield (*opening, *reactions[:at], part, *reactions[at + 1 :])
+
+
+def _without(items: tuple[T, ...], at: int) -> tuple[T, ...]:
+    return items[:at] + items[at + 1 :]
+
+
+def _with_attack(rules: Rules, opening: Genes) -> Genes:
+    """An opening is whole by itself, so it can never just sit."""
+    if ATTACK not in rules.verbs or any(gene.verb == ATTACK for gene in opening):
+        return opening
+    state = next(state for state in rules.states if ATTACK in rules.options[state])
+    attack = random_gene(rules, state, ATTACK, Random(len(opening)))
+    return repair(rules, (*opening[: MAX_GENES // 2], attack), provide=True)
+
+
+def _without_idle(rules: Rules, opening: Genes, units: Collection[str]) -> Genes:
+    """Without research past the last level or for none of the `units`, and with workers that only ever grow."""
+    kept, levels, workers = [], Counter[str](), 0.0
+    for gene in opening:
+        if gene.verb == _RESEARCH and _RESEARCH in rules.needs:
+            name = gene.items[0].name
+            levels[name] += 1
+            useless = name in rules.improves and not any(unit in units for unit in rules.improves[name])
+            if useless or levels[name] > rules.levels.get(name, MAX_GENES):
+                continue
+        elif gene.verb == _WORKERS and ATTACK in rules.verbs:
+            if (gene.items[0].number or 0) <= workers:
+                continue
+            workers = gene.items[0].number or 0
+        kept.append(gene)
+    return tuple(kept)
+
+
+def _without_overridden(rules: Rules, opening: Genes) -> Genes:
+    """Without the settings and guards that a later gene overrides before any time passes."""
+    kept: list[Gene] = []
+    pending: set[str] = set()
+    for gene in reversed(opening):
+        if rules.verbs[gene.verb].kind != "economy" and gene.verb != DEFEND:
+            pending.clear()
+        elif gene.verb in pending:
+            continue
+        else:
+            pending.add(gene.verb)
+        kept.append(gene)
+    return tuple(reversed(kept))
+
+
+def _missing_answers(rules: Rules, opening: Genes, reactions: Collection[Reaction]) -> Iterator[Reaction]:
+    """A reaction for each kind of unit that few can hit, such as a flyer. Evolution then tunes it like any other.
+
+    It fires at the building that makes the unit, so that the answer is there in time.
+    """
+    for unit, hitters in rules.hit_by.items():
+        trainable = [name for name in hitters if name in rules.verbs[ATTACK].names]
+        if not trainable or any(_answers(rules, reaction, unit) for reaction in reactions):
+            continue
+        usual = rules.verbs[DEFEND].usual
+        assert usual
+        fielded = _units(opening)
+        answer = next((name for name in trainable if name in fielded), trainable[0])
+        condition = Condition(_signs(rules, unit)[0], ">=", 1.0)
+        yield Reaction((condition,), (Gene(DEFEND, (Item(answer, int(usual.low + usual.high) // 2),)),))
+
+
+def _answers(rules: Rules, reaction: Reaction, unit: str) -> bool:
+    """Whether the first sign of this unit makes the reaction train something that hits it."""
+    (name, operator, number, _, other), *more = reaction.conditions
+    at_once = name in _signs(rules, unit) and operator == ">=" and number <= 1 and not other and not more
+    return at_once and any(hitter in _units(reaction.genes) for hitter in rules.hit_by[unit])
+
+
+def _signs(rules: Rules, unit: str) -> list[str]:
+    """What shows that the rival has the unit, or soon will: a building that serves no other, or the unit itself."""
+    needs = rules.needs.get(ATTACK, {})
+    own = [name for name in needs.get(unit, ()) if sum(name in other for other in needs.values()) == 1]
+    return [f"their.{name}" for name in (*own, unit)]
+
+
+def _units(genes: Genes) -> set[str]:
+    return {item.name for gene in genes if gene.verb in (ATTACK, DEFEND) for item in gene.items}

@@ -1,0 +1,47 @@
+"""How the default method makes a child: an edit to a parent's opening or to its reactions, and then a tidying."""
+
+from collections.abc import Collection, Mapping, Sequence
+from random import Random
+
+from sparmate.scripts.edits import operators_for
+from sparmate.scripts.genes import Script, opening_of
+from sparmate.scripts.operators import Operator, Parent
+from sparmate.scripts.reaction_edits import ReactionEditor
+from sparmate.scripts.rules import Rules
+from sparmate.scripts.sightings import Sightings
+from sparmate.scripts.tidying import finished
+from sparmate.training.search.genome import apply_operator, unplayed
+from sparmate.training.settings import SETTINGS
+
+
+class Offspring:
+    """Reactions are edited once there are `sightings`. A `blind` script has none, whatever its parents have."""
+
+    def __init__(
+        self,
+        rules: Rules,
+        operators: Mapping[Operator, float] | None,
+        donors: Sequence[Script],
+        *,
+        blind: bool,
+    ) -> None:
+        self.rules, self.blind = rules, blind
+        self.sightings = Sightings([], [])
+        shares = operators or operators_for(rules)
+        self._operators, self._shares = list(shares), list(shares.values())
+        self._donors = donors
+
+    def finish(self, script: Script) -> Script:
+        return finished(self.rules, opening_of(script) if self.blind else script, sees=not self.blind)
+
+    def child(self, first: Parent, second: Parent, fired: Collection[int], rng: Random) -> Script:
+        """`fired` are the first parent's reactions that came true in its games."""
+        opening, reactions = first.script, first.reactions
+        if self.sightings and rng.random() < SETTINGS.reaction_share:
+            editor = ReactionEditor(self.rules, self.sightings, first.whole, self._donors, rng)
+            reactions = editor.edited(fired, SETTINGS.max_reactions)
+        else:
+            second = unplayed(rng.choice(self._donors)) if self._donors else second
+            (operator,) = rng.choices(self._operators, self._shares)
+            opening = apply_operator(operator, self.rules, first, second, rng)
+        return self.finish((*opening, *reactions))
