@@ -108,7 +108,7 @@ class Rules:
     )  # research -> the units that gain from it, where that is known
     hit_by: Named = field(
         default_factory=dict
-    )  # a unit that not all can hit, such as a flyer -> those that can
+    )  # a rival's unit that few can hit, such as a flyer -> its answers
     observed: Mapping[str, Bounds] = field(default_factory=dict)  # all that a side is shown; empty: any names
 
     @property

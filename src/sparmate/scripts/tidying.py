@@ -143,7 +143,7 @@ def _signs(rules: Rules, unit: str) -> list[str]:
     """What shows that the rival has the unit, or soon will: a building that serves no other, or the unit itself."""
     needs = rules.needs.get(ATTACK, {})
     own = [name for name in needs.get(unit, ()) if sum(name in other for other in needs.values()) == 1]
-    return [f"their.{name}" for name in (*own, unit)]
+    return [f"their.{name}" for name in own if f"their.{name}" in rules.observed] + [f"their.{unit}"]
 
 
 def _units(genes: Genes) -> set[str]:

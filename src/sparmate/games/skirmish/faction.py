@@ -38,7 +38,8 @@ class Faction:
             start=file.standing,
         )
         levels = {name: len(research.levels) for name, research in file.research.items()}
-        self.rules = replace(tree, levels=levels)
+        improves = {name: tuple(research.improves) for name, research in file.research.items()}
+        self.rules = replace(tree, levels=levels, improves=improves)
         self.side = self._fresh_side()
         self._made_names = self.kinds + [""] * (layout.MAX_KINDS - len(self.kinds)) + list(file.research)
         self._step = lru_cache(_REMEMBERED)(self._encode_gene)

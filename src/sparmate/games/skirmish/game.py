@@ -23,6 +23,7 @@ from sparmate.games.skirmish.running import RunningMatch
 
 MAPS = ("small", "large", "open")
 SCRIPTS = ("balanced", "soldier-rush", "knight-rush")
+REACTIVE = ("counterer", "punisher", "boomer", "counterpuncher", "raider", "switcher")
 RIVALS = ("balanced@small", "balanced@large", "soldier-rush@small", "knight-rush@large")
 _PLOT_NAMES = ("halls", "buildings that mark states", "buildings of size 3", "buildings of size 2", "towers")
 _surveying = threading.Lock()
@@ -55,7 +56,8 @@ class Skirmish:
         self.factions, self.players = (a, b), players(a, b)
         self._added: dict[str, str] = {}
         self._boards: dict[str, Board] = {}
-        scripts = {name: text for name in SCRIPTS if self.players[1].can_run(text := packaged(f"{name}.txt"))}
+        texts = {name: packaged(f"{name}.txt") for name in SCRIPTS + REACTIVE}
+        scripts = {name: text for name, text in texts.items() if self.players[1].can_run(text)}
         self.info = GameInfo(
             name="skirmish",
             rules=self.players[0].rules,
@@ -63,6 +65,7 @@ class Skirmish:
             maps=MAPS,
             scripts=scripts,
             rivals=tuple(rival for rival in RIVALS if rival.partition("@")[0] in scripts),
+            reactive_rivals=tuple(name for name in REACTIVE if name in scripts),
             budget=100_000,
             end_cycle=END_CYCLE,
             cycles_per_second=SECOND,

@@ -63,7 +63,10 @@ class Player:
 
     def __init__(self, faction: Faction, rival: Faction) -> None:
         self.faction, self.shown = faction, _shown(faction, rival)
-        self.rules = replace(faction.rules, observed={name: at.bounds for name, at in self.shown.items()})
+        observed = {name: at.bounds for name, at in self.shown.items()}
+        antiair = tuple(name for name, unit in faction.file.units.items() if unit.hits_air and not unit.flies)
+        hit_by = {name: antiair for name, unit in rival.file.units.items() if unit.flies}
+        self.rules = replace(faction.rules, observed=observed, hit_by=hit_by)
         self.side = faction.side.copy()
         self.side["scale"] = _worth_scale(faction, rival)
         self._places = tuple(np.array([at[:2] for at in self.shown.values()]).T)
