@@ -6,7 +6,7 @@ from toys import HANDS, PHASES, Hands
 
 from sparmate.games.protocol import Bot
 from sparmate.scripts.declare import Phase, phases
-from sparmate.scripts.genes import split_gene
+from sparmate.scripts.genes import Item, split_gene
 from sparmate.training.analysis.balance import judge_balance
 from sparmate.training.league.rounds import League
 from sparmate.training.matches.arena import Arena
@@ -26,7 +26,8 @@ def league(game, budget, given=(), watch=None):
 
 
 def said(script, verb):
-    return next((gene.items[0] for gene in reversed(script) if gene.verb == verb), None)
+    """A search cuts `hand rock`, which is the game's default."""
+    return next((gene.items[0] for gene in reversed(script) if gene.verb == verb), Item("rock"))
 
 
 def test_with_no_scripts_it_finds_rock_paper_and_scissors():
@@ -62,7 +63,7 @@ def test_factions_each_keep_to_their_own_rules():
         info = replace(Hands.info, rival_rules=phases([Phase(name="only", choices={"hand": ["rock"]})]))
 
     standings = league(Uneven(), 1000)
-    assert {rival.side for rival in standings.rivals} == {(split_gene("hand rock"),)}
+    assert {rival.side for rival in standings.rivals} <= {(split_gene("hand rock"),), ()}
     assert standings.wins.max() > 0
 
 

@@ -121,7 +121,14 @@ def several_edits(rules: Rules, first: Parent, second: Parent, rng: Random) -> G
 def operators_for(rules: Rules) -> Mapping[Operator, float]:
     """The default operators with their shares. Without armies a script's shape is given, and its values vary."""
     if ATTACK not in rules.verbs:
-        return {retune_one: 0.45, gene_biased: 0.15, state_crossover: 0.2, regrow: 0.1, randomisation: 0.1}
+        return {
+            retune_one: 0.4,
+            insert_gene: 0.2,
+            gene_biased: 0.1,
+            state_crossover: 0.1,
+            regrow: 0.1,
+            randomisation: 0.1,
+        }
     return {**{edit: 0.6 * share for edit, share in _EDITS.items()}, several_edits: 0.4}
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
-from sparmate.scripts.edits import operators_for
+from sparmate.scripts.edits import insert_gene, operators_for
 from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.operators import Operator, Parent
 from sparmate.scripts.reaction_edits import ReactionEditor
@@ -40,8 +40,11 @@ class Offspring:
         if self.sightings and rng.random() < SETTINGS.reaction_share:
             editor = ReactionEditor(self.rules, self.sightings, first.whole, self._donors, rng)
             reactions = editor.edited(fired, SETTINGS.max_reactions)
+        elif not opening:  # the engine's defaults, with nothing to edit
+            opening = insert_gene(self.rules, first, second, rng)
         else:
             second = unplayed(rng.choice(self._donors)) if self._donors else second
+            second = second if second.script else first
             (operator,) = rng.choices(self._operators, self._shares)
             opening = apply_operator(operator, self.rules, first, second, rng)
         return self.finish((*opening, *reactions))
