@@ -8,9 +8,9 @@ from sparmate.games.protocol import Match, Result
 from sparmate.scripts.genes import Script, reactions_of
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.tidying import is_answer
-from sparmate.training.matches.stored import side_id
 from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import Faction, army_of, seen_by, shares_of
+from sparmate.training.matches.stored import side_id
 from sparmate.training.rivals import Rival
 
 _REMEMBERED = 64  # first attacks, for their median
