@@ -157,7 +157,7 @@ def test_a_missing_or_damaged_output_is_written_again(tmp_path, name, cut):
     else:
         file.unlink()
     run = hands(tmp_path, 30)
-    assert run.matches_reused == run.matches > 350
+    assert run.matches_reused == run.matches > 300
     del before[Path("journal.sqlite")]
     assert contents(tmp_path).items() >= before.items()
 

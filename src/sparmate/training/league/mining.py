@@ -64,11 +64,13 @@ def assemble(
 
 
 def _attacks_at_once(script: Script, rules: Rules) -> bool:
-    return last_attack(next(rules.tactics(script))[1]) is not None
+    return last_attack(next(rules.tactics(script), (rules.start, ()))[1]) is not None
 
 
 def _closed(script: Script, rules: Rules) -> Script:
     """Spells out the repeat of the last attack after a final change of state, so the plan has a tactic there."""
-    state, genes = list(rules.tactics(script))[-1]
+    if not (tactics := list(rules.tactics(script))):
+        return script
+    state, genes = tactics[-1]
     following, last = rules.after(state, genes[-1]), last_attack(script)
     return (*script, last) if following != state and last and rules.allows(following, last) else script
