@@ -13,47 +13,49 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import caching
-from numba.core.runtime import rtsys
+from numba.core import event
 
-from sparmate.base.files import cache_folder
+from sparmate.base.errors import SparmateError
+from sparmate.base.files import cache_folder, write_file
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 log = logging.getLogger("sparmate")
 
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+
+_notices: dict[Any, tuple[str, str]] = {}  # for each kernel: its game, and how often it is compiled
+
 
 def kernel(function: F) -> F:
     """Compiles a function that Python calls. It releases the GIL, and is cached where a folder is writable."""
-    compiled = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-    if not numba.config.DISABLE_JIT:
-        try:
-            compiled._cache = _Cache(function)
-        except RuntimeError:  # numba's word for "no locator", which here means no writable folder
-            compiled._cache = _NoCache(function)
+    if numba.config.DISABLE_JIT:
+        return function
+    source = Path(function.__code__.co_filename)
+    try:
+        # numba keeps compiled code beside the source file, so the function is given a copy in the cache as its file.
+        function.__code__ = function.__code__.replace(co_filename=str(_cached_copy(source)))
+        compiled, how_often = numba.njit(cache=True, nogil=True, **_OPTIONS)(function), "once"
+    except (OSError, SparmateError, RuntimeError):  # the last is numba's, when it cannot write either
+        compiled = numba.njit(nogil=True, **_OPTIONS)(function)
+        how_often = "every time, until SPARMATE_CACHE names a folder that can be written"
+    _notices[compiled] = (source.parent.parent.name, how_often)
     return cast(F, compiled)
 
 
 def inner(**options: Any) -> Callable[[F], F]:
     """Compiles a function that only compiled code calls. Leaving out its Python wrapper saves compile time.
 
-    So does passing every signed number as an int64: numba would compile a copy for each width and constant.
+    numba compiles a copy for each width of integer and each constant that the function is passed.
     """
-
-    def decorate(function: F) -> F:
-        flags = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
-        compiled = numba.njit(**flags, **options)(function)
-        if not numba.config.DISABLE_JIT:
-            template = compiled.get_call_template
-            compiled.get_call_template = lambda args, named: template(tuple(map(_widened, args)), named)
-        return cast(F, compiled)
-
-    return decorate
+    return cast(Callable[[F], F], numba.njit(no_cpython_wrapper=True, **_OPTIONS, **options))
 
 
-def _widened(argument: Any) -> Any:
-    plain = numba.types.unliteral(argument)
-    return numba.int64 if isinstance(plain, numba.types.Integer) and plain.signed else plain
+def _cached_copy(source: Path) -> Path:
+    copy = cache_folder() / _digest(source.parent) / source.name
+    if not copy.exists():  # written only once, since older numba goes by the file's time
+        write_file(copy, source.read_bytes())
+    return copy
 
 
 @cache
@@ -65,60 +67,17 @@ def _digest(folder: Path) -> str:
 
 
 @cache
-def _announce(folder: Path, how_often: str = "once") -> None:
-    log.info(
-        "Compiling the %s code, which takes up to half a minute. This happens %s.",
-        folder.parent.name,
-        how_often,
-    )
+def _announce(game: str, how_often: str) -> None:
+    log.info("Compiling the %s code, which takes up to a minute. This happens %s.", game, how_often)
 
 
-class _NoCache(caching.NullCache):
-    def __init__(self, function: Any) -> None:
-        self._folder = Path(function.__code__.co_filename).parent
+class _Announcer(event.Listener):
+    def on_start(self, compiling: Any) -> None:
+        if notice := _notices.get(compiling.data["dispatcher"]):
+            _announce(*notice)
 
-    def load_overload(self, signature: Any, context: Any) -> None:
-        _announce(self._folder, "every time, until SPARMATE_CACHE names a folder that can be written")
-
-
-class _Locator(caching._CacheLocator):
-    def __init__(self, function: Any, file: str) -> None:
-        self._py_file = file
-        self._line = function.__code__.co_firstlineno
-        self._stamp = _digest(Path(file).parent)
-
-    def get_cache_path(self) -> str:
-        return str(cache_folder() / self._stamp)
-
-    def get_source_stamp(self) -> str:
-        return self._stamp
-
-    def get_disambiguator(self) -> str:
-        return str(self._line)
-
-    @classmethod
-    def from_function(cls, function: Any, file: str) -> "_Locator | None":
-        locator = cls(function, file)
-        try:
-            locator.ensure_cache_path()
-        except OSError:
-            return None
-        return locator
+    def on_end(self, compiling: Any) -> None:
+        pass
 
 
-class _CacheImpl(caching.CompileResultCacheImpl):
-    _locator_classes = (_Locator,)
-
-
-class _Cache(caching.FunctionCache):
-    _impl_class = _CacheImpl
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # numba would first import all of its compiler, and SciPy with it, which loading has no need of.
-        rtsys.initialize(context)
-        found = None
-        with self._guard_against_spurious_io_errors():
-            found = self._load_overload(signature, context)
-        if found is None:
-            _announce(Path(self._py_func.__code__.co_filename).parent)
-        return found
+event.register("numba:compile", _Announcer())
