@@ -86,7 +86,7 @@ def test_a_failed_match_is_played_again_and_is_no_loss(faulty, tmp_path, fault):
         ("crash", "exit status 1. That was try 3 of 3. Its last words:\n  . out of mana"),
         ("error", "no such map"),
         ("wrong-id", 'copy "id"'),
-        ("named-winner", 'winner: should be a seat, 0 or 1 .* not "a"'),
+        ("named-winner", 'winner: should be a seat, counted from 0 .* not "a"'),
         ("true-winner", "not true"),
         ("nan", r"players\[0\].points\[0\]: should be a finite number"),
         ("misspelt", 'did you mean "cycles"'),

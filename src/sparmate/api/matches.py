@@ -1,4 +1,4 @@
-"""Playing two scripts against each other."""
+"""Playing scripts and bots against each other."""
 
 import time
 from collections.abc import Sequence
@@ -9,7 +9,8 @@ from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath, listed
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
-from sparmate.games.protocol import Game, Match, Result
+from sparmate.games.protocol import Game, GameInfo, Match, Result
+from sparmate.games.seats import describe_seats, in_turn
 from sparmate.runs.seeds import seeds_at
 from sparmate.training.matches.arena import open_arena
 from sparmate.training.matches.stored import side_id
@@ -22,13 +23,17 @@ MAX_GAMES = 1_000_000
 class Matches:
     """The outcome of `match`."""
 
-    names: tuple[str, str]
+    names: tuple[str, ...]  # of A, B and any others that were named
     games: list[tuple[Match, Result]]
     seconds: float  # of play alone
 
     def wins(self, side: str | None) -> int:
-        """The games won by "a" or "b", or with None those drawn."""
+        """The games won by "a" or "b", or with None those drawn. Any rival's win counts for "b"."""
         return sum(result.winner == side for _, result in self.games)
+
+    def seated(self, played: Match) -> list[str]:
+        """The name of each seat's side."""
+        return played.by_seat([*self.names, *[self.names[1]] * (len(played.sides) - len(self.names))])
 
     def to_json(self) -> dict[str, Any]:
         games = [
@@ -44,6 +49,8 @@ class Matches:
                 "points": [result.a.points._asdict(), result.b.points._asdict()],
                 "made": [dict(result.a.made), dict(result.b.made)],
             }
+            | ({"players": self.seated(played)} if played.others is not None else {})
+            | ({"ranks": played.by_seat(ranks_of(played, result))} if played.others is not None else {})
             for played, result in self.games
         ]
         return {"a": self.names[0], "b": self.names[1], "seconds": self.seconds, "games": games}
@@ -52,8 +59,9 @@ class Matches:
 def match(
     a: RivalRef,
     b: RivalRef,
-    *,
+    *others: RivalRef,
     games: int = 1,
+    players: int | None = None,
     game: GameRef = DEFAULT_GAME,
     rival_game: StrPath | None = None,
     map: Sequence[StrPath] | StrPath | None = None,
@@ -63,31 +71,56 @@ def match(
     cluster: str | None = None,
     progress: Progress = silent,
 ) -> Matches:
-    """Plays script or bot `a` against `b`. Seats alternate, starting with `a` on seat 0.
+    """Plays script or bot `a` against `b`. `a` takes each seat in turn, starting with seat 0.
 
+    In a game for more than two, `b` fills every other seat unless `others` are named. A game for a range of
+    players is played at each size in turn, or with just so many `players`.
     `replay` is a file for the first game, as a web page that plays it.
     """
     in_range("games", games, 1, MAX_GAMES)
-    check_output(replay, a, b, game, rival_game, *listed(map))
+    check_output(replay, a, b, *others, game, rival_game, *listed(map))
     with open_game(game, rival_game) as played:
         maps = use_maps(played, map)
         ours, theirs = load_rival(played, a, played.info.rules), load_rival(played, b)
-        if None not in (ours.map, theirs.map) and ours.map != theirs.map:
-            raise InputError(f"{ours.name} and {theirs.name} name different maps; keep one")
-        rival = Rival(theirs.name, theirs.side, theirs.map or ours.map)
-        seeds = seeds_at(seed, "match", count=games)
-        matches = [rival.match(ours.side, maps, number, one) for number, one in enumerate(seeds)]
+        rest = [load_rival(played, other) for other in others]
+        named = [ours, theirs, *rest]
+        if len(own_maps := {side.map for side in named if side.map is not None}) > 1:
+            differing = " and ".join(side.name for side in named if side.map is not None)
+            raise InputError(f"{differing} name different maps; keep one")
+        rival = Rival(theirs.name, theirs.side, next(iter(own_maps), None))
+        players = _table_size(played.info, players, len(named))
+        matches = [
+            in_turn(played.info, rival.match(ours.side, maps, number, one), number, players)
+            for number, one in enumerate(seeds_at(seed, "match", count=games))
+        ]
+        if rest:
+            matches = [one._replace(others=tuple(other.side for other in rest)) for one in matches]
         if replay is not None:
             from sparmate.reports.replay import record_replay, write_replay
 
             write_replay(record_replay(played, matches[0], names=(ours.name, theirs.name)), replay)
         _warm_up(played, matches[0], cluster)
-        job = ["match", side_id(ours.side), side_id(theirs.side), seed]
+        job = ["match", *(side_id(one.side) for one in named), seed]
         with open_arena(played, job, workers, cluster, progress) as arena:
             started = time.perf_counter()
             results = arena.play(matches)
             seconds = time.perf_counter() - started
-    return Matches((ours.name, theirs.name), list(zip(matches, results, strict=True)), seconds)
+    return Matches(tuple(one.name for one in named), list(zip(matches, results, strict=True)), seconds)
+
+
+def ranks_of(played: Match, result: Result) -> tuple[int, ...]:
+    """The places of A, B and the others, also from a game that only says whether A won."""
+    own, theirs = {"a": (1, 2), "b": (2, 1), None: (1, 1)}[result.winner]
+    return result.ranks or (own, *[theirs] * (len(played.sides) - 1))
+
+
+def _table_size(info: GameInfo, players: int | None, named: int) -> int | None:
+    if named > 2 and players not in (None, named):
+        raise InputError(f"{named} sides are named for {players} players; name two, or one for each seat")
+    size = named if named > 2 else players
+    if size is not None and size not in info.seats:
+        raise InputError(f"{info.name} is a game for {describe_seats(info)} players, not {size}")
+    return size
 
 
 def _warm_up(game: Game, first: Match, cluster: str | None) -> None:

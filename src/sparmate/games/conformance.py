@@ -8,15 +8,14 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import pairwise
-from math import isfinite
-from numbers import Real
 from random import Random
 from typing import Literal, NamedTuple
 
 from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.progress import Progress, silent
-from sparmate.games.protocol import Bot, Counts, Game, GameInfo, Match, Result, Side, Tally
+from sparmate.games.protocol import Bot, Counts, Game, GameInfo, Match, Result, Side
+from sparmate.games.result_checks import check_result
+from sparmate.games.seats import in_turn
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.genes import Genes, Script, fold
 from sparmate.scripts.rules import Rules
@@ -73,6 +72,7 @@ def check_game(game: Game, *, seed: int = 0, progress: Progress = silent) -> Con
         ("random scripts", trial.random_scripts),
         ("outcomes", trial.outcomes),
         ("short scripts", trial.short_scripts),
+        *((f"{count} players", partial(trial.seats, count)) for count in info.seats if info.seats[-1] > 2),
         *((f"bot {name}", partial(trial.bot, name)) for name in info.bots),
         *((f"map {name}", partial(trial.map, name)) for name in info.maps[1:]),
         *([("policies", trial.policies)] if info.interactive else []),
@@ -133,6 +133,15 @@ def _finding(title: str, check: Callable[[], None]) -> Finding:
     return Finding(title, "ok")
 
 
+def _winning_seat(match: Match, result: Result) -> int | None:
+    """None if the result does not tell which of several rivals won."""
+    if result.winner == "a":
+        return match.seat
+    if not match.others:
+        return 1 - match.seat
+    return match.by_seat(result.ranks).index(1) if result.ranks.count(1) == 1 else None
+
+
 class _Restarts(logging.Handler):
     first = ""
 
@@ -181,8 +190,8 @@ class _Trial:
     def random_scripts(self) -> None:
         start = time.monotonic()
         for pairs in range(1, _PAIRS + 1):
-            match = self._match(detail=pairs % 2 == 0)
-            both = [match, match._replace(seat=1)]
+            match = self._match(turn=0 if self.info.seats[-1] == 2 else pairs, detail=pairs % 2 == 0)
+            both = [match, match._replace(seat=(match.seat + 1) % len(match.sides))]
             self.played += zip(both, self._play(both), strict=True)
             spent = time.monotonic() - start
             self.report.seconds_per_match = spent / len(self.played)
@@ -191,16 +200,18 @@ class _Trial:
 
     def outcomes(self) -> None:
         count = len(self.played)
-        winners = [(result.winner, match.seat) for match, result in self.played if result.winner]
-        if not winners:
+        decided = [(match, result) for match, result in self.played if result.winner]
+        if not decided:
             raise _Doubt(f"all {count} matches were draws, which teach nothing; break ties by score")
-        if len(winners) < _TELLING:
+        if len(decided) < _TELLING:
             return
-        if len({seat if winner == "a" else 1 - seat for winner, seat in winners}) == 1:
+        winners = [_winning_seat(match, result) for match, result in decided]
+        if None not in winners and len(set(winners)) == 1:
             raise _Doubt("the same seat won every match; do the scripts reach the game, and is it fair?")
-        if len({winner for winner, _ in winners}) == 1:
+        sides = {result.winner for _, result in decided}
+        if sides == {"a"} or (sides == {"b"} and self.info.seats[-1] == 2):  # among many, A seldom wins
             cure = "do the scripts reach the game, and are the factions balanced?"
-            raise _Doubt(f"side {winners[0][0].upper()} won every match; {cure}")
+            raise _Doubt(f"side {str(sides.pop()).upper()} won every match; {cure}")
 
     def short_scripts(self) -> None:
         a, b = self._script(self.info.rules), self._script(self.info.rules_b)
@@ -210,16 +221,23 @@ class _Trial:
             cure = "a script may leave out any gene and stop in any state, so give every choice a default"
             raise _Flaw(f"{cure}. With scripts of one gene, or none: {fault}") from None
 
+    def seats(self, count: int) -> None:
+        """Each seat in turn, among rivals that differ."""
+        for seat in range(count):
+            others = tuple(self._script(self.info.rules_b) for _ in range(count - 2))
+            self._play([self._match()._replace(seat=seat, others=others)])
+
     def bot(self, name: str) -> None:
-        self._play([self._match(b=Bot(name), seat=self.report.matches % 2)])
+        self._play([self._match(b=Bot(name), turn=self.report.matches)])
 
     def map(self, name: str) -> None:
         self._play([self._match(map=name)])
 
     def policies(self) -> None:
-        for seat in (0, 1):
+        for turn in (0, 1):
             policy = _Recital(self._script(self.info.rules), self.info.rules)
-            result = self._play([self._match(a=policy, seat=seat, detail=True)])[0]
+            match = self._match(a=policy, turn=turn, detail=True)
+            seat, result = match.seat, self._play([match])[0]
             if policy.asked[:1] != [self.info.rules.start]:
                 cure = "ask on entering each state, the start state first, or declare interactive = false"
                 raise _Flaw(f"a policy on seat {seat} was asked about {policy.asked or 'nothing'}; {cure}")
@@ -266,11 +284,12 @@ class _Trial:
         return random_script(rules, self.rng)
 
     def _match(
-        self, a: Side | None = None, b: Side | None = None, map: str = "", seat: int = 0, detail: bool = False
+        self, a: Side | None = None, b: Side | None = None, map: str = "", turn: int = 0, detail: bool = False
     ) -> Match:
         a = self._script(self.info.rules) if a is None else a
         b = self._script(self.info.rules_b) if b is None else b
-        return Match(a, b, map or self.info.maps[0], seat, self.rng.randrange(_SEEDS), detail)
+        match = Match(a, b, map or self.info.maps[0], turn % 2, self.rng.randrange(_SEEDS), detail)
+        return in_turn(self.info, match, turn)
 
     def _play(self, matches: list[Match]) -> list[Result]:
         try:
@@ -284,47 +303,5 @@ class _Trial:
         if not isinstance(results, list) or len(results) != len(matches):
             raise _Flaw("`play` must return a list with one Result for each match, in order")
         for match, result in zip(matches, results, strict=True):
-            _check_result(self.info, match, result)
+            check_result(self.info, match, result)
         return results
-
-
-def _check_result(info: GameInfo, match: Match, result: Result) -> None:
-    if not isinstance(result, Result):
-        raise _Flaw(f'`play` gave {quote(result)} for a match; give a Result, such as Result("a")')
-    if result.winner not in ("a", "b", None):
-        raise _Flaw(f'the winner is {result.winner!r}; name the side, "a" or "b", or None for a draw')
-    _check_amounts("cycles and mean_units", [result.cycles, result.mean_units])
-    if 0 < info.end_cycle < result.cycles:
-        raise _Flaw(f"a match took {result.cycles} cycles, past end_cycle; stop it there, or raise end_cycle")
-    _check_tally(info.rules, match.a, result.a)
-    _check_tally(info.rules_b, match.b, result.b)
-
-
-def _check_tally(rules: Rules, side: Side, tally: Tally) -> None:
-    if not isinstance(tally, Tally):
-        raise _Flaw(f"a side's result is {quote(tally)}; give a Tally, or leave it out")
-    _check_amounts("points", [*tally.points, *(n for step in tally.steps for n in (*step.own, *step.other))])
-    if isinstance(side, tuple) and not 0 <= (tally.activated or 0) <= len(side):
-        cure = "count each gene once, also one that repeats"
-        raise _Flaw(f"{tally.activated} genes were activated in a script of {len(side)}; {cure}")
-    if isinstance(side, Bot) or not tally.steps:
-        return
-    states = [step.state for step in tally.steps]
-    if states[0] != rules.start:
-        raise _Flaw(
-            f"the first step is {quote(states[0])}; report the start state, {quote(rules.start)}, too"
-        )
-    for before, after in pairwise(tally.steps):
-        if after.state not in rules.exits[before.state].values():
-            cure = "report one step on entering each state, by the rules' name for it"
-            raise _Flaw(
-                f"no gene leads from {quote(before.state)} to the next step, {quote(after.state)}; {cure}"
-            )
-        if after.cycle < before.cycle:
-            raise _Flaw("the cycles of steps go backwards; count them from the start of the match")
-
-
-def _check_amounts(what: str, amounts: list[float]) -> None:
-    for amount in amounts:
-        if not (isinstance(amount, Real) and isfinite(amount) and amount >= 0):
-            raise _Flaw(f"{what} must be numbers from 0 up, not {quote(amount)}")

@@ -2,9 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from types import MappingProxyType
-from typing import Literal, NamedTuple, Protocol, runtime_checkable
+from types import EllipsisType, MappingProxyType
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
+from sparmate.base.errors import InputError, SparmateError
 from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import Rules
 
@@ -15,6 +16,7 @@ Observation = Mapping[str, float]
 """Named numbers that a side can see, such as `time` and `their.flyer`."""
 
 NOTHING: Counts = MappingProxyType({})
+MAX_PLAYERS = 8
 
 
 @dataclass(frozen=True)
@@ -39,15 +41,86 @@ Side = Script | Bot | Policy
 
 
 class Match(NamedTuple):
-    """One game to play. Side A plays by the first of the game's rules, and B by the second."""
+    """One game to play. Side A plays by the first of the game's rules, and all its rivals by the second."""
 
     a: Side
     b: Side
     map: str = ""
-    seat: int = 0  # A's seat, 0 or 1
+    seat: int = 0  # A's seat, from 0. B sits next, and then the others, round the table
     seed: int = 0  # from 0 to 2**31 - 1
     detail: bool = False  # whether the result should hold steps; it must for a policy
     observe: bool = False  # whether the result should hold a sample of each side's looks
+    others: tuple[Side, ...] | None = None  # the rivals after B; with None, an arena seats more of B
+
+    @property
+    def sides(self) -> list[Side]:
+        """Every side, in the order of their seats."""
+        return self.by_seat([self.a, self.b, *(self.others or ())])
+
+    def by_seat(self, values: Sequence[Any]) -> list[Any]:
+        """Values for A, B and the others, in the order of their seats."""
+        return [*values[-self.seat :], *values[: -self.seat]]
+
+    def result(
+        self,
+        *,
+        winner: int | EllipsisType | None = ...,
+        ranks: Sequence[int] | None = None,
+        scores: Sequence[float] | None = None,
+        tallies: Sequence["Tally"] | None = None,
+        **more: Any,
+    ) -> "Result":
+        """The result, from what is known by seat: the winner's seat, or each seat's place from 1, or its score.
+
+        A winner of None is a draw. Scores decide only where neither of the others is given.
+        `more` holds other fields of a `Result`.
+        """
+        seats = range(len(self.sides))
+        for name, values in {"ranks": ranks, "scores": scores, "players": tallies}.items():
+            if values is not None and len(values) != len(seats):
+                raise BadResult(
+                    f"{name} has {len(values)} entries; give one for each of the {len(seats)} seats"
+                )
+        ranks = _places(seats, winner, ranks, scores)
+        tallies = tallies or [Tally() for _ in seats]
+        if scores is not None:
+            lowest = min(0, *scores)  # points are never negative
+            points = [Points(float(score - lowest), float(score - lowest)) for score in scores]
+            tallies = [tally._replace(points=own) for tally, own in zip(tallies, points, strict=True)]
+        ours, *theirs = order = [*seats[self.seat :], *seats[: self.seat]]
+        best = min(theirs, key=lambda seat: (ranks[seat], -sum(tallies[seat].points)))
+        side: Literal["a", "b"] = "a" if ranks[ours] < ranks[best] else "b"
+        return Result(
+            None if ranks[ours] == ranks[best] else side,
+            tallies[ours],
+            tallies[best],
+            ranks=tuple(int(ranks[seat]) for seat in order) if self.others else (),
+            **more,
+        )
+
+
+class BadResult(SparmateError):
+    """What a game said of a match's end makes no sense."""
+
+
+def _places(
+    seats: range,
+    winner: int | EllipsisType | None,
+    ranks: Sequence[int] | None,
+    scores: Sequence[float] | None,
+) -> Sequence[int]:
+    if winner not in (None, ...) and (isinstance(winner, bool) or winner not in seats):
+        raise BadResult(f"the winner should be a seat, from 0 to {seats[-1]}, not {winner!r}")
+    if ranks is None:
+        if winner is None or (winner is ... and scores is None):
+            return [1 for _ in seats]
+        merits = [(seat == winner, scores[seat] if scores is not None else 0) for seat in seats]
+        return [1 + len([other for other in merits if other > own]) for own in merits]
+    if min(ranks) != 1 or any(rank - 1 not in seats for rank in ranks):
+        raise BadResult(f"ranks are places from 1 to {len(seats)}, and the best is 1, not {list(ranks)}")
+    if isinstance(winner, int) and ranks[winner] != 1:
+        raise BadResult(f"the winner, seat {winner}, has the rank {ranks[winner]}; give only one of the two")
+    return ranks
 
 
 class Points(NamedTuple):
@@ -80,7 +153,11 @@ class Tally(NamedTuple):
 
 
 class Result(NamedTuple):
-    """The end of a match. Only the winner is needed; None is a draw."""
+    """The end of a match. Only the winner is needed; None is a draw.
+
+    With more than two seats, A wins by being first alone and draws by sharing the first place. Otherwise the
+    winner is "b", whichever rival came first, and `b` is the tally of the best-placed rival.
+    """
 
     winner: Literal["a", "b"] | None
     a: Tally = Tally()
@@ -88,6 +165,9 @@ class Result(NamedTuple):
     cycles: int = 0
     timed_out: bool = False
     mean_units: float = 0.0
+    ranks: tuple[int, ...] = ()  # with more than two seats: the places of A, B and the others, from 1
+    failures: int = 0  # the seeds on which the game failed; an arena then tries another
+    played: bool = True  # False if it failed on all of them, so that nothing is known
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,6 +177,7 @@ class GameInfo:
     name: str
     rules: Rules  # side A's: the side that is trained
     rival_rules: Rules | None = None  # side B's, where factions differ
+    players: int | tuple[int, int] = 2  # the seats of a match, or the fewest and the most
     maps: tuple[str, ...] = ("",)  # the first is the default
     bots: tuple[str, ...] = ()
     scripts: Mapping[str, str] = field(default_factory=dict)  # built-in scripts: name -> text
@@ -115,9 +196,26 @@ class GameInfo:
     interactive: bool = False  # whether it takes a Policy
     batch: int = 1  # the matches worth handing to one `play` call, about 50 ms of work
 
+    def __post_init__(self) -> None:
+        ends = self.players if isinstance(self.players, list | tuple) else (self.players, self.players)
+        if [type(end) for end in ends] != [int, int] or not 2 <= ends[0] <= ends[1] <= MAX_PLAYERS:
+            form = f"a number from 2 to {MAX_PLAYERS}, or the fewest and the most, as in [2, 4]"
+            raise InputError(f"should be {form}", "players")
+
     @property
     def rules_b(self) -> Rules:
         return self.rival_rules or self.rules
+
+    @property
+    def seats(self) -> range:
+        """Each number of seats that a match may have."""
+        fewest, most = (self.players, self.players) if isinstance(self.players, int) else self.players
+        return range(fewest, most + 1)
+
+    @property
+    def even_share(self) -> float:
+        """The share of matches that a side wins among equals."""
+        return sum(1 / seats for seats in self.seats) / len(self.seats)
 
 
 @runtime_checkable

@@ -12,8 +12,9 @@ def command(
     a: str,
     b: str,
     /,
-    *,
+    *others: str,
     games: int = 1,
+    players: int | None = None,
     replay: Path | None = None,
     venue: options.Venue = options.Venue(),
     work: options.ClusterWork = options.ClusterWork(),
@@ -27,25 +28,49 @@ def command(
         A script's file, a built-in script or one of the game's bots.
     b
         Its rival, perhaps with @MAP.
+    others
+        In a game for more than two, the other sides. Without any, B fills every other seat.
     games
-        How many games to play. Seats alternate.
+        How many games to play. A takes each seat in turn.
+    players
+        The number of seats, in a game for a range of players. By default, each number in turn.
     replay
         An HTML file to write the first game to, with its viewer.
     """
-    from sparmate.api.matches import match
+    from sparmate.api.matches import match, ranks_of
 
     with progress_bar() as progress:
-        played = match(a, b, games=games, replay=replay, progress=progress, **vars(venue), **vars(work))
+        played = match(
+            a,
+            b,
+            *others,
+            games=games,
+            players=players,
+            replay=replay,
+            progress=progress,
+            **vars(venue),
+            **vars(work),
+        )
     if json:
         print_json(played.to_json())
         return
-    names = {"a": f"A ({played.names[0]})", "b": f"B ({played.names[1]})", None: "draw"}
+    several = any(one.others for one, _ in played.games)
+    rivals = f"the others ({', '.join(played.names[1:])})" if several else f"B ({played.names[1]})"
+    names = {"a": f"A ({played.names[0]})", "b": rivals, None: "draw"}
     rows = [
         [number, one.map, one.seat, names[result.winner], f"{result.cycles:,}" + " (cap)" * result.timed_out]
         for number, (one, result) in enumerate(played.games[:_LISTED], 1)
     ]
-    print_table(["Game", "Map", "A's seat", "Winner", "Cycles"], rows)
+    head = ["Game", "Map", "A's seat", "Winner", "Cycles"]
+    if several:
+        head.append("Ranks by seat")
+        for row, (one, result) in zip(rows, played.games, strict=False):
+            row.append(" ".join(map(str, one.by_seat(ranks_of(one, result)))))
+    print_table(head, rows)
     draws = f", with {played.wins(None):,} drawn" if played.wins(None) else ""
     print(
         f"{names['a']} won {played.wins('a'):,} of {games:,} and {names['b']} won {played.wins('b'):,}{draws}."
     )
+    for index, name in enumerate(played.names[1:] if others else (), 1):
+        ranks = [ranks_of(one, result) for one, result in played.games]
+        print(f"  {name} won {len([one for one in ranks if one[index] == one.count(1) == 1]):,}.")

@@ -110,6 +110,8 @@ class _Choices:
         """A policy learns from the states that it entered, so they are filled in if the engine gave none."""
         for seat in {request.seat for request in self.asked}:
             name = self._sides[seat][0]
+            if name == "b" and len(self._sides) > 2:  # that tally may be another rival's
+                continue
             steps = tuple(Step(r.state, seen=r.observation) for r in self.asked if r.seat == seat)
             tally = getattr(result, name)
             result = result._replace(**{name: tally._replace(steps=tally.steps or steps)})

@@ -12,7 +12,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.models import validate
 from sparmate.games.external.process import Fault, to_json
-from sparmate.games.protocol import Bot, GameInfo, Match, Points, Result, Side, Step, Tally
+from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Points, Result, Side, Step, Tally
 from sparmate.scripts.genes import Gene, Genes, Script
 from sparmate.scripts.rules import Rules
 
@@ -24,8 +24,8 @@ SideName = Literal["a", "b"]
 
 
 def _seat(value: object) -> object:
-    if isinstance(value, bool) or value not in (0, 1, None):
-        raise ValueError(f"should be a seat, 0 or 1 (null for a draw), not {to_json(value)[:40]}")
+    if isinstance(value, bool) or not (value is None or isinstance(value, int | float)):
+        raise ValueError(f"should be a seat, counted from 0 (null for a draw), not {to_json(value)[:40]}")
     return value
 
 
@@ -77,8 +77,10 @@ class _Player(_Message):
 class _Result(_Message):
     sparmate: str
     id: int
-    winner: Annotated[int | None, BeforeValidator(_seat)]
-    players: tuple[_Player, _Player] | None = None
+    winner: Annotated[int | None, BeforeValidator(_seat)] = None
+    ranks: list[int] | None = None
+    scores: list[Annotated[float, Field(gt=-(2**52), lt=2**52)]] | None = None
+    players: list[_Player] | None = None
     cycles: Count = 0
     timed_out: bool = False
     mean_units: Amount = 0
@@ -89,8 +91,7 @@ Answer = TypeVar("Answer", Choose, _Result)
 
 def seated(match: Match) -> list[tuple[SideName, Side]]:
     """The sides in the order of their seats."""
-    sides: list[tuple[SideName, Side]] = [("a", match.a), ("b", match.b)]
-    return sides[::-1] if match.seat else sides
+    return [("a" if seat == match.seat else "b", side) for seat, side in enumerate(match.sides)]
 
 
 def check_side(info: GameInfo, side: Side) -> None:
@@ -129,16 +130,24 @@ class Codec:
 
     def choose(self, message: dict[str, Any], number: int, match: Match) -> Choose:
         request = _read(Choose, message, number)
-        self._check_state(seated(match)[request.seat][0], request.state)
+        self._check_state(_side_name(match, request.seat), request.state)
         return request
 
     def result(self, message: dict[str, Any], number: int, match: Match) -> Result:
         found = _read(_Result, message, number)
-        names = [name for name, _ in seated(match)]
-        tallies = {name: self._tally(name, p) for name, p in zip(names, found.players or (), strict=False)}
-        winner = None if found.winner is None else names[found.winner]
-        a, b = tallies.get("a", Tally()), tallies.get("b", Tally())
-        return Result(winner, a, b, found.cycles, found.timed_out, found.mean_units)
+        if "winner" not in message and found.ranks is None and found.scores is None:
+            raise Fault('sent a result with no "winner", "ranks" or "scores"; for a draw, the winner is null')
+        tallies = found.players and [
+            self._tally("a" if seat == match.seat else "b", one) for seat, one in enumerate(found.players)
+        ]
+        more = {"cycles": found.cycles, "timed_out": found.timed_out, "mean_units": found.mean_units}
+        winner = found.winner if "winner" in message else ...
+        try:
+            return match.result(
+                winner=winner, ranks=found.ranks, scores=found.scores, tallies=tallies or None, **more
+            )
+        except BadResult as fault:
+            raise Fault(f'sent a bad "result" message: {fault}') from None
 
     def _player(self, name: SideName, side: Side) -> str:
         if isinstance(side, tuple):
@@ -161,6 +170,12 @@ class Codec:
         rules = self._rules[name]
         if state not in rules.options:
             raise Fault(f"named the unknown state {quote(state)}; {suggest(state, rules.states)}")
+
+
+def _side_name(match: Match, seat: int) -> SideName:
+    if not 0 <= seat < len(match.sides):
+        raise Fault(f"named the seat {seat}, in a match whose seats are 0 to {len(match.sides) - 1}")
+    return "a" if seat == match.seat else "b"
 
 
 def _tactic(rules: Rules, state: str, genes: Genes) -> dict[str, Any]:

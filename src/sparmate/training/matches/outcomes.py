@@ -1,7 +1,7 @@
 """What a result is worth to side A, and how to put a script on either side of a match."""
 
 from collections.abc import Mapping
-from typing import Literal
+from typing import Any, Literal
 
 from sparmate.adapt.fitness import BREAK_EVEN, SUCCESS, Outcome, overall_fitness, score, share
 from sparmate.adapt.profile import Scores
@@ -21,13 +21,20 @@ def outcome_of(result: Result) -> Outcome:
 
 def fitness_of(result: Result) -> float:
     """Eq. 1 of AKADS."""
+    if not result.played:
+        return 0.0  # so that no search is drawn to scripts that break the engine
     return overall_fitness(outcome_of(result), final_scores(result))
 
 
 def final_scores(result: Result) -> Scores | None:
-    """Both sides' scores at the end, or None from a game that keeps no points."""
+    """Both sides' scores at the end, or None from a game that keeps no points. Ranks stand in for them."""
     scores = scores_of(result.a.points, result.b.points)
-    return scores if any(scores) else None
+    if any(scores):
+        return scores
+    if not result.ranks:
+        return None
+    own, *theirs = result.ranks
+    return len(result.ranks) - own + 1.0, len(result.ranks) - min(theirs) + 1.0
 
 
 def scores_of(own: Points, other: Points) -> Scores:
@@ -37,6 +44,8 @@ def scores_of(own: Points, other: Points) -> Scores:
 
 def paper_fitness(result: Result, end_cycle: int) -> float:
     """Eq. 5 of AKADS. A game that reports no points at all gives 1 for a win and 0 for a loss."""
+    if not result.played:
+        return 0.0
     if result.winner is None or not any((*result.a.points, *result.b.points)):
         return SUCCESS[outcome_of(result)]
     military = share(max(result.a.points.military, 0), max(result.b.points.military, 0))
@@ -50,6 +59,8 @@ def reward_of(result: Result, end_cycle: int) -> float:
 
     A slow win is worth less, since nobody enjoys an opponent that sits out the game.
     """
+    if not result.played:
+        return 0.0
     slow = min(result.cycles / end_cycle, 1) ** 2 if end_cycle and result.winner == "a" else 0
     return 0.6 * SUCCESS[outcome_of(result)] + 0.4 * fitness_of(result) - 0.2 * slow
 
@@ -64,8 +75,18 @@ def seated(match: Match, faction: Faction) -> Match:
 
 
 def seen_by(result: Result, faction: Faction) -> Result:
-    """The result with that faction as side A."""
-    return result if faction == "a" else Result(_OTHER[result.winner], result.b, result.a, *result[3:])
+    """The result with that faction as side A. With more than two seats, faction B is all of A's rivals."""
+    if faction == "a":
+        return result
+    return result._replace(winner=_OTHER[result.winner], a=result.b, b=result.a, ranks=())
+
+
+def against_one(chances: Any, even_share: float) -> Any:
+    """Chances of winning as they would be with two seats, where an equal side wins a half."""
+    if even_share == 0.5:
+        return chances
+    odds = chances * (1 - even_share)
+    return odds / (odds + (1 - chances) * even_share)
 
 
 def army_of(made: Mapping[str, float], rules: Rules) -> dict[str, float]:
