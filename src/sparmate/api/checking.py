@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sparmate.base.errors import InputError, InputErrors, quote
+from sparmate.base.errors import InputError, InputErrors, SparmateError, quote
 from sparmate.base.files import MEGABYTE, StrPath, check_stamp, parse_json, read_text
 from sparmate.base.models import parse_toml
 from sparmate.base.progress import Progress, silent
-from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_map
+from sparmate.games.load import DEFAULT_GAME, GameRef, close_game, load_game, open_game, restore_game, use_map
 from sparmate.scripts.conditions import never_fires
 from sparmate.scripts.genes import opening_of, reactions_of
 from sparmate.scripts.reactions import is_reaction
@@ -80,6 +80,8 @@ def _checker(path: Path) -> Callable[[_Request], Checked]:
 
 def _stored_checker(data: Any, path: Path) -> Callable[[_Request], Checked]:
     keys = {key.lower() for key in data} if isinstance(data, dict) else set()
+    if "sparmate" in keys:
+        return _saved_match
     if "format" not in keys:
         return _opponent if "states" in keys else _plan
     kind = str(data.get("format")).removeprefix("sparmate-")
@@ -133,6 +135,26 @@ def _game(request: _Request) -> Checked:
     pace = f"{found.matches} matches, {found.seconds_per_match * 1000:,.1f} ms each"
     warnings = tuple(f"{one.check}: {one.message}" for one in found.findings if one.status == "warning")
     return Checked("game", f"the game {found.game} conforms ({pace}). Passed: {passed}", warnings)
+
+
+def _saved_match(request: _Request) -> Checked:
+    """Plays a match that was set aside, so that its failure shows again."""
+    from sparmate.games.external.saved import match_of
+    from sparmate.training.matches.playing import play_chunk
+
+    message = parse_json(read_text(request.path), request.path)
+    described = message.get("game")
+    if request.game is None and not isinstance(described, dict):
+        raise InputError("this message does not name its game; name it with --game", request.path)
+    game = restore_game(described, request.path) if request.game is None else load_game(request.game)
+    try:
+        played = play_chunk(game, [match_of(message, game.info, request.path)])
+    finally:
+        if game is not request.game:
+            close_game(game)
+    if played.failure:
+        raise SparmateError(played.failure)
+    return Checked("match", f"{game.info.name} now plays this match to its end")
 
 
 def _opponent(request: _Request) -> Checked:

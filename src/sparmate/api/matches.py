@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sparmate.base.errors import InputError, in_range
+from sparmate.base.errors import InputError, SparmateError, in_range
 from sparmate.base.files import StrPath, listed
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
@@ -13,6 +13,8 @@ from sparmate.games.protocol import Game, GameInfo, Match, Result
 from sparmate.games.seats import describe_seats, in_turn
 from sparmate.runs.seeds import seeds_at
 from sparmate.training.matches.arena import open_arena
+from sparmate.training.matches.failures import reseeded
+from sparmate.training.matches.playing import play_chunk
 from sparmate.training.matches.stored import side_id
 from sparmate.training.rivals import Rival, RivalRef, check_output, load_rival
 
@@ -26,6 +28,7 @@ class Matches:
     names: tuple[str, ...]  # of A, B and any others that were named
     games: list[tuple[Match, Result]]
     seconds: float  # of play alone
+    set_aside: int = 0  # games in which the game failed; most were played on another seed
 
     def wins(self, side: str | None) -> int:
         """The games won by "a" or "b", or with None those drawn. Any rival's win counts for "b"."""
@@ -53,7 +56,13 @@ class Matches:
             | ({"ranks": played.by_seat(ranks_of(played, result))} if played.others is not None else {})
             for played, result in self.games
         ]
-        return {"a": self.names[0], "b": self.names[1], "seconds": self.seconds, "games": games}
+        return {
+            "a": self.names[0],
+            "b": self.names[1],
+            "seconds": self.seconds,
+            "set_aside": self.set_aside,
+            "games": games,
+        }
 
 
 def match(
@@ -105,7 +114,12 @@ def match(
             started = time.perf_counter()
             results = arena.play(matches)
             seconds = time.perf_counter() - started
-    return Matches(tuple(one.name for one in named), list(zip(matches, results, strict=True)), seconds)
+    ended = [
+        (reseeded(one, end.failures), end) for one, end in zip(matches, results, strict=True) if end.played
+    ]
+    if not ended:
+        raise SparmateError(f"{played.info.name} failed in every one of these games")
+    return Matches(tuple(one.name for one in named), ended, seconds, arena.failures.count)
 
 
 def ranks_of(played: Match, result: Result) -> tuple[int, ...]:
@@ -126,4 +140,4 @@ def _table_size(info: GameInfo, players: int | None, named: int) -> int | None:
 def _warm_up(game: Game, first: Match, cluster: str | None) -> None:
     """Where matches are cheap, one is played beforehand, so that loading compiled code is not timed as play."""
     if game.info.batch >= 50 and game.info.repeatable and cluster is None:
-        game.play([first])
+        play_chunk(game, [first])

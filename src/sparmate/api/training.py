@@ -17,7 +17,7 @@ from sparmate.games.identity import game_identity
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game
 from sparmate.runs.executors import open_executor
-from sparmate.runs.folder import MATCHES, OPPONENT, REPORT, RunFolder, open_run
+from sparmate.runs.folder import FAILED, MATCHES, OPPONENT, REPORT, RunFolder, open_run
 from sparmate.runs.record import new_record
 from sparmate.runs.seeds import LARGEST_SEED
 from sparmate.scripts.operators import Operator
@@ -56,6 +56,7 @@ class Training:
     states: int  # that have tactics
     rivals: list[dict[str, Any]]  # for each: its name, and the share of games won learning and frozen
     warning: str | None  # if one strategy dominates
+    set_aside: int = 0  # matches in which the game failed; they are in the folder's failed/
     earlier: Path | None = None  # where the folder's last run is kept, if this call had to start a new one
 
     @property
@@ -123,6 +124,7 @@ def train(
             else:
                 arena = Arena(played, executor, folder.journal, _Estimate(progress, lambda: arena.reused))
                 arena.limit = arena.total = budget
+                arena.failures.folder = folder.path / FAILED
                 job.run(arena, folder, on_round)
                 reused = arena.reused
     summary = folder.record.summary or {}
@@ -199,7 +201,10 @@ class _Job:
         )
         _write_report(findings, folder.path / REPORT)
         texts = {_script_file(name): format_script(one, rules, name) for name, one in last.scripts.items()}
-        folder.finish(texts, trained=last.matches, summary=_summary(findings))
+        folder.finish(
+            texts, trained=last.matches, summary=_summary(findings) | {"set_aside": arena.failures.count}
+        )
+        arena.failures.report()
 
     def _train(
         self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None

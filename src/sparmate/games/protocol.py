@@ -99,6 +99,16 @@ class Match(NamedTuple):
         )
 
 
+class MatchError(SparmateError):
+    """A match failed at every try. `played` holds the results of those before it `among` the matches of a call."""
+
+    def __init__(self, cause: str, lasting: bool = False) -> None:
+        super().__init__(cause)
+        self.lasting = lasting  # every other match would fail in the same way
+        self.among: Sequence[Match] = ()
+        self.played: list[Result] = []
+
+
 class BadResult(SparmateError):
     """What a game said of a match's end makes no sense."""
 
@@ -170,6 +180,15 @@ class Result(NamedTuple):
     played: bool = True  # False if it failed on all of them, so that nothing is known
 
 
+def checked_players(given: Any) -> int | tuple[int, int]:
+    ends = given if isinstance(given, list | tuple) else (given, given)
+    if [type(end) for end in ends] != [int, int] or not 2 <= ends[0] <= ends[1] <= MAX_PLAYERS:
+        raise ValueError(
+            f"should be a number from 2 to {MAX_PLAYERS}, or the fewest and the most, as in [2, 4]"
+        )
+    return ends[0] if ends[0] == ends[1] else (ends[0], ends[1])
+
+
 @dataclass(frozen=True, kw_only=True)
 class GameInfo:
     """What a game declares about itself."""
@@ -197,10 +216,10 @@ class GameInfo:
     batch: int = 1  # the matches worth handing to one `play` call, about 50 ms of work
 
     def __post_init__(self) -> None:
-        ends = self.players if isinstance(self.players, list | tuple) else (self.players, self.players)
-        if [type(end) for end in ends] != [int, int] or not 2 <= ends[0] <= ends[1] <= MAX_PLAYERS:
-            form = f"a number from 2 to {MAX_PLAYERS}, or the fewest and the most, as in [2, 4]"
-            raise InputError(f"should be {form}", "players")
+        try:
+            checked_players(self.players)
+        except ValueError as error:
+            raise InputError(str(error), "players") from None
 
     @property
     def rules_b(self) -> Rules:
@@ -223,7 +242,7 @@ class Game(Protocol):
     """A game. Several threads call `play` at once, each with matches of its own.
 
     A game may also have `add_map(name_or_file) -> name` for maps beyond those it lists, and `close()`.
-    A match that could not be played raises `SparmateError`; it is never reported as a loss.
+    A match that could not be played raises an error, and is never reported as a loss.
     """
 
     info: GameInfo

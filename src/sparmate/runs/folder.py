@@ -19,9 +19,20 @@ from sparmate.runs.record import RUN_FILE, Record, read_record
 
 OPPONENT, REPORT, MATCHES, CASES = "opponent.json", "report.html", "matches.csv.gz", "cases.json"
 JOURNAL = "journal.sqlite"
+FAILED = "failed"  # the folder of the matches that were set aside
 
 _OUTPUTS = (OPPONENT, REPORT, MATCHES, "matches.csv")
-_MOVED = (REPORT, MATCHES, "matches.csv", CASES, "scripts", JOURNAL, f"{JOURNAL}-wal", f"{JOURNAL}-shm")
+_MOVED = (
+    REPORT,
+    MATCHES,
+    "matches.csv",
+    CASES,
+    "scripts",
+    FAILED,
+    JOURNAL,
+    f"{JOURNAL}-wal",
+    f"{JOURNAL}-shm",
+)
 _MOVING = ".moving"  # the folder that a run is in while it is set aside
 _LASTING = ("game", "method", "seed", "maps")  # settings that do not follow from the game's version
 

@@ -23,6 +23,7 @@ def command(
     ----------
     file
         A script, map, rules file, game file, opponent, profile, style, mission, plan or replay.
+        A match that was set aside is played again.
     game
         The game of a script, map or opponent. Default: the opponent's, or skirmish.
     mission

@@ -69,7 +69,7 @@ def command(
     print_table(head, rows)
     draws = f", with {played.wins(None):,} drawn" if played.wins(None) else ""
     print(
-        f"{names['a']} won {played.wins('a'):,} of {games:,} and {names['b']} won {played.wins('b'):,}{draws}."
+        f"{names['a']} won {played.wins('a'):,} of {len(played.games):,} and {names['b']} won {played.wins('b'):,}{draws}."
     )
     for index, name in enumerate(played.names[1:] if others else (), 1):
         ranks = [ranks_of(one, result) for one, result in played.games]

@@ -64,6 +64,10 @@ def command(
     print(
         f"{run.tactics} tactics in {run.states} states, from {run.matches:,} matches{reused} in {run.seconds:.0f} s."
     )
+    if run.set_aside:
+        print(
+            f"Matches set aside, since the game failed in them: {run.set_aside:,}, in {run.folder / 'failed'}."
+        )
     if run.method == "paper":
         print(
             "The paper's method, with Eq. 2 mended: a state's fitness is the share of the score gained in it."

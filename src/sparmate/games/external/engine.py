@@ -9,7 +9,7 @@ from typing import Any, Self
 from sparmate.base.errors import quote
 from sparmate.games.external.messages import VERSION, Choose, Codec, seated
 from sparmate.games.external.process import Fault, Late, Process, Supervisor, clock, to_json
-from sparmate.games.protocol import GameInfo, Match, Policy, Result, Step
+from sparmate.games.protocol import GameInfo, Match, MatchError, Policy, Result, Step
 from sparmate.scripts.genes import Genes, opening_of
 
 TIME_LIMIT = 60.0
@@ -47,9 +47,14 @@ class EngineGame:
         self._pool = _Pool(info.name, engine)
 
     def play(self, matches: Sequence[Match]) -> list[Result]:
-        return [
-            self._pool.supervisor.persist(partial(self._try, match, _Choices(match))) for match in matches
-        ]
+        results: list[Result] = []
+        try:
+            for match in matches:
+                results.append(self._pool.supervisor.persist(partial(self._try, match, _Choices(match))))
+        except MatchError as error:
+            error.among, error.played = matches, results
+            raise
+        return results
 
     def close(self) -> None:
         """Ends every engine process, for good. Any thread may call it; a `play` under way then raises."""

@@ -9,14 +9,22 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import AfterValidator, BeforeValidator, Field, StrictBool, StrictInt, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    PlainValidator,
+    StrictBool,
+    StrictInt,
+    StringConstraints,
+)
 
 from sparmate.base.errors import InputErrors, quote
 from sparmate.base.files import MEGABYTE, StrPath, read_text
 from sparmate.base.models import Model, key_fault, parse_toml, validate
 from sparmate.games.conformance import roster_faults
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
-from sparmate.games.protocol import GameInfo
+from sparmate.games.protocol import GameInfo, checked_players
 from sparmate.games.sources import digests, sources_of
 from sparmate.runs.journal import digest
 from sparmate.scripts.declare import RulesTable
@@ -60,6 +68,7 @@ class GameTable(Model):
     command: Annotated[list[Word], BeforeValidator(_words)]
     rules: RulesTable
     rival_rules: RulesTable | None = None
+    players: Annotated[int | tuple[int, int], PlainValidator(checked_players)] = 2
     maps: Names = ()
     bots: Names = ()
     scripts: ByName[str] = {}
@@ -122,6 +131,7 @@ def _info(table: GameTable, file: Path) -> GameInfo:
         name=table.name or (file.parent.name if file.stem == "game" else file.stem),
         rules=_rules("rules", table.rules),
         rival_rules=_rules("rival_rules", table.rival_rules) if table.rival_rules else None,
+        players=table.players,
         maps=table.maps or ("",),
         bots=table.bots,
         scripts=table.scripts,

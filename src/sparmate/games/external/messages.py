@@ -137,8 +137,9 @@ class Codec:
         found = _read(_Result, message, number)
         if "winner" not in message and found.ranks is None and found.scores is None:
             raise Fault('sent a result with no "winner", "ranks" or "scores"; for a draw, the winner is null')
-        tallies = found.players and [
-            self._tally("a" if seat == match.seat else "b", one) for seat, one in enumerate(found.players)
+        tallies = [
+            self._tally("a" if seat == match.seat else "b", one)
+            for seat, one in enumerate(found.players or ())
         ]
         more = {"cycles": found.cycles, "timed_out": found.timed_out, "mean_units": found.mean_units}
         winner = found.winner if "winner" in message else ...

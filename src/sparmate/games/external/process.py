@@ -21,6 +21,7 @@ import psutil
 
 from sparmate.base.errors import InputError, SparmateError, quote
 from sparmate.base.files import MEGABYTE, StrPath, parse_json
+from sparmate.games.protocol import MatchError
 
 log = logging.getLogger("sparmate.engine")
 
@@ -58,7 +59,7 @@ class Late(Fault):
     """The deadline passed."""
 
 
-class EngineError(SparmateError):
+class EngineError(MatchError):
     """An engine failed at every try. The message ends with its last words."""
 
 
@@ -228,7 +229,9 @@ class Supervisor:
                 self._check_open()  # then the fault was our own kill
                 if fault.lasting or tries == TRIES:
                     count = f" That was try {tries} of {TRIES}." if tries > 1 else ""
-                    raise EngineError(f"{self.name}: the engine {fault}.{count}{fault.epitaph}") from None
+                    raise EngineError(
+                        f"{self.name}: the engine {fault}.{count}{fault.epitaph}", fault.lasting
+                    ) from None
                 self._warn(fault)
 
     def close(self) -> None:

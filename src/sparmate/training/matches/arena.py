@@ -2,17 +2,22 @@
 
 import logging
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from sparmate.base.errors import SparmateError, in_range
+from sparmate.base.files import cache_folder
 from sparmate.base.progress import Progress, silent
 from sparmate.games.identity import game_identity
 from sparmate.games.protocol import Game, Match, Result
+from sparmate.games.seats import filled
 from sparmate.runs.executors import Executor, Threads, open_executor
 from sparmate.runs.journal import Journal, scratch_journal
 from sparmate.runs.packed import pack
+from sparmate.training.matches.failures import SEEDS, Failures, reseeded
+from sparmate.training.matches.playing import play_chunk
 from sparmate.training.matches.sample import Sample
 from sparmate.training.matches.stored import decode_result, match_key
 
@@ -31,6 +36,7 @@ class Arena:
     """Plays a game's matches. A policy needs a `key`, a string that is the same for policies that act alike.
 
     `task` and `total` are what `progress` is told. `watch` sees all matches with their results, in order.
+    Empty seats are filled with more of B. A match that fails is set aside, and played on another seed.
     """
 
     def __init__(
@@ -51,6 +57,7 @@ class Arena:
         self._journal = journal
         self._sample = Sample(journal) if journal and game.info.repeatable else None
         self._progress = progress
+        self.failures = Failures(game, cache_folder() / "failed", self._can_play)
 
     @property
     def left(self) -> int:
@@ -68,6 +75,8 @@ class Arena:
     def play(self, matches: Sequence[Match]) -> list[Result]:
         if len(matches) > self.left:
             raise OutOfMatches(f"{len(matches):,} matches do not fit in the {self.left:,} left of the budget")
+        if self.game.info.players != 2:
+            matches = [filled(self.game.info, match) for match in matches]
         results: list[Result] = []
         window = _WINDOW * self._executor.workers
         total = max(self.total, self.matches + len(matches))
@@ -79,8 +88,10 @@ class Arena:
         """Whether a sample of the journal's matches ends as it did. They do not count against the budget."""
 
         def play(matches: list[Match]) -> list[Result]:
-            played = self._executor.map(_play_chunk, self.game, [[match] for match in matches])
-            return [result for (result,) in played]
+            played = list(self._executor.map(play_chunk, self.game, [[match] for match in matches]))
+            if failure := next((one.failure for one in played if one.failure), ""):
+                raise SparmateError(failure)
+            return [one.results[0] for one in played]
 
         return self._sample is None or self._sample.holds(play, self._executor.workers)
 
@@ -92,25 +103,73 @@ class Arena:
         reused, end = sum(key in stored for key in keys) if stored else 0, self.matches + len(matches)
         self.reused += reused
         self.matches += reused
-        fresh_keys, fresh_matches = list(fresh), list(fresh.values())
-        size = max(1, min(self.game.info.batch, -(-len(fresh) // (self._executor.workers * _CHUNKS))))
-        places = [slice(first, first + size) for first in range(0, len(fresh), size)]
-        played = self._executor.map(_play_chunk, self.game, [fresh_matches[place] for place in places])
-        for place, outcomes in zip(places, played, strict=True):
-            if self._sample:
-                self._sample.offer(fresh_matches[place], outcomes)
-            if self._journal:
-                self._journal.add_packed(fresh_keys[place], pack(outcomes))
-            results.update(zip(fresh_keys[place], outcomes, strict=True))
-            self.matches += len(outcomes)
-            self._progress(self.task, self.matches, total)
-        if not places or self.matches < end:  # equal matches were played once
+        if stored:
+            self.failures.count += len([result for result in results.values() if result.failures])
+            for key, match in zip(keys, matches, strict=True):
+                if key in stored and not results[key].failures:
+                    self.failures.note_success(match)
+                    break
+        waiting, failures = list(fresh), Counter[bytes]()
+        while waiting:
+            waiting = self._play_once(waiting, fresh, failures, results, total)
+        if not fresh or self.matches < end:  # equal matches were played once
             self.matches = end
             self._progress(self.task, end, total)
         ordered = [results[key] for key in keys]
         if self.watch:
             self.watch(matches, ordered)
         return ordered
+
+    def _play_once(
+        self,
+        keys: list[bytes],
+        matches: Mapping[bytes, Match],
+        failures: Counter[bytes],
+        results: dict[bytes, Result],
+        total: int,
+    ) -> list[bytes]:
+        """Adds to `results`, and gives the keys that are left because a match failed."""
+        size = max(1, min(self.game.info.batch, -(-len(keys) // (self._executor.workers * _CHUNKS))))
+        chunks = [keys[first : first + size] for first in range(0, len(keys), size)]
+        tried = [
+            [reseeded(matches[key], failures[key]) if failures else matches[key] for key in chunk]
+            for chunk in chunks
+        ]
+        left: list[bytes] = []
+        for chunk, sent, played in zip(
+            chunks, tried, self._executor.map(play_chunk, self.game, tried), strict=True
+        ):
+            done = len(played.results)
+            if done:
+                results.update(self._keep(chunk[:done], sent[:done], played.results, failures))
+                self.matches += done
+            if played.failure:
+                key, *rest = chunk[done:]
+                stand_in, failures[key] = failures[key] > 0, failures[key] + 1
+                self.failures.note(
+                    sent[done], played.failure, stand_in=stand_in, tried=self.matches, planned=total
+                )
+                if failures[key] == SEEDS:  # not for the journal, so that a mended game plays it after all
+                    results[key] = Result(None, failures=SEEDS, played=False)
+                    self.matches += 1
+                left += rest if key in results else [key, *rest]
+            self._progress(self.task, self.matches, total)
+        return left
+
+    def _keep(
+        self, keys: list[bytes], matches: list[Match], results: list[Result], failures: Counter[bytes]
+    ) -> Iterable[tuple[bytes, Result]]:
+        self.failures.note_success(matches[-1])
+        if self._sample:
+            self._sample.offer(matches, results)
+        if failures:
+            results = [one._replace(failures=failures[key]) for key, one in zip(keys, results, strict=True)]
+        if self._journal:
+            self._journal.add_packed(keys, pack(results))
+        return zip(keys, results, strict=True)
+
+    def _can_play(self, match: Match) -> bool:
+        return not next(self._executor.map(play_chunk, self.game, [[match]])).failure
 
 
 @contextmanager
@@ -128,18 +187,9 @@ def open_arena(
             log.info("The game plays differently from when this command was stopped, so it starts again.")
             journal.clear()
         yield arena
+        arena.failures.report()
 
 
 def check_budget(budget: int | None, smallest: int) -> None:
     if budget is not None:
         in_range("the budget of matches", budget, smallest, LARGEST_BUDGET)
-
-
-def _play_chunk(game: Game, matches: list[Match]) -> list[Result]:
-    results = list(game.play(matches) or ())
-    if len(results) != len(matches) or not all(isinstance(r, Result) for r in results):
-        raise SparmateError(f"{game.info.name}: `play` must give one Result for each match, in order")
-    for result in results:
-        if result.winner not in ("a", "b", None):
-            raise SparmateError(f'{game.info.name}: a winner is "a", "b" or None, not {result.winner!r}')
-    return results

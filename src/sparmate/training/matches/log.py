@@ -11,11 +11,13 @@ from sparmate.adapt.fitness import score
 from sparmate.base.files import StrPath, replacing
 from sparmate.games.protocol import Match, Result, Side
 from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.failures import reseeded
 from sparmate.training.matches.outcomes import outcome_of
 from sparmate.training.matches.stored import side_id, spelt
 from sparmate.training.rivals import Rival
 
 COLUMNS = "match,stage,seed,seat,map,a,b,outcome,score_a,score_b,cycles,timed_out,script_a,script_b"
+SEAT_COLUMNS = ",players,rank"  # of a game for more than two
 
 _LEVEL = 4  # half the time of gzip's usual 6, for a tenth more bytes
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
@@ -28,7 +30,7 @@ def logging_matches(arena: Arena, path: StrPath, rivals: Sequence[Rival]) -> Ite
     The csv module looks at each letter of each script again in every row, which takes four times as long.
     """
     names = {side_id(rival.side): _cell(rival.name.removesuffix(f"@{rival.map}")) for rival in rivals}
-    numbers = count(1)
+    numbers, several = count(1), arena.game.info.seats[-1] > 2
 
     def cells(side: Side) -> tuple[str, str]:
         """Its name, and its script."""
@@ -41,15 +43,18 @@ def logging_matches(arena: Arena, path: StrPath, rivals: Sequence[Rival]) -> Ite
         stage, rows = arena.task.lower(), []
         for match, result in zip(matches, results, strict=True):
             (a, script_a), (b, script_b) = cells(match.a), cells(match.b)
+            seats = f",{len(match.sides)},{result.ranks[0] if result.ranks else ''}" if several else ""
+            outcome = outcome_of(result) if result.played else "set aside"
+            seed = reseeded(match, result.failures).seed if result.failures and result.played else match.seed
             rows.append(
-                f"{next(numbers)},{stage},{match.seed},{match.seat},{_cell(match.map)},{a},{b},"
-                f"{outcome_of(result)},{score(*result.a.points):.2f},{score(*result.b.points):.2f},"
-                f"{result.cycles},{int(result.timed_out)},{script_a},{script_b}\n"
+                f"{next(numbers)},{stage},{seed},{match.seat},{_cell(match.map)},{a},{b},"
+                f"{outcome},{score(*result.a.points):.2f},{score(*result.b.points):.2f},"
+                f"{result.cycles},{int(result.timed_out)},{script_a},{script_b}{seats}\n"
             )
         packed.write("".join(rows).encode(errors="replace"))
 
     with replacing(path) as file, gzip.GzipFile("", "wb", _LEVEL, file, mtime=0) as packed:
-        packed.write(f"{COLUMNS}\n".encode())
+        packed.write(f"{COLUMNS}{SEAT_COLUMNS if several else ''}\n".encode())
         arena.watch = write
         try:
             yield

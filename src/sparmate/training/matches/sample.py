@@ -57,7 +57,7 @@ class Sample:
             try:
                 data, outcome = entry
                 match = _decode(data)
-            except (TypeError, ValueError, AttributeError):
+            except (TypeError, KeyError, ValueError, AttributeError):
                 cause = "a row is damaged; move this file away, and its matches are played again"
                 raise InputError(cause, self._journal.path) from None
             groups[_group(match)].append((match, outcome))
@@ -75,17 +75,18 @@ def _outcome(result: Result) -> str:
 
 def _encode(match: Match) -> dict[str, Any] | None:
     """None for a match with a policy, which cannot be stored."""
-    data = match._asdict()
-    for name in "ab":
-        if not isinstance(side := data[name], tuple | Bot):
-            return None
-        data[name] = side.name if isinstance(side, Bot) else spelt(side).text.splitlines()
-    return data
+    sides = [match.a, match.b, *(match.others or ())]
+    texts = [
+        side.name if isinstance(side, Bot) else spelt(side).text.splitlines()
+        for side in sides
+        if isinstance(side, tuple | Bot)
+    ]
+    if len(texts) < len(sides):
+        return None
+    return match._asdict() | {"a": texts[0], "b": texts[1], "others": texts[2:]}
 
 
 def _decode(data: dict[str, Any]) -> Match:
-    sides: dict[str, Any] = {
-        name: Bot(data[name]) if isinstance(data[name], str) else tuple(map(split_line, data[name]))
-        for name in "ab"
-    }
-    return Match(**data | sides)
+    texts = [data["a"], data["b"], *data["others"]]
+    a, b, *others = (Bot(text) if isinstance(text, str) else tuple(map(split_line, text)) for text in texts)
+    return Match(**data)._replace(a=a, b=b, others=tuple(others))

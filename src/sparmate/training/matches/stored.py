@@ -42,12 +42,13 @@ def side_id(side: Side) -> str:
 
 def match_key(match: Match) -> bytes:
     asks = "+" * match.detail + "*" * match.observe
-    return packed_key(f"{side_id(match.a)} {side_id(match.b)} {match.seed} {match.seat}{asks} {match.map}")
+    rivals = " ".join(map(side_id, (match.b, *match.others))) if match.others else side_id(match.b)
+    return packed_key(f"{side_id(match.a)} {rivals} {match.seed} {match.seat}{asks} {match.map}")
 
 
 def decode_result(data: list[Any]) -> Result:
-    winner, a, b, *rest = data
-    return Result(winner, _decode_tally(*a), _decode_tally(*b), *rest)
+    winner, a, b, cycles, timed_out, units, ranks, *rest = data
+    return Result(winner, _decode_tally(*a), _decode_tally(*b), cycles, timed_out, units, tuple(ranks), *rest)
 
 
 def _decode_tally(
