@@ -63,6 +63,8 @@ def play(match):
         Path(f"{child.pid}.child").touch()
     if FAULT in ("crash", "orphan") or (FAULT == "no-cave" and match["map"] == "cave"):
         sys.exit("out of mana")
+    if FAULT == "unlucky" and match["seed"] == 13:
+        sys.exit("out of mana")
     if FAULT == "tires" and match["id"] > 50 and "RESTED" not in os.environ:
         sys.exit("out of mana")
     if FAULT == "aborts":

@@ -7,6 +7,7 @@ import sparmate
 from sparmate.base.errors import SparmateError
 from sparmate.games.protocol import Match
 from sparmate.scripts.genes import setting
+from sparmate.training.league.payoffs import PayoffTable
 from sparmate.training.matches.arena import Arena
 
 ROCK, PAPER, SCISSORS = ((setting("hand", hand),) for hand in ("rock", "paper", "scissors"))
@@ -46,6 +47,14 @@ def test_a_script_that_always_breaks_the_game_loses_nothing():
     results = arena.play([Match(a, ROCK, seed=seed) for a in (SCISSORS, PAPER) for seed in range(8)])
     assert [(result.winner, result.played) for result in results[:8]] == [(None, False)] * 8
     assert all(result.played for result in results[8:])
+
+
+def test_such_a_script_leaves_the_league():
+    table = PayoffTable(Arena(Failing(lambda match: SCISSORS in match.sides)), [""], [], 0, mirrored=True)
+    for script in (ROCK, SCISSORS, PAPER):
+        table.add(script, "a")
+    table.play([(row, column, 2) for row in range(3) for column in range(3)], 99)
+    assert table.standings().scripts == (ROCK, PAPER)
 
 
 @pytest.mark.parametrize(

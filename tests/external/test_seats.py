@@ -4,6 +4,7 @@ import json
 from collections import Counter
 from random import Random
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,6 +17,7 @@ from sparmate.games.external.process import Fault
 from sparmate.games.protocol import Bot, GameInfo, Match, Points
 from sparmate.scripts.declare import Phase, phases
 from sparmate.scripts.genes import setting
+from sparmate.training.league.payoffs import PayoffTable
 from sparmate.training.matches.arena import Arena
 
 RULES = phases([Phase(name="race", numbers={"pace": (0, 20)}, defaults={"pace": 5})])
@@ -92,6 +94,14 @@ def test_an_arena_fills_every_size_of_table_and_moves_a_through_every_seat():
     assert seen == pytest.approx({(n, seat): 600 / n for n in (2, 3, 4) for seat in range(n)}, rel=0.2)
     won = sum(result.winner == "a" for result in results) / len(results)
     assert won == pytest.approx(arena.game.info.even_share, abs=0.03)
+
+
+def test_in_a_league_for_four_a_half_still_means_equals():
+    table = PayoffTable(Arena(Race()), [""], [], 0, mirrored=True)
+    for script in ((), (setting("pace", 5),), (setting("pace", 13),)):
+        table.add(script, "a")
+    table.play([(row, column, 1000) for row in range(3) for column in range(3)], 9999)
+    assert table.chances() == pytest.approx(np.array([[0.5, 0.5, 0], [0.5, 0.5, 0], [1, 1, 0.5]]), abs=0.07)
 
 
 def test_match_seats_the_named_sides_in_turn():

@@ -68,9 +68,8 @@ def command(
             row.append(" ".join(map(str, one.by_seat(ranks_of(one, result)))))
     print_table(head, rows)
     draws = f", with {played.wins(None):,} drawn" if played.wins(None) else ""
-    print(
-        f"{names['a']} won {played.wins('a'):,} of {len(played.games):,} and {names['b']} won {played.wins('b'):,}{draws}."
-    )
+    ours = f"{names['a']} won {played.wins('a'):,} of {len(played.games):,}"
+    print(f"{ours} and {names['b']} won {played.wins('b'):,}{draws}.")
     for index, name in enumerate(played.names[1:] if others else (), 1):
         ranks = [ranks_of(one, result) for one, result in played.games]
         print(f"  {name} won {len([one for one in ranks if one[index] == one.count(1) == 1]):,}.")

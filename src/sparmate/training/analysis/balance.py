@@ -9,7 +9,7 @@ from sparmate.scripts.genes import Script
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.league.equilibrium import Floats, solve
 from sparmate.training.league.standings import Standings
-from sparmate.training.matches.outcomes import army_ordered, shares_of
+from sparmate.training.matches.outcomes import against_one, army_ordered, shares_of
 
 _OWNS_THE_MIX = 0.9
 _NO_ANSWER = 0.35  # a `Dominant.best_other` below this
@@ -35,16 +35,17 @@ class Balance(NamedTuple):
 
 
 def judge_balance(standings: Standings, rules: Rules) -> Balance:
-    """A winner wins half its league games, or is in the mix.
+    """A winner wins its share of league games, or is in the mix.
 
     Two strategies are of one kind if they have the same main unit and first attack within a factor of two.
     """
-    points = standings.wins + standings.draws / 2
-    winners = (2 * points.sum(axis=1) >= standings.games.sum(axis=1)) | (standings.mix > 0)
+    even = standings.even_share
+    points = standings.wins + standings.draws * even
+    winners = (points.sum(axis=1) >= even * standings.games.sum(axis=1)) | (standings.mix > 0)
     made = [habits.made for habits, won in zip(standings.habits, winners, strict=True) if won]
     names = [name for word in (ATTACK, "research") if word in rules.verbs for name in rules.verbs[word].names]
     unused = [name for name in names if any(made) and all(one.get(name, 0) < _USED for one in made)]
-    chances = np.where(standings.games > 0, points / np.maximum(standings.games, 1), 0.5)
+    chances = np.where(standings.games > 0, against_one(points / np.maximum(standings.games, 1), even), 0.5)
     return Balance(_kinds(standings), unused, _dominant(standings, chances))
 
 

@@ -15,7 +15,7 @@ from sparmate.training.league.naming import describe, names_of
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.habits import Habits
-from sparmate.training.matches.outcomes import Faction, fitness_of, outcome_of
+from sparmate.training.matches.outcomes import Faction, against_one, fitness_of, outcome_of
 from sparmate.training.rivals import Rival
 
 GAMES, WINS, DRAWS, FITNESS = range(4)
@@ -60,9 +60,12 @@ class PayoffTable:
                 players.remove(player)
 
     def chances(self, faction: Faction = "a") -> Floats:
-        """Each of a faction's players' chance against each of the other's. Few games stay near a half."""
-        cells = self.cells
-        chances = _chance(cells[..., WINS] + cells[..., DRAWS] / 2, cells[..., GAMES])
+        """Each of a faction's players' chance against each of the other's. Few games stay near a half.
+
+        With more than two seats, a half still means that the two are equals.
+        """
+        cells, even = self.cells, self.info.even_share
+        chances = _chance(cells[..., WINS] + cells[..., DRAWS] * even, cells[..., GAMES], even)
         return chances if faction == "a" else 1 - chances.T
 
     def mixes(self) -> tuple[Floats, Floats]:
@@ -77,15 +80,22 @@ class PayoffTable:
         matches: list[Match] = []
         for row, column, games in wanted:
             ours, theirs = self.rows[row], self.columns[column]
-            mirror = (row_of[theirs], column_of[ours]) if theirs in row_of and ours in column_of else None
+            # One among three of another is not that other among three of the one.
+            turns_round = self.info.seats[-1] == 2 and theirs in row_of and ours in column_of
+            mirror = (row_of[theirs], column_of[ours]) if turns_round else None
             while ours is not theirs and planned[row, column] < games and len(matches) < most:
                 matches.append(self._match(ours, theirs, int(planned[row, column])))
                 fixtures.append((row, column, mirror))
                 planned[row, column] += 1
                 if mirror:
                     planned[mirror] += 1
+        failing = []
         for fixture, match, result in zip(fixtures, matches, self._arena.play(matches), strict=True):
-            self._record(*fixture, match, result)
+            if result.played:
+                self._record(*fixture, match, result)
+            else:
+                failing += [self.rows[fixture[0]], self.columns[fixture[1]]]
+        self._drop_unplayable(failing)
         return len(matches)
 
     def standings(self) -> Standings:
@@ -111,6 +121,7 @@ class PayoffTable:
             rival_mix=rival_mix,
             abouts=tuple(describe(one.script, habits[one], one.rules, self.info) for one in self.rows),
             blind=self._blind,
+            even_share=self.info.even_share,
         )
 
     def play_blind(self, most: int) -> None:
@@ -131,7 +142,18 @@ class PayoffTable:
         ]
         success = [SUCCESS[outcome_of(result)] for result in self._arena.play(matches)]
         for cell, first, second in zip(cells, success[::2], success[1::2], strict=True):
-            self._blind[cell] = _chance(first + second, 2)
+            self._blind[cell] = _chance(first + second, 2, self.info.even_share)
+
+    def _drop_unplayable(self, failing: Sequence[Member]) -> None:
+        """A script that breaks the game in all its matches would pass for everybody's equal."""
+        for player in dict.fromkeys(failing):
+            for players, games in (
+                (self.rows, self.cells[..., GAMES]),
+                (self.columns, self.cells[..., GAMES].T),
+            ):
+                if player in players and not games[players.index(player)].any() and games.any():
+                    self.remove(player)
+                    break
 
     def _names(self, habits: Mapping[Member, Habits]) -> dict[Member, str]:
         """Where scripts would share a name, the strongest has it plain."""
@@ -168,5 +190,5 @@ class PayoffTable:
         self.columns[column].note(Witness(match, result, "b"))
 
 
-def _chance(won: Floats | float, games: Floats | float) -> Floats:
-    return np.asarray((won + 0.25) / (games + 0.5))
+def _chance(won: Floats | float, games: Floats | float, even_share: float) -> Floats:
+    return np.asarray(against_one((won + even_share / 2) / (games + 0.5), even_share))

@@ -30,3 +30,6 @@ class Standings:
     blind: NDArray[np.float64] | None = (
         None  # the share won by each opening alone; NaN where it has not played
     )
+    even_share: float = (
+        0.5  # of its games, what a script wins against its equals; less with more than two seats
+    )

@@ -57,6 +57,7 @@ class Arena:
         self._journal = journal
         self._sample = Sample(journal) if journal and game.info.repeatable else None
         self._progress = progress
+        self._unplayable: dict[bytes, Result] = {}  # not for the journal: a mended game may play them
         self.failures = Failures(game, cache_folder() / "failed", self._can_play)
 
     @property
@@ -99,7 +100,6 @@ class Arena:
         keys = list(map(match_key, matches))
         stored = self._journal.get_packed(keys) if self._journal else {}
         results = {key: decode_result(data) for key, data in stored.items()}
-        fresh = {key: match for key, match in zip(keys, matches, strict=True) if key not in stored}
         reused, end = sum(key in stored for key in keys) if stored else 0, self.matches + len(matches)
         self.reused += reused
         self.matches += reused
@@ -109,6 +109,8 @@ class Arena:
                 if key in stored and not results[key].failures:
                     self.failures.note_success(match)
                     break
+        results |= self._unplayable
+        fresh = {key: match for key, match in zip(keys, matches, strict=True) if key not in results}
         waiting, failures = list(fresh), Counter[bytes]()
         while waiting:
             waiting = self._play_once(waiting, fresh, failures, results, total)
@@ -149,8 +151,8 @@ class Arena:
                 self.failures.note(
                     sent[done], played.failure, stand_in=stand_in, tried=self.matches, planned=total
                 )
-                if failures[key] == SEEDS:  # not for the journal, so that a mended game plays it after all
-                    results[key] = Result(None, failures=SEEDS, played=False)
+                if failures[key] == SEEDS:
+                    results[key] = self._unplayable[key] = Result(None, failures=SEEDS, played=False)
                     self.matches += 1
                 left += rest if key in results else [key, *rest]
             self._progress(self.task, self.matches, total)
