@@ -28,6 +28,7 @@ from sparmate.adapt.core.calls import (
     give_reward,
     options_in,
     play_tactic,
+    reactions_in,
     read_observation,
     read_scores,
     reward_lesson,
@@ -45,9 +46,11 @@ from sparmate.adapt.opponent_file import format_opponent, parse_opponent
 from sparmate.adapt.profile import GameState, Pick, Profile, Scores, format_profile, parse_profile
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath, read_text, write_file
-from sparmate.scripts.genes import Genes, split_gene
+from sparmate.scripts.genes import Genes, Reaction, split_gene
+from sparmate.scripts.reactions import split_reaction
 
 _gene = lru_cache(maxsize=4096)(split_gene)
+_reaction = lru_cache(maxsize=4096)(split_reaction)
 
 
 class Choice(NamedTuple):
@@ -147,7 +150,7 @@ class Runtime:
         if self.learner or self.method == "paper":
             return dict(zip(known.ids, known.memory.get("weight", ()), strict=False))
         weights: dict[str, float] = {}
-        for plan, chance in zip(self.data.plans, plan_chances(self.data, known, map), strict=True):
+        for plan, chance in zip(self.data.plans, plan_chances(self.data, known, map, True), strict=True):
             for tactic in (self.data.tactics[row].id for row in plan.chain.values()):
                 weights[tactic] = max(weights.get(tactic, 0.0), 100 * min(chance, 1.0))
         return weights
@@ -174,6 +177,14 @@ class Session:
         else:
             choice = choose_tactic(self._data, state, _plain(observation), _plain(scores))
         return Choice(choice.tactic, _genes(choice.genes), choice.next or None)
+
+    def expect_reactions(self) -> None:
+        """For a game that calls `choose` and runs `reactions` itself: plans then count at their whole strength."""
+        game_of(self._data).sees = True
+
+    def reactions(self) -> tuple[Reaction, ...]:
+        """Those of the game's first plan; none before the first choice."""
+        return tuple(_reaction(line.text) for line in reactions_in(self.runtime.data, game_of(self._data)))
 
     def reward(self, value: float) -> None:
         """Judges, in mid-game, the choices made since the last reward: from 0 (bad) to 1 (good).
@@ -221,7 +232,11 @@ class Session:
         if not (options := [self.runtime.opponent.tactics[tactic.row] for tactic in options_in(known, seen)]):
             return fallback_of(known)
         chosen = learner.choose(self.profile, game, options, observation or {})
-        return play_tactic(game, data.tactics[data.tactic_rows[chosen.id]], entry)
+        tactic = data.tactics[data.tactic_rows[chosen.id]]
+        if not game.lead:  # it chooses no plan, so the first that has its tactic lends the reactions
+            holders = (data.plans[row] for row in known.plans)
+            game.lead = next((plan.id for plan in holders if plan.chain[state] == tactic.row), "")
+        return play_tactic(game, tactic, entry)
 
     def _teach(self, learner: Learner, game: GameState, lesson: Lesson) -> None:
         if not game.frozen:

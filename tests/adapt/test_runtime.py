@@ -238,7 +238,7 @@ def test_spelling_does_not_change_a_tactics_id(data, load):
         ({"genes": ["attack 4 soldier"]}, r"genes\[0\]: cannot read", "4 soldier"),
         ({"genes": ["build mill", "workers 3"]}, "must be the last gene", "workers 3"),
         ({"genes": "workers 3"}, "should be a list", "workers 3"),
-        ({"genes": []}, "at least one gene", '"genes": []'),
+        ({"genes": ["when x > 1: hold"]}, "belongs to a plan", "when x"),
         ({"genes": ["workers 10", "build mill"]}, "same genes", "{"),
         ({"weight": float("nan")}, "from 25 to 4000, not NaN", "NaN"),
         ({"pin": "yes"}, "true or false", "yes"),

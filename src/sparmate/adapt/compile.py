@@ -8,6 +8,7 @@ from sparmate.adapt.core.difficulty import HOPED_MARGIN
 from sparmate.adapt.opponent import INITIAL_WEIGHT, MethodName, Opponent, Plan, Tactic, content_id
 from sparmate.base.files import stamp
 from sparmate.scripts.genes import Gene, Reaction, split_gene
+from sparmate.scripts.reactions import split_reaction
 
 Data = dict[str, Any]
 
@@ -44,6 +45,8 @@ def compile_opponent(
     ]
     genes = [gene_data(read(line)) for line in pool]
     plans = distinct_plans(opponent)
+    reactions = list(dict.fromkeys(line for plan, _ in plans.values() for line in plan.reactions))
+    places = {line: place for place, line in enumerate(reactions)}
     rows = {tactic.id: row for row, tactic in enumerate(opponent.tactics)}
     maps = dict.fromkeys(["", *(name for plan, _ in plans.values() for name in plan.on_map)])
     return stamp("export", EXPORT_VERSION) | {
@@ -51,6 +54,7 @@ def compile_opponent(
         "words": sorted({opponent.start, *(gene["verb"] for gene in genes)}),
         "start": opponent.start,
         "genes": genes,
+        "reactions": [reaction_data(split_reaction(line)) for line in reactions],
         "states": states,
         "tactics": tactics,
         "plans": [
@@ -58,13 +62,12 @@ def compile_opponent(
                 "id": key,
                 "tactics": [rows[t.id] for t in chain],
                 "rush": plan.rush,
+                "reactions": [places[line] for line in plan.reactions],
                 "traits": list(plan.traits),
             }
             for key, (plan, chain) in plans.items()
         ],
-        "priors": [
-            {"map": name, "chances": [_prior(*plan, name) for plan in plans.values()]} for name in maps
-        ],
+        "priors": [_priors(plans.values(), name) for name in maps],
         "trust": opponent.trust,
         "layout": _paper_layout(opponent) if (method or opponent.method) == "paper" else _layout(list(plans)),
     }
@@ -74,7 +77,9 @@ def distinct_plans(opponent: Opponent) -> dict[str, tuple[Plan, Sequence[Tactic]
     """Each plan and its tactics, by id. A tactic outside all plans counts as a plan of its own."""
     chains = [(opponent.plans[name], chain) for name, chain in opponent.chains.items()]
     chains += [(Plan(), (tactic,)) for tactic in opponent.tactics if not tactic.plans]
-    return {content_id(sorted(t.id for t in chain)): (plan, chain) for plan, chain in chains}
+    return {
+        content_id([*sorted(t.id for t in chain), *plan.reactions]): (plan, chain) for plan, chain in chains
+    }
 
 
 def fallback_after(opponent: Opponent, state: str, played: tuple[str, ...] = ()) -> tuple[str, ...]:
@@ -114,8 +119,15 @@ def _tactic(opponent: Opponent, tactic: Tactic) -> Data:
     }
 
 
-def _prior(plan: Plan, chain: Sequence[Tactic], map_name: str) -> float:
+def _priors(plans: Iterable[tuple[Plan, Sequence[Tactic]]], map_name: str) -> Data:
+    seeing, blind = ([_prior(*plan, map_name, blind) for plan in plans] for blind in (False, True))
+    return {"map": map_name, "seeing": seeing, "blind": blind}
+
+
+def _prior(plan: Plan, chain: Sequence[Tactic], map_name: str, blind: bool) -> float:
     chance = plan.on_map.get(map_name, plan.strength)
+    if blind and plan.blind is not None:
+        chance = min(max(chance + plan.blind - plan.strength, 0.0), 1.0)
     for tactic in chain:  # a designer's weight scales the odds
         chance = chance * tactic.weight / (chance * tactic.weight + (1 - chance) * INITIAL_WEIGHT)
     return chance

@@ -47,6 +47,8 @@ class Plan:
     strength: float = 0.5  # its chance to win against a player of whom nothing is known
     on_map: Mapping[str, float] = field(default_factory=dict)  # that chance, where the map is known
     rush: bool = False  # whether it attacks early, which the easy level avoids
+    reactions: tuple[str, ...] = ()  # script lines
+    blind: float | None = None  # the strength of its opening alone, where its reactions make that differ
     traits: tuple[float, ...] = ()  # plans whose traits point the same way beat the same rivals
 
 
@@ -62,6 +64,7 @@ class Opponent:
     trust: float = USUAL_TRUST  # the games that a plan's strength is worth; more where luck decides more
     game: Mapping[str, Any] = field(default_factory=dict)  # opaque here; empty if it was not trained
     maps: tuple[str, ...] = ()
+    runner: Mapping[str, Any] = field(default_factory=dict)  # what `look` needs to know of the game's rules
 
     @property
     def start(self) -> str:
@@ -81,6 +84,14 @@ class Opponent:
                 chains[name].append(tactic)
         return {name: tuple(chain) for name, chain in chains.items() if chain}
 
+    def script(self, plan: str) -> tuple[str, ...]:
+        """The lines of a plan: its opening, state by state, and then its reactions."""
+        chain, state, lines = {tactic.state: tactic for tactic in self.chains[plan]}, self.start, list[str]()
+        while tactic := chain.pop(state, None):
+            lines += tactic.genes
+            state = self.after(tactic) or state
+        return (*lines, *self.plans[plan].reactions)
+
     def after(self, tactic: Tactic) -> str | None:
         """The state that a tactic leads to, or None if it stays."""
-        return self.exits.get(tactic.state, {}).get(tactic.genes[-1])
+        return self.exits.get(tactic.state, {}).get(tactic.genes[-1]) if tactic.genes else None

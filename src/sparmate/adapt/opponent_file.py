@@ -19,14 +19,19 @@ from sparmate.adapt.opponent import (
 )
 from sparmate.base.errors import InputError, quote
 from sparmate.base.files import check_stamp, parse_json, stamp
+from sparmate.scripts.genes import MAX_REACTIONS
+from sparmate.scripts.reactions import is_reaction, split_reaction
 
-VERSION = 1
+VERSION = 2  # version 1 lacks some keys, and is otherwise the same
 MAX_ITEMS = 10_000  # tactics in a state, plans, and the items of any other list
 MAX_TRAITS = 32
 MAX_COUNT = 1e15
 
 ReadGene = Callable[[str, str], str]
 """Given a state and a line, returns the gene in its usual spelling, or raises `InputError`."""
+
+ReadReaction = Callable[[str], str]
+"""The same for a reaction, which belongs to no state."""
 
 _KEYS = (
     "format",
@@ -39,6 +44,7 @@ _KEYS = (
     "plans",
     "fallbacks",
     "exits",
+    "runner",
     "game",
 )
 _TACTIC_KEYS = ("name", "genes", "weight", "pin", "ban", "when", "plans")
@@ -46,7 +52,7 @@ _PLAN_KEYS = tuple(field.name for field in fields(Plan))
 
 
 def format_opponent(opponent: Opponent) -> str:
-    """The file's text: a gene a line, and a line for each plan. Keys at their default are left out."""
+    """The file's text: a line for each gene, reaction and plan. Keys at their default are left out."""
 
     def block(rows: list[str], depth: int, brackets: str = "{}") -> str:
         inner = ",\n".join("  " * (depth + 1) + row for row in rows)
@@ -62,15 +68,22 @@ def format_opponent(opponent: Opponent) -> str:
         genes = block([json.dumps(gene) for gene in tactic.genes], 4, "[]")
         return block([f'"genes": {genes}', *pairs(shown)], 3)
 
+    def plan_block(plan: Plan) -> str:
+        shown = _changed(plan, Plan())
+        if not shown.pop("reactions", None):
+            return json.dumps(shown, allow_nan=False)
+        reactions = block([json.dumps(line) for line in plan.reactions], 3, "[]")
+        return block([*filter(None, [", ".join(pairs(shown))]), f'"reactions": {reactions}'], 2)
+
     states = [
         f"{json.dumps(state)}: {block([tactic_block(tactic) for tactic in known], 2, '[]')}"
         for state, known in opponent.states.items()
     ]
-    plans = {name: _changed(plan, Plan()) for name, plan in opponent.plans.items()}
+    plans = [f"{json.dumps(name)}: {plan_block(plan)}" for name, plan in opponent.plans.items()]
     tables: dict[str, Mapping[str, Any]] = {
-        "plans": plans,
         "fallbacks": opponent.fallbacks,
         "exits": opponent.exits,
+        "runner": opponent.runner,
         "game": opponent.game,
     }
     rows = pairs(
@@ -78,6 +91,8 @@ def format_opponent(opponent: Opponent) -> str:
         | {key: getattr(opponent, key) for key in ("method", "maps", "trust", "start")}
     )
     rows.append(f'"states": {block(states, 1)}')
+    if plans:
+        rows.append(f'"plans": {block(plans, 1)}')
     rows += [f'"{name}": {block(pairs(table), 1)}' for name, table in tables.items() if table]
     return block(rows, 0) + "\n"
 
@@ -88,7 +103,11 @@ def _changed(item: Tactic | Plan, plain: Tactic | Plan) -> dict[str, Any]:
 
 
 def parse_opponent(
-    text: str, read_gene: ReadGene, place: object = None, exits: Exits | None = None
+    text: str,
+    read_gene: ReadGene,
+    place: object = None,
+    exits: Exits | None = None,
+    read_reaction: ReadReaction = lambda line: str(split_reaction(line)),
 ) -> Opponent:
     """The opponent in a file's text, with a game's own `exits` if given. A fault names its line and key."""
     data = check_stamp(parse_json(text, place), "opponent", VERSION, place)
@@ -110,7 +129,7 @@ def parse_opponent(
         for state, entry in by_state("exits").items()
     }
     exits = stored if exits is None else exits
-    plans = {name: _plan(entry) for name, entry in table("plans").items()}
+    plans = {name: _plan(entry, read_reaction) for name, entry in table("plans").items()}
     reader = _TacticReader(read_gene, exits, plans)
     method = top["method"].one_of(get_args(MethodName), "method") if "method" in top else "default"
     opponent = Opponent(
@@ -122,21 +141,39 @@ def parse_opponent(
         trust=top["trust"].number(MIN_TRUST, MAX_TRUST) if "trust" in top else USUAL_TRUST,
         game={name: entry.value for name, entry in table("game").items()},
         maps=tuple(item.text() for item in top["maps"].items(MAX_ITEMS)) if "maps" in top else (),
+        runner={name: entry.value for name, entry in table("runner").items()},
     )
     if not known or all(tactic.ban for tactic in opponent.states[opponent.start]):
         raise top["states"].fault("the first state needs a tactic that is not banned")
     return opponent
 
 
-def _plan(entry: Field) -> Plan:
+def _plan(entry: Field, read_reaction: ReadReaction) -> Plan:
     readers: dict[str, Callable[[Field], Any]] = {
         "about": Field.text,
         "strength": lambda field: field.number(0, 1),
         "on_map": lambda field: {name: chance.number(0, 1) for name, chance in field.table().items()},
         "rush": Field.flag,
+        "reactions": lambda field: _reactions(field, read_reaction),
+        "blind": lambda field: field.number(0, 1),
         "traits": lambda field: tuple(field.numbers(-1, 1, MAX_TRAITS)),
     }
     return Plan(**{name: readers[name](field) for name, field in entry.record(_PLAN_KEYS).items()})
+
+
+def _reactions(entry: Field, read_reaction: ReadReaction) -> tuple[str, ...]:
+    lines = []
+    for item in entry.items(MAX_REACTIONS):
+        if line := _uncommented(item):
+            try:
+                lines.append(read_reaction(line))
+            except InputError as error:
+                raise item.fault(error.cause) from None
+    return tuple(lines)
+
+
+def _uncommented(item: Field) -> str:
+    return item.text().partition("#")[0].strip()
 
 
 class _TacticReader:
@@ -161,8 +198,10 @@ class _TacticReader:
     def genes(self, state: str, entry: Field) -> tuple[str, ...]:
         genes: list[str] = []
         for item in entry.items(MAX_ITEMS):
-            if not (line := item.text().partition("#")[0].strip()):
+            if not (line := _uncommented(item)):
                 continue
+            if is_reaction(line) and ":" in line:
+                raise item.fault('a reaction belongs to a plan; move it to that plan\'s "reactions"')
             if genes and (following := self._exits.get(state, {}).get(genes[-1])):
                 cause = f"{quote(genes[-1])} leads to state {quote(following)}, so it must be the last gene"
                 raise item.fault(f"{cause}; move what follows it to a tactic of that state")
@@ -170,8 +209,6 @@ class _TacticReader:
                 genes.append(self._read_gene(state, line))
             except InputError as error:
                 raise item.fault(error.cause) from None
-        if not genes:
-            raise entry.fault("give at least one gene")
         return tuple(genes)
 
     def _tactic(self, state: str, entry: Field) -> Tactic:

@@ -19,7 +19,7 @@ from sparmate.adapt.core.host import (
     lower,
     quoted,
 )
-from sparmate.adapt.core.lines import GeneData
+from sparmate.adapt.core.lines import GeneData, ReactionData
 from sparmate.adapt.core.plans import choose_by_plan, learn_plans
 from sparmate.adapt.core.profiles import (
     MAX_PICKS,
@@ -200,6 +200,14 @@ def play_tactic(game: GameData, tactic: TacticData, scores: list[float]) -> Choi
     for gene in tactic.closing:
         genes.append(gene)
     return ChoiceData(tactic.id, genes, tactic.next)
+
+
+def reactions_in(opponent: OpponentData, game: GameData) -> list[ReactionData]:
+    """Those of the game's first plan, whatever tactics follow."""
+    if game.lead in opponent.plan_rows:
+        return opponent.plans[opponent.plan_rows[game.lead]].reactions
+    none: list[ReactionData] = []
+    return none
 
 
 def give_reward(session: SessionData, value: Json) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sparmate.adapt.core.host import Json, fail, json_get, json_kind
-from sparmate.adapt.core.lines import GeneData, load_gene
+from sparmate.adapt.core.lines import GeneData, ReactionData, load_gene, load_reaction
 from sparmate.adapt.core.values import (
     flag_at,
     items_at,
@@ -47,6 +47,7 @@ class PlanData:
     states: list[str]
     chain: dict[str, int]  # for each of those, the row of its tactic
     rush: bool
+    reactions: list[ReactionData]
     traits: list[float]
 
 
@@ -72,6 +73,7 @@ class OpponentData:
     tactic_rows: dict[str, int]  # by id
     plan_rows: dict[str, int]
     priors: dict[str, list[float]]  # each plan's chance, by map; "" serves every other map
+    blind_priors: dict[str, list[float]]  # the same for its opening alone
     trust: float
     layout: Layout
 
@@ -101,17 +103,22 @@ def load_opponent(data: Json) -> OpponentData:
         tactic_rows[tactic.id] = tactic.row
         tactics.append(tactic)
         states[tactic.state].tactics.append(tactic)
+    reactions: list[ReactionData] = []
+    for reaction in items_at(data, "reactions"):
+        reactions.append(load_reaction(reaction))
     plan_rows: dict[str, int] = {}
     plans: list[PlanData] = []
     for plan_data in items_at(data, "plans"):
-        plan = load_plan(plan_data, tactics)
+        plan = load_plan(plan_data, tactics, reactions)
         plan_rows[plan.id] = len(plans)
         for passed in plan.states:
             states[passed].plans.append(len(plans))
         plans.append(plan)
     priors: dict[str, list[float]] = {}
+    blind_priors: dict[str, list[float]] = {}
     for prior in items_at(data, "priors"):
-        priors[text_at(prior, "map")] = numbers_at(prior, "chances")
+        priors[text_at(prior, "map")] = numbers_at(prior, "seeing")
+        blind_priors[text_at(prior, "map")] = numbers_at(prior, "blind")
     return OpponentData(
         text_at(data, "title"),
         texts_at(data, "words"),
@@ -123,6 +130,7 @@ def load_opponent(data: Json) -> OpponentData:
         tactic_rows,
         plan_rows,
         priors,
+        blind_priors,
         number_at(data, "trust"),
         load_layout(json_get(data, "layout")),
     )
@@ -150,13 +158,18 @@ def load_tactic(data: Json, row: int, pool: list[GeneData]) -> TacticData:
     )
 
 
-def load_plan(data: Json, tactics: list[TacticData]) -> PlanData:
+def load_plan(data: Json, tactics: list[TacticData], pool: list[ReactionData]) -> PlanData:
     states: list[str] = []
     chain: dict[str, int] = {}
     for row in wholes_at(data, "tactics"):
         states.append(tactics[row].state)
         chain[tactics[row].state] = row
-    return PlanData(text_at(data, "id"), states, chain, flag_at(data, "rush"), numbers_at(data, "traits"))
+    reactions: list[ReactionData] = []
+    for index in wholes_at(data, "reactions"):
+        reactions.append(pool[index])
+    return PlanData(
+        text_at(data, "id"), states, chain, flag_at(data, "rush"), reactions, numbers_at(data, "traits")
+    )
 
 
 def load_layout(data: Json) -> Layout:

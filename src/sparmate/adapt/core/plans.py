@@ -43,6 +43,8 @@ def choose_by_plan(
         candidates = without_rushes(opponent, candidates)
     chosen = candidates[0] if len(candidates) == 1 else pick_plan(opponent, profile, game, candidates)
     game.plan = opponent.plans[chosen].id
+    if game.lead == "":
+        game.lead = game.plan
     return opponent.tactics[opponent.plans[chosen].chain[state]]
 
 
@@ -55,13 +57,14 @@ def without_rushes(opponent: OpponentData, candidates: list[int]) -> list[int]:
     return calm if len(calm) > 0 else candidates
 
 
-def priors_on(opponent: OpponentData, map_name: str) -> list[float]:
-    return opponent.priors.get(map_name, opponent.priors[""])
+def priors_on(opponent: OpponentData, map_name: str, sees: bool) -> list[float]:
+    priors = opponent.priors if sees else opponent.blind_priors
+    return priors.get(map_name, priors[""])
 
 
-def plan_chances(opponent: OpponentData, profile: ProfileData, map_name: str) -> list[float]:
+def plan_chances(opponent: OpponentData, profile: ProfileData, map_name: str, sees: bool) -> list[float]:
     """Each plan's chance of beating this player."""
-    prior = priors_on(opponent, map_name)
+    prior = priors_on(opponent, map_name, sees)
     shift = profile.memory["shift"]
     chances: list[float] = []
     for row in range(len(prior)):
@@ -70,7 +73,7 @@ def plan_chances(opponent: OpponentData, profile: ProfileData, map_name: str) ->
 
 
 def pick_plan(opponent: OpponentData, profile: ProfileData, game: GameData, candidates: list[int]) -> int:
-    chances = plan_chances(opponent, profile, game.map)
+    chances = plan_chances(opponent, profile, game.map, game.sees)
     merits: list[float] = []
     if game.aim == NO_AIM:
         for row in candidates:
@@ -108,7 +111,7 @@ def learn_plan(
     wins = profile.memory["wins"]
     margin = profile.memory["margin"]
     plan = opponent.plans[row]
-    error = lesson.success - (priors_on(opponent, game.map)[row] + shift[row])
+    error = lesson.success - (priors_on(opponent, game.map, game.sees)[row] + shift[row])
     kept = games[row] * (1.0 - SURPRISE * error * error / (1.0 + opponent.trust))
     games[row] = min(max(kept, 0.0) + 1.0, MAX_GAMES)
     step = error / (opponent.trust + games[row])

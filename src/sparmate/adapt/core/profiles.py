@@ -36,6 +36,8 @@ class GameData:
     plan: str  # the id of the plan being followed
     attacked: bool  # whether any tactic so far held an attack
     picks: list[PickData]
+    sees: bool = False  # whether its reactions will be carried out
+    lead: str = ""  # the id of its first plan, whose reactions hold throughout
 
 
 @dataclass

@@ -52,8 +52,10 @@ def profile_keys(version: int) -> list[str]:
     return keys
 
 
-def game_keys() -> list[str]:
-    return ["map", "win_rate", "calm", "frozen", "plan", "attacked", "picks"]
+def game_keys(version: int) -> list[str]:
+    keys = ["map", "win_rate", "calm", "frozen", "plan", "attacked", "picks"]
+    added = ["sees", "lead"]
+    return keys if version == 1 else keys + added
 
 
 def write_profile(profile: ProfileData) -> Json:
@@ -102,8 +104,10 @@ def write_game(game: GameData) -> Json:
         make_text(game.plan),
         make_flag(game.attacked),
         make_list(picks),
+        make_flag(game.sees),
+        make_text(game.lead),
     ]
-    return make_object(game_keys(), values)
+    return make_object(game_keys(PROFILE_VERSION), values)
 
 
 def read_profile(data: Json) -> ProfileData:
@@ -168,14 +172,14 @@ def column_bounds(learner: str, column: str) -> list[float]:
 
 
 def read_game(data: Json, version: int) -> GameData:
-    check_keys(data, game_keys(), "profile: game")
+    check_keys(data, game_keys(version), "profile: game")
     picks: list[PickData] = []
     for pick in read_items(json_get(data, "picks"), "profile: game.picks"):
         picks.append(read_pick(pick))
     if len(picks) > MAX_PICKS:
         fail(f"profile: game.picks: this list is over the limit of {MAX_PICKS} items")
     aim = json_get(data, "win_rate")
-    return GameData(
+    game = GameData(
         read_text(json_get(data, "map"), "profile: game.map"),
         NO_AIM if is_null(aim) else read_number(aim, 0.0, 1.0, "profile: game.win_rate"),
         read_flag(json_get(data, "calm"), "profile: game.calm"),
@@ -184,6 +188,10 @@ def read_game(data: Json, version: int) -> GameData:
         read_flag(json_get(data, "attacked"), "profile: game.attacked"),
         picks,
     )
+    if version > 1:
+        game.sees = read_flag(json_get(data, "sees"), "profile: game.sees")
+        game.lead = read_text(json_get(data, "lead"), "profile: game.lead")
+    return game
 
 
 def read_pick(data: Json) -> PickData:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from sparmate.adapt.opponent import MAX_TRUST, MIN_TRUST, USUAL_TRUST, Plan
+from sparmate.scripts.genes import reactions_of
 from sparmate.training.league.equilibrium import Floats
 from sparmate.training.league.standings import Standings
-from sparmate.training.matches.habits import Habits
 
 _TRAITS = 8
 _DIGITS = 3
@@ -38,10 +38,11 @@ def appraise(standings: Standings, maps: Sequence[str]) -> dict[int, Plan]:
     early = float(np.quantile(attacks, _RUSH_QUANTILE)) if attacks else 0.0
     return {
         row: Plan(
-            about=_about(habits := standings.habits[row]),
+            about=standings.abouts[row] if standings.abouts else "",
             strength=_with_novices(strength[row]),
             on_map={name: _with_novices(values[row]) for name, values in on_map.items()},
-            rush=habits.first_attack is not None and habits.first_attack < early,
+            rush=(attack := standings.habits[row].first_attack) is not None and attack < early,
+            blind=_blind(standings, row, chances[row], players),
             traits=tuple(map(_short, traits[row])),
         )
         for row in rows
@@ -109,9 +110,15 @@ def _alike(standings: Standings, row: int, other: int) -> bool:
     return 2 * len(gaps) >= len(both) and float(gaps.mean()) < _SAME_FITNESS
 
 
-def _about(habits: Habits) -> str:
-    when = "" if habits.first_attack is None else f"first attack near cycle {habits.first_attack:,.0f}"
-    return ", ".join(filter(None, [habits.main_unit, when]))
+def _blind(standings: Standings, row: int, chances: Floats, players: Floats) -> float | None:
+    """The strength of a script's opening alone. It met only some rivals, so it is judged by what it lost there."""
+    if standings.blind is None or not reactions_of(standings.scripts[row]):
+        return None
+    played = ~np.isnan(standings.blind[row])
+    if not played.any():
+        return None
+    loss = float(np.mean((chances - standings.blind[row])[played]))
+    return _with_novices(float(np.clip(chances @ players - loss, 0, 1)))
 
 
 def _with_novices(chance: float) -> float:

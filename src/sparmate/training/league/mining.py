@@ -7,8 +7,8 @@ from sparmate.adapt.opponent import MethodName, Opponent, Plan, Tactic
 from sparmate.base.errors import SparmateError
 from sparmate.games.load import describe_game
 from sparmate.games.protocol import Game
-from sparmate.scripts.genes import Script
-from sparmate.scripts.rules import Rules
+from sparmate.scripts.genes import Genes, Script, opening_of, reactions_of
+from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.league.appraisal import appraise, trust_of
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.fallbacks import exits_of, fallbacks_of, last_attack
@@ -47,9 +47,13 @@ def assemble(
     if not scripts:
         raise SparmateError("training has found no script to make an opponent from")
     rules = game.info.rules
+    plans = {
+        name: replace(plan, reactions=tuple(map(str, reactions_of(scripts[name]))))
+        for name, plan in plans.items()
+    }
     states: dict[str, dict[Script, Tactic]] = {state: {} for state in rules.states}
     for name, script in scripts.items():
-        for state, genes in rules.tactics(script):
+        for state, genes in _tactics(script, rules):
             tactic = states[state].get(genes) or Tactic(state, tuple(map(str, genes)))
             states[state][genes] = replace(tactic, plans=(*tactic.plans, name)) if name in plans else tactic
     return Opponent(
@@ -63,14 +67,24 @@ def assemble(
     )
 
 
+def _tactics(script: Script, rules: Rules) -> list[tuple[str, Genes]]:
+    """Where a script sets nothing, it has a tactic without genes, so that no other plan's takes that place."""
+    tactics = dict(rules.tactics(script))
+    for state in [rules.start] if ATTACK in rules.verbs else rules.states:
+        tactics.setdefault(state, ())
+    return list(tactics.items())
+
+
 def _attacks_at_once(script: Script, rules: Rules) -> bool:
-    return last_attack(next(rules.tactics(script), (rules.start, ()))[1]) is not None
+    return last_attack(dict(rules.tactics(script)).get(rules.start, ())) is not None
 
 
 def _closed(script: Script, rules: Rules) -> Script:
     """Spells out the repeat of the last attack after a final change of state, so the plan has a tactic there."""
-    if not (tactics := list(rules.tactics(script))):
+    if not (last := last_attack(script)):
         return script
-    state, genes = tactics[-1]
-    following, last = rules.after(state, genes[-1]), last_attack(script)
-    return (*script, last) if following != state and last and rules.allows(following, last) else script
+    state, genes = list(rules.tactics(script))[-1]
+    following = rules.after(state, genes[-1])
+    if following == state or not rules.allows(following, last):
+        return script
+    return (*opening_of(script), last, *reactions_of(script))

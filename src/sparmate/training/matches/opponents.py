@@ -13,14 +13,12 @@ from sparmate.base.files import StrPath, read_text
 from sparmate.games.load import DEFAULT_GAME, GameRef, close_game, load_game, restore_game
 from sparmate.games.protocol import NOTHING, Counts, Game, Side
 from sparmate.runtime import Choice, Session, load, opponent_file, read_opponent
-from sparmate.scripts.genes import MAX_GENES, Genes
+from sparmate.scripts.genes import MAX_GENES, Script
 from sparmate.scripts.rules import Rules
-from sparmate.scripts.text import parse_script
+from sparmate.scripts.text import parse_script, read_reaction
 from sparmate.training.matches.fallbacks import exits_of, fallbacks_of
 
 OpponentRef = StrPath | Opponent
-
-_MAX_REPEATS = 40  # choices in a script whose exits lead in a circle
 
 
 @contextmanager
@@ -53,7 +51,9 @@ def fit_opponent(opponent: OpponentRef, rules: Rules) -> Opponent:
     place = "opponent" if isinstance(opponent, Opponent) else opponent_file(opponent)
     text = format_opponent(opponent) if isinstance(opponent, Opponent) else read_text(place)
     exits = exits_of(rules)
-    known = parse_opponent(text, partial(_legal_gene, rules), place, exits)
+    known = parse_opponent(
+        text, partial(_legal_gene, rules), place, exits, lambda line: str(read_reaction(line, rules))
+    )
     if all(tactic.ban for tactic in known.states.get(rules.start, ())):
         raise InputError(f"the game starts in state {quote(rules.start)}, which needs a tactic", place)
     return replace(
@@ -76,7 +76,10 @@ def _legal_gene(rules: Rules, state: str, line: str) -> str:
 
 
 class Agent:
-    """Puts an opponent into matches. `live` tells whether it chooses during them, or beforehand."""
+    """Puts an opponent into matches.
+
+    `live` tells whether it chooses during them or beforehand, and `reacts` whether its reactions go with it.
+    """
 
     def __init__(
         self,
@@ -85,18 +88,22 @@ class Agent:
         learner: MethodName | MakeLearner | None = None,
         observations: bool = True,
     ) -> None:
-        self.runtime = load(opponent, learner)
-        # Our learners look at the rival only for a tactic's `when`, and a whole script plays faster.
+        self.runtime, self.observations, info = load(opponent, learner), observations, game.info
+        # Our learners choose by the rival only for a tactic's `when`, and a whole script plays faster.
         looks = self.runtime.learner is not None or any(t.when for t in opponent.tactics)
-        self.live = game.info.interactive and observations and looks
+        self.live = info.interactive and observations and looks
+        self.reacts = observations and info.look_period is not None and (info.runs_reactions or not self.live)
         self._key = opponent_id(opponent) if self.live else ""
 
     def side(self, session: Session) -> Side:
-        """A side that plays as a game that has just begun would. The session itself is left as it is."""
+        """A side that plays as a game that has just begun would. The session makes no choice for it."""
+        if self.reacts:
+            session.expect_reactions()
         twin = Session(self.runtime, session.profile.copy())
         if self.live:
-            return LivePolicy(twin, content_id([self._key, twin.save()]))
-        return tuple(gene for _, choice in draw(twin) for gene in choice.genes)[:MAX_GENES]
+            return LivePolicy(twin, content_id([self._key, twin.save()]), self.reacts)
+        opening = tuple(gene for _, choice in draw(twin) for gene in choice.genes)[:MAX_GENES]
+        return (*opening, *twin.reactions()) if self.reacts else opening
 
     def frozen_side(self, seed: int, map: str = "") -> Side:
         """The opponent as a new player meets it. Each match needs a side of its own, from its own seed."""
@@ -104,23 +111,27 @@ class Agent:
 
 
 class LivePolicy:
-    """A session as a game's `Policy`, for one match."""
+    """A session as a game's `Policy`, for one match. If it `reacts`, its first choice brings its reactions."""
 
-    def __init__(self, session: Session, key: str) -> None:
-        self._session = session
+    def __init__(self, session: Session, key: str, reacts: bool = True) -> None:
+        self._session, self._owes_reactions = session, reacts
         self.key = key
+        if reacts:
+            session.expect_reactions()
 
-    def choose(self, state: str, observation: Counts = NOTHING) -> Genes:
-        return self._session.choose(state, observation).genes
+    def choose(self, state: str, observation: Counts = NOTHING) -> Script:
+        genes = self._session.choose(state, observation).genes
+        reactions = self._session.reactions() if self._owes_reactions else ()
+        self._owes_reactions = False
+        return (*genes, *reactions)
 
 
 def draw(session: Session) -> Iterator[tuple[str, Choice]]:
     """Each state of a whole script, and the choice for it, made with nothing seen of the rival."""
-    opponent = session.runtime.opponent
-    state: str | None = opponent.start
-    for _ in range(max(len(opponent.states), _MAX_REPEATS)):
-        if state is None:
-            return
+    state: str | None = session.runtime.opponent.start
+    visited = set()
+    while state is not None and state not in visited:  # a script has one tactic for a phase that recurs
+        visited.add(state)
         choice = session.choose(state)
         yield state, choice
         state = choice.next
