@@ -210,6 +210,7 @@ class GameInfo:
     look_period: float | None = (
         None  # the `time` between looks; 0 is every call, and None a game that shows nothing
     )
+    patience: float = 0  # the `time` without progress after which the runner gives a gene up; 0 is 36 looks
     runs_reactions: bool = False  # whether `play` takes scripts with reactions, and needs no runner
     repeatable: bool = True  # whether a seed repeats a match
     interactive: bool = False  # whether it takes a Policy

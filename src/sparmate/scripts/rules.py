@@ -109,6 +109,7 @@ class Rules:
     hit_by: Named = field(
         default_factory=dict
     )  # a rival's unit that few can hit, such as a flyer -> its answers
+    upgrades: Mapping[str, str] = field(default_factory=dict)  # building -> the one that it is made from
     observed: Mapping[str, Bounds] = field(default_factory=dict)  # all that a side is shown; empty: any names
 
     @property

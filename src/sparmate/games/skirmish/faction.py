@@ -39,7 +39,8 @@ class Faction:
         )
         levels = {name: len(research.levels) for name, research in file.research.items()}
         improves = {name: tuple(research.improves) for name, research in file.research.items()}
-        self.rules = replace(tree, levels=levels, improves=improves)
+        upgrades = {name: kind.upgrades for name, kind in file.buildings.items() if kind.upgrades}
+        self.rules = replace(tree, levels=levels, improves=improves, upgrades=upgrades)
         self.side = self._fresh_side()
         self._made_names = self.kinds + [""] * (layout.MAX_KINDS - len(self.kinds)) + list(file.research)
         self._step = lru_cache(_REMEMBERED)(self._encode_gene)
