@@ -55,6 +55,7 @@ def advise(
     *,
     changes: int = 3,
     style: StyleRef | None = None,
+    reactions: bool = True,
     out: StrPath | None = None,
     budget: int | None = None,
     game: GameRef = DEFAULT_GAME,
@@ -68,7 +69,8 @@ def advise(
 ) -> Advice:
     """The few one-line changes that help a script most against the rivals, each with its measured gain.
 
-    They keep to `style`, by default the script's own. `budget` counts matches; the default is a tenth of the
+    They keep to `style`, by default the script's own, and may be `reactions`.
+    `budget` counts matches; the default is a tenth of the
     game's for training. The changed script is written to `out`. Unless it is `resumable`, it keeps no journal.
     """
     in_range("changes", changes, 1, MAX_CHANGES)
@@ -80,11 +82,11 @@ def advise(
         if not (rivals := load_rivals(played, against)):
             raise InputError("name at least one script to advise against")
         manner = fit_style(learn_style(info, [(name, genes)]) if style is None else style, info)
-        job = ["advise", side_id(genes), [side_id(rival.side) for rival in rivals], seed]
+        job = ["advise", side_id(genes), [side_id(rival.side) for rival in rivals], seed, reactions]
         with open_arena(played, job if resumable else None, workers, cluster, progress) as arena:
             arena.task = "Trying changes"
             arena.limit = arena.total = budget or max(SMALLEST_BUDGET, info.budget // 10)
-            adviser = Adviser(arena, rivals, maps, manner, seed)
+            adviser = Adviser(arena, rivals, maps, manner, seed, reactions)
             first = last = adviser.measure(genes)
             lines, found = _lines_of(script, genes), []
             for edit, after in adviser.improve(genes, first, changes):
@@ -101,7 +103,8 @@ def advise(
 
 def _lines_of(source: RivalRef, genes: Script) -> list[int]:
     if isinstance(source, str | os.PathLike) and os.path.isfile(source):  # noqa: PTH113
-        return [number for number, _ in gene_lines(read_text(source))]
+        numbered = sorted(gene_lines(read_text(source)), key=lambda pair: is_reaction(pair[1]))
+        return [number for number, _ in numbered]
     return list(range(1, len(genes) + 1))
 
 
@@ -109,5 +112,5 @@ def _told(edit: Edit, genes: Script, lines: Sequence[int]) -> tuple[str, int]:
     if edit.old:
         return f'change "{edit.old}" to "{edit.new}"' if edit.new else f'remove "{edit.old}"', lines[edit.at]
     if edit.at == len(genes):
-        return f'add "{edit.new}" at the end', lines[-1]
+        return f'add "{edit.new}" at the end', max(lines, default=1)
     return f'add "{edit.new}" before "{genes[edit.at]}"', lines[edit.at]

@@ -57,6 +57,7 @@ def evolve(
     method: MethodName = "default",
     style: StyleRef | None = None,
     cases: CasesRef | None = None,
+    reactions: bool = True,
     operators: Mapping[Operator, float] | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -67,6 +68,7 @@ def evolve(
 
     `budget` counts matches; the default is a fifth of the game's for training. An easy rival needs far fewer.
     The script keeps to `style`, and the search starts from `cases`, such as a past run's folder.
+    It has `reactions` where the game shows anything.
     """
     check_method(method)
     check_budget(budget, SMALLEST_BUDGET)
@@ -76,8 +78,8 @@ def evolve(
             raise InputError("the paper's method evolves against one rival; give one")
         budget = budget or max(SMALLEST_BUDGET, played.info.budget // 5)
         rules = rules_of(played.info, faction)
-        breeding = Breeding.of(replace(played.info, rules=rules), operators, cases, style)
-        job = ["evolve", [side_id(rival.side) for rival in rivals], method, seed]
+        breeding = Breeding.of(replace(played.info, rules=rules), operators, cases, style, reactions)
+        job = ["evolve", [side_id(rival.side) for rival in rivals], method, seed, reactions]
         with open_arena(played, job, workers, cluster, progress) as arena:
             arena.task, arena.limit, arena.total = "Evolving", budget, budget
             games = min(_TEST_GAMES, budget // 10 * 2)

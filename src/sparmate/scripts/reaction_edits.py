@@ -38,25 +38,24 @@ class ReactionEditor:
         if not fired or rng.random() < 0.6 * (1 - len(reactions) / (most + 2)):
             if len(reactions) >= most:
                 del reactions[rng.randrange(len(reactions))]
-            reactions.insert(rng.randint(0, len(reactions)), self._new())
+            reactions.insert(rng.randint(0, len(reactions)), self.new())
             return tuple(reactions)
         at = rng.choice(sorted(fired))
         reaction, draw = reactions.pop(at), rng.random()
         if draw < 0.08:
             reactions.insert(rng.randint(0, len(reactions)), reaction)
         elif draw > 0.14:
-            edits: list[Callable[[Reaction], Reaction]] = [
-                self._retune_condition,
-                self._retune_gene,
-                self._change_conditions,
-                self._change_genes,
-            ]
-            for edit in rng.choices(edits, (3, 3, 2, 2), k=rng.choice((1, 1, 2))):
-                reaction = edit(reaction)
-            reactions.insert(at, reaction)
+            reactions.insert(at, self.varied(reaction))
         return tuple(reactions)
 
-    def _new(self) -> Reaction:
+    def varied(self, reaction: Reaction) -> Reaction:
+        edits = [self._retune_condition, self._retune_gene, self._change_conditions, self._change_genes]
+        for edit in self._rng.choices(edits, (3, 3, 2, 2), k=self._rng.choice((1, 1, 2))):
+            reaction = edit(reaction)
+        return reaction
+
+    def new(self) -> Reaction:
+        """One that is borrowed, or drawn for what was seen."""
         rng, draw = self._rng, self._rng.random()
         lent = reactions_of(rng.choice(self._donors)) if self._donors else ()
         if lent and draw < 0.3:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
+from sparmate.training.settings import SETTINGS
 from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import Gene, Item, Script, opening_of
@@ -18,14 +19,15 @@ _HEATS = 4  # each keeps a third of the edits, for twice the games
 _SMALLEST_GAIN = 0.02  # in reward, on fresh seeds
 _STYLE_SLIP = 0.1  # how much less like the player an edit may make the script
 _MAX_TEST_GAMES = 200
+_NEW_REACTIONS, _VARIATIONS = 80, 10  # drawn for a script, and for each reaction that it has
 
 
 class Edit(NamedTuple):
-    """One gene added before place `at`, or the gene there changed or removed."""
+    """One line added before place `at`, or the line there changed or removed."""
 
     at: int
-    old: Gene | None
-    new: Gene | None
+    old: Gene | Reaction | None
+    new: Gene | Reaction | None
 
     def applied(self, script: Script) -> Script:
         return script[: self.at] + ((self.new,) if self.new else ()) + script[self.at + bool(self.old) :]
@@ -43,7 +45,8 @@ class Standing(NamedTuple):
 
 
 class Adviser:
-    def __init__(self, arena: Arena, rivals: Sequence[Rival], maps: Sequence[str], style: Style, seed: int):
+    def __init__(self, arena: Arena, rivals: Sequence[Rival], maps: Sequence[str], style: Style, seed: int, reactions: bool):
+        self._reactions = reactions and arena.game.info.look_period is not None
         self._arena, self._rivals, self._maps, self._style, self._seed = arena, rivals, maps, style, seed
         self._games = min(_MAX_TEST_GAMES, max(2, arena.left // 40 * 2))
 
@@ -65,9 +68,8 @@ class Adviser:
             yield edit, after
 
     def _best_edit(self, script: Script, now: Standing, floor: float, step: int, matches: int) -> Edit | None:
-        edits = list(
-            {e.applied(script): e for e in edits_of(self._style.rules, script, now.activated)}.values()
-        )
+        tried = [*edits_of(self._style.rules, script, now.activated), *self._reaction_edits(script, step)]
+        edits = list({edit.applied(script): edit for edit in tried}.values())
         games = 2 * len(self._rivals)
         affordable = int(matches / (games * sum((2 / 3) ** heat for heat in range(_HEATS))))
         order = generator_at(self._seed, "edits", step).permutation(len(edits))[: max(0, affordable)]
@@ -81,6 +83,24 @@ class Adviser:
             edits, games = [edit for edit, _ in ranked[: -(-len(ranked) // 3)]], 2 * games
         return edits[0] if edits else None
 
+    def _reaction_edits(self, script: Script, step: int) -> Iterator[Edit]:
+        """Their thresholds come from what the script saw in a few games."""
+        games = 2 * SETTINGS.observed_games
+        if not self._reactions or self._arena.left < self._games + 4 * games:
+            return
+        seeds = seeds_at(self._seed, "looks", step, count=games)
+        (results,) = try_out_all(self._arena, [script], self._rivals, self._maps, seeds, observe=True)
+        lost, won = ([one.a.looks for one in results if (one.winner == "a") == side] for side in (False, True))
+        if not (sightings := Sightings(lost, won)):
+            return
+        rng = quick_random(generator_at(self._seed, "reactions", step))
+        editor, first = ReactionEditor(self._style.rules, sightings, script, (), rng), len(opening_of(script))
+        if len(script) - first < MAX_REACTIONS:
+            yield from (Edit(first, None, editor.new()) for _ in range(_NEW_REACTIONS))
+        for at, reaction in enumerate(reactions_of(script), first):
+            variations = {editor.varied(reaction): None for _ in range(_VARIATIONS)}
+            yield from (Edit(at, reaction, new) for new in (None, *variations) if new != reaction)
+
     def _standings(self, scripts: Sequence[Script], seeds: Sequence[int]) -> list[Standing]:
         end_cycle = self._arena.game.info.end_cycle
         played = try_out_all(self._arena, scripts, self._rivals, self._maps, seeds)
@@ -90,7 +110,7 @@ class Adviser:
                 fmean(map(fitness_of, results)),
                 fmean(reward_of(result, end_cycle) for result in results),
                 fmean(self._style(script, result.a) for result in results),
-                max(result.a.activated or len(script) for result in results),
+                max(result.a.activated or len(opening_of(script)) for result in results),
                 len(results),
             )
             for script, results in zip(scripts, played, strict=True)
@@ -123,14 +143,24 @@ def _new_genes(rules: Rules, state: str, units: Sequence[str]) -> Iterator[Gene]
             names = tuple(name for name in names if name in units or (name == names[0] and not units))
             if not names:
                 continue
-        low, high = verb.usual or (0, 0)
-        numbers = [low + (high - low) * part // 4 for part in ((2,) if word == ATTACK else (1, 2, 3))]
-        for name in names or ("",):
-            yield from (Gene(word, (Item(name, number),)) for number in (numbers if verb.usual else [None]))
+        if verb.knob == "order":
+            yield from (Gene(word, tuple(map(Item, names[at:] + names[:at]))) for at in range(len(names)))
+            continue
+        positions = (0.5,) if word == ATTACK else (0.25, 0.5, 0.75)
+        numbers = [verb.number_at(position) for position in positions] if verb.usual else [None]
+        yield from (Gene(word, (Item(name, number),)) for name in names or ("",) for number in numbers)
 
 
 def _variations(rules: Rules, state: str, gene: Gene) -> Iterator[Gene]:
     verb = rules.verbs[gene.verb]
+    if verb.knob == "order":  # each name moved to the front
+        items = gene.items
+        yield from (Gene(gene.verb, (items[at], *items[:at], *items[at + 1 :])) for at in range(1, len(items)))
+        return
+    if verb.knob in ("decimal", "numbers"):
+        here = verb.position_of(gene.items[0].number or 0)
+        yield from (setting(gene.verb, verb.number_at(here + step)) for step in (-0.4, -0.2, -0.1, 0.1, 0.2, 0.4))
+        return
     if verb.legal is None:
         yield from (Gene(gene.verb, (Item(name),)) for name in rules.options[state][gene.verb])
         return

@@ -15,8 +15,10 @@ from sparmate.training.rivals import Rival
 from sparmate.training.sparring.records import record_of
 from sparmate.training.sparring.series import Bout, Series, play_series
 
-MAX_MATCHES = 8000
-_MAX_RIVALS = 8
+MAX_MATCHES = 12_000
+COUNTER = "evolved counter"
+_MAX_RIVALS = 12
+_LEAST_SEARCH = 500  # matches; a counter from fewer would flatter the opponent
 _SIZES = ((10, 100), (10, 50), (8, 30), (6, 20), (5, 12), (5, 5), (4, 3))  # series, and games in each
 
 
@@ -27,6 +29,7 @@ class Curve(NamedTuple):
     trained_on: bool
     learning: list[Series]
     frozen: list[Series]
+    kind: str = "static"  # or "reactive", or "counter"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,7 +46,7 @@ class Findings:
 def learning_curves(
     arena: Arena, opponent: Opponent, rivals: Sequence[Rival], trained_on: Sequence[Rival], seed: int
 ) -> list[Curve]:
-    """Spars as many rivals, and for as long, as the arena's matches allow."""
+    """Spars as many rivals, and for as long, as the arena's matches allow. Those that react come back first."""
     matches = min(arena.left, MAX_MATCHES)
     rivals = rivals[: min(_MAX_RIVALS, matches // (2 * _SIZES[-1][0] * _SIZES[-1][1]))]
     if not rivals:
@@ -56,13 +59,34 @@ def learning_curves(
     arena.total = arena.matches + len(bouts) * runs * games
     series = play_series(arena, bouts, runs, seed)
     known = {rival.side for rival in trained_on}
-    return [Curve(r.name, r.side in known, *series[2 * n : 2 * n + 2]) for n, r in enumerate(rivals)]
+    curves = [
+        Curve(rival.name, rival.side in known, series[2 * n], series[2 * n + 1], _kind(rival))
+        for n, rival in enumerate(rivals)
+    ]
+    return sorted(curves, key=lambda curve: curve.kind == "static")
+
+
+def evolved_counter(arena: Arena, opponent: Opponent, seed: int) -> list[Rival]:
+    """The best answer to the frozen opponent that half of the arena's matches find, if they are enough to try."""
+    if (matches := min(arena.left, MAX_MATCHES) // 2) < _LEAST_SEARCH:
+        return []
+    with arena.reserving(arena.left - matches):
+        frozen = [FrozenRival.of(opponent, arena.game)]
+        script = find_counter(arena, frozen, opponent.maps, seed, Breeding(), "b")
+    return [] if script is None else [Rival(COUNTER, script)]
+
+
+def _kind(rival: Rival) -> str:
+    if rival.name == COUNTER:
+        return "counter"
+    return "reactive" if isinstance(rival.side, tuple) and reactions_of(rival.side) else "static"
 
 
 def winning_scripts(rivals: Sequence[Rival], curves: Sequence[Curve], maps: Sequence[str]) -> list[Script]:
     """The scripts that mostly beat the frozen opponent on a map that it was trained on."""
+    beaten = {curve.rival for curve in curves if record_of(curve.frozen).high < 0.5}
     return [
         rival.side
-        for rival, curve in zip(rivals, curves, strict=False)
-        if isinstance(rival.side, tuple) and rival.map in (None, *maps) and record_of(curve.frozen).high < 0.5
+        for rival in rivals
+        if isinstance(rival.side, tuple) and rival.map in (None, *maps) and rival.name in beaten
     ]

@@ -62,7 +62,7 @@ def with_edits(trained: Opponent, edits: Edits) -> Opponent:
     for name in edits.plans:
         if name in plans and _content(trained, name) != _content(source, name):
             renamed[name] = next(
-                new for n in count(2) if (new := f"{name}-{n}") not in {*plans, *source.plans}
+                new for n in count(2) if (new := f"{name}-{n}") not in {*plans, *edits.plans}
             )
             plans[renamed[name]] = plans.pop(name)
         # Traits compare plans within one table of results, and this plan is not in the new one.

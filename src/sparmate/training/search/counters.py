@@ -51,12 +51,14 @@ def try_out_all(
     maps: Sequence[str],
     seeds: Sequence[int],
     faction: Faction = "a",
+    observe: bool = False,
 ) -> list[list[Result]]:
     """For each script, a game for each seed, with the script as side A. Each rival gets both seats in turn."""
     matches = []
     for script, (index, seed) in product(scripts, enumerate(seeds)):
         turn, rival = divmod(index // 2, len(rivals))
-        matches.append(seated(rivals[rival].match(script, maps, 2 * turn + index % 2, seed), faction))
+        match = rivals[rival].match(script, maps, 2 * turn + index % 2, seed)
+        matches.append(seated(match._replace(observe=observe), faction))
     results = (seen_by(result, faction) for result in arena.play(matches))
     return [list(islice(results, len(seeds))) for _ in scripts]
 
