@@ -130,7 +130,11 @@ def mirror(seat: Seat) -> None:
     seat.get(*["build barracks"] * max(seat.their["barracks"] - 1, seat.time > 150))
     if seat.their["mill"] or seat.time > 300:
         seat.get("research arrows", "research arrows")
-    copied = [f"{unit} {min(60, seat.their[unit] + 4)}" for unit in ("soldier", "archer", "catapult") if seat.their[unit]]
+    copied = [
+        f"{unit} {min(60, seat.their[unit] + 4)}"
+        for unit in ("soldier", "archer", "catapult")
+        if seat.their[unit]
+    ]
     _mass(seat, ", ".join(copied) or "soldier 8", "soldier", 1.4, 5)
 
 
@@ -186,7 +190,9 @@ def wizard(seat: Seat) -> None:
     if seat.my["academy"]:
         _mass(seat, "knight 12, archer 10, mage 14", "knight", 1.2, 14)
     else:
-        seat.keep(f"defend soldier {min(14, round(seat.threat / 2) + 3)}, archer {min(20, round(seat.threat / 2) + 1)}")
+        seat.keep(
+            f"defend soldier {min(14, round(seat.threat / 2) + 3)}, archer {min(20, round(seat.threat / 2) + 1)}"
+        )
 
 
 def harasser(seat: Seat) -> None:
@@ -213,7 +219,9 @@ class WithPlayers(Skirmish):
 
     def play(self, matches: Sequence[Match]) -> list[Result]:
         scripted = iter(super().play([match for match in matches if not isinstance(match.b, Bot)]))
-        return [self._live(match, match.b) if isinstance(match.b, Bot) else next(scripted) for match in matches]
+        return [
+            self._live(match, match.b) if isinstance(match.b, Bot) else next(scripted) for match in matches
+        ]
 
     def _live(self, match: Match, bot: Bot) -> Result:
         running = self.start(match._replace(b=()))

@@ -75,7 +75,7 @@ def words(text):
 
 def test_headline_figures(report):
     assert "80% of games won against 1 rival new to it 30% won when frozen" in words(report)
-    assert re.search(r"\$boss no 80% \(.*?\) 100% \(.*?\) 30% \(", words(report))
+    assert re.search(r"\$boss static no 80% \(.*?\) 100% \(.*?\) 30% \(", words(report))
 
 
 def test_a_dominant_strategy_is_named_with_its_script(report):

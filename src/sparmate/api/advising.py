@@ -10,6 +10,7 @@ from sparmate.base.files import StrPath, listed, read_text, write_file
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.scripts.genes import Script
+from sparmate.scripts.reactions import is_reaction
 from sparmate.scripts.text import format_script, gene_lines
 from sparmate.training.analysis.advice import Adviser, Edit
 from sparmate.training.matches.arena import check_budget, open_arena

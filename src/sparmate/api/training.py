@@ -23,7 +23,13 @@ from sparmate.runs.seeds import LARGEST_SEED
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
 from sparmate.training.analysis.balance import confirmed, describe_dominant, judge_balance
-from sparmate.training.analysis.findings import MAX_MATCHES, Findings, learning_curves, winning_scripts
+from sparmate.training.analysis.findings import (
+    MAX_MATCHES,
+    Findings,
+    evolved_counter,
+    learning_curves,
+    winning_scripts,
+)
 from sparmate.training.keeping.succession import damaged_outputs, inherited_scripts, search_digest, succeed
 from sparmate.training.keeping.writer import OpponentWriter
 from sparmate.training.matches.arena import LARGEST_BUDGET as LARGEST_BUDGET
@@ -31,7 +37,7 @@ from sparmate.training.matches.arena import Arena, check_budget
 from sparmate.training.matches.log import logging_matches
 from sparmate.training.matches.stored import side_id
 from sparmate.training.methods import METHODS, Round, check_method, default_rivals
-from sparmate.training.rivals import Rival, RivalRef, load_rivals, static_rivals
+from sparmate.training.rivals import Rival, RivalRef, load_rivals, reactive_rivals, static_rivals
 from sparmate.training.search.breeding import Breeding, CasesRef, StyleRef
 from sparmate.training.sparring.records import record_of
 
@@ -83,6 +89,7 @@ def train(
     method: MethodName = "default",
     style: StyleRef | None = None,
     cases: CasesRef | None = None,
+    reactions: bool = True,
     operators: Mapping[Operator, float] | None = None,
     seed: int = 0,
     workers: int | None = None,
@@ -94,7 +101,8 @@ def train(
 
     Called again, it resumes; with a larger `budget` of matches, it goes on. If the game has changed, the old run
     is set aside and a new one starts from its scripts. The opponent keeps to `style`,
-    and the run starts from `cases`, such as a past run's folder. `operators` replace the method's own, each with
+    and the run starts from `cases`, such as a past run's folder. Without `reactions` its scripts are blind.
+    `operators` replace the method's own, each with
     its share. `on_round` hears of each opponent that is written on the way.
     """
     started = time.monotonic()
@@ -106,8 +114,9 @@ def train(
         given = load_rivals(played, against)
         in_range("the number of rivals", len(given), 0, MAX_RIVALS)
         rivals = given or default_rivals(played, method, own_maps=not map)
-        tested = given or static_rivals(played, own_maps=not map)
-        breeding = Breeding.of(played.info, operators, cases, style)
+        reactive = [rival for rival in reactive_rivals(played) if rival not in given]
+        tested = [*given, *reactive] if given else [*reactive, *static_rivals(played, own_maps=not map)]
+        breeding = Breeding.of(played.info, operators, cases, style, reactions)
         job = _Job(played, maps, given, rivals, tested, method, seed, breeding)
         wanted = new_record(
             settings=job.settings(),
@@ -183,8 +192,11 @@ class _Job:
         with logging_matches(arena, folder.path / MATCHES, [*self.rivals, *self.tested]):
             earlier, last = self._train(arena, folder, on_round)
             arena.task = "Sparring"
+            counter = evolved_counter(arena, last.opponent, self.seed) if last.standings else []
             tested = self.tested or _leaders(last)
-            curves = learning_curves(arena, last.opponent, tested, self.rivals or _leaders(last), self.seed)
+            curves = learning_curves(
+                arena, last.opponent, [*counter, *tested], self.rivals or _leaders(last), self.seed
+            )
         rules, standings = self.game.info.rules, last.standings
         balance = None
         if standings and earlier.standings and not self.breeding.style:
@@ -274,6 +286,7 @@ def _summary(findings: Findings) -> dict[str, Any]:
         rivals.append(
             {
                 "name": curve.rival,
+                "kind": curve.kind,
                 "trained_on": curve.trained_on,
                 "won": record.won,
                 "interval": [record.low, record.high],

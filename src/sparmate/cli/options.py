@@ -13,7 +13,9 @@ Json = Annotated[bool, Parameter(help="Print one JSON document.")]
 Many = Annotated[list[str] | None, Parameter(consume_multiple=True)]
 RivalGame = Annotated[str | None, Parameter(help="A second Skirmish rules file, for the rival's faction.")]
 Style = Annotated[str | None, Parameter(help="A style to keep to, from `sparmate learn`.")]
-Reactions = Annotated[bool, Parameter(help="Let scripts react to what they see, in a game that shows anything.")]
+Reactions = Annotated[
+    bool, Parameter(help="Let scripts react to what they see, in a game that shows anything.")
+]
 UnusedWorkers = Annotated[int | None, Parameter(show=False)]  # so that one set of options suits every command
 
 _flat = Parameter(name="*")  # a group's fields are options by their own names

@@ -15,6 +15,9 @@ from sparmate.training.sparring.records import record_of
 from sparmate.training.sparring.series import Series
 
 _POINTS = 10  # of a learning curve
+_ABOUT_COUNTER = (
+    " The counter was evolved against the frozen opponent, so a half is the most to hope for there."
+)
 _TITLE = 26  # characters that fit over a panel
 
 
@@ -65,10 +68,11 @@ def _results(findings: Findings) -> html.Section:
         return html.section("Results", html.text(f"No matches were left to test the opponent. {cure}"))
     runs, games = len(curves[0].learning), len(curves[0].learning[0].won)
     half = games // 2 + 1
-    head = ["Rival", "Met in training", "Won, learning", f"From game {half}", "Won, frozen"]
+    head = ["Rival", "Kind", "Met in training", "Won, learning", f"From game {half}", "Won, frozen"]
     rows = [
         [
             html.strong(curve.rival),
+            curve.kind,
             "yes" if curve.trained_on else "no",
             _won(curve.learning),
             _won(curve.learning, half),
@@ -81,8 +85,10 @@ def _results(findings: Findings) -> html.Section:
         html.text(
             f"The opponent played {runs} series of {games} games against each rival, and began each series "
             "knowing nothing of that player. Frozen, it played the same seeds with no memory between games."
+            + _ABOUT_COUNTER
+            * any(curve.kind == "counter" for curve in curves)
         ),
-        html.table(head, rows, left=2, caption="In brackets: the 95% interval. A draw is not a win."),
+        html.table(head, rows, left=3, caption="In brackets: the 95% interval. A draw is not a win."),
         html.figure(
             _learning_curves(curves, games),
             f"The share of games won; a point covers {html.count(_block(games), 'game')} of each series. "
@@ -102,7 +108,7 @@ def _block(games: int) -> int:
 
 
 def _learning_curves(curves: list[Curve], games: int) -> Figure:
-    columns = len(curves) if len(curves) <= 4 else -(-len(curves) // 2)
+    columns = len(curves) if len(curves) <= 4 else 3 if len(curves) in (5, 6, 9) else 4
     figure, panels = charts.new_figure(len(curves), columns=columns, height=2.9, share=True)
     block = _block(games)
     spans = [(first, min(first + block - 1, games)) for first in range(1, games + 1, block)]

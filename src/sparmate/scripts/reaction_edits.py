@@ -1,6 +1,6 @@
 """The default method's operators on reactions: they add, drop, reorder and retune them, and name no game."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from random import Random
 
 from sparmate.scripts.drawing import random_gene, retuned

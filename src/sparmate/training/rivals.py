@@ -88,13 +88,22 @@ def load_rivals(game: Game, rivals: Sequence[RivalRef] | StrPath) -> list[Rival]
 
 def static_rivals(game: Game, *, own_maps: bool = True) -> list[Rival]:
     """The game's own rivals, on the maps that it names for them or else on the run's."""
-    names = game.info.rivals or game.info.bots or tuple(game.info.scripts)
+    names = (
+        game.info.rivals
+        or game.info.bots
+        or tuple(n for n in game.info.scripts if n not in game.info.reactive_rivals)
+    )
     rivals = []
     for text in names if own_maps else dict.fromkeys(name.partition("@")[0] for name in names):
         name, _, map_text = text.partition("@")
         side = _built_in(game, name, game.info.rules_b)[1]
         rivals.append(Rival(text, side, use_map(game, map_text) if map_text else None))
     return rivals
+
+
+def reactive_rivals(game: Game) -> list[Rival]:
+    """The game's own scripts that react, which are kept for tests."""
+    return [Rival(*_built_in(game, name, game.info.rules_b)) for name in game.info.reactive_rivals]
 
 
 def _readings(text: str) -> Iterator[tuple[str, str | None]]:

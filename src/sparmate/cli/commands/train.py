@@ -51,6 +51,7 @@ def command(
     rows = [
         [
             rival["name"],
+            rival.get("kind", ""),
             "yes" if rival["trained_on"] else "no",
             f"{rival['won']:.0%}",
             "{:.0%} to {:.0%}".format(*rival["interval"]),
@@ -59,7 +60,7 @@ def command(
         for rival in run.rivals
     ]
     if rows:
-        print_table(["Rival", "Trained on", "Won", "95% interval", "Won, frozen"], rows)
+        print_table(["Rival", "Kind", "Trained on", "Won", "95% interval", "Won, frozen"], rows)
     reused = f" ({run.matches_reused:,} from the journal)" if run.matches_reused else ""
     print(
         f"{run.tactics} tactics in {run.states} states, from {run.matches:,} matches{reused} in {run.seconds:.0f} s."

@@ -4,16 +4,28 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-from sparmate.training.settings import SETTINGS
 from sparmate.runs.seeds import generator_at, seeds_at
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import Gene, Item, Script, opening_of
+from sparmate.scripts.genes import (
+    MAX_REACTIONS,
+    Gene,
+    Item,
+    Reaction,
+    Script,
+    opening_of,
+    reactions_of,
+    setting,
+)
+from sparmate.scripts.reaction_edits import ReactionEditor
 from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.scripts.sightings import Sightings
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.outcomes import army_ordered, fitness_of, reward_of
 from sparmate.training.rivals import Rival
 from sparmate.training.search.counters import try_out_all
+from sparmate.training.search.genome import quick_random
 from sparmate.training.search.style import Style
+from sparmate.training.settings import SETTINGS
 
 _HEATS = 4  # each keeps a third of the edits, for twice the games
 _SMALLEST_GAIN = 0.02  # in reward, on fresh seeds
@@ -45,7 +57,15 @@ class Standing(NamedTuple):
 
 
 class Adviser:
-    def __init__(self, arena: Arena, rivals: Sequence[Rival], maps: Sequence[str], style: Style, seed: int, reactions: bool):
+    def __init__(
+        self,
+        arena: Arena,
+        rivals: Sequence[Rival],
+        maps: Sequence[str],
+        style: Style,
+        seed: int,
+        reactions: bool,
+    ):
         self._reactions = reactions and arena.game.info.look_period is not None
         self._arena, self._rivals, self._maps, self._style, self._seed = arena, rivals, maps, style, seed
         self._games = min(_MAX_TEST_GAMES, max(2, arena.left // 40 * 2))
@@ -90,7 +110,9 @@ class Adviser:
             return
         seeds = seeds_at(self._seed, "looks", step, count=games)
         (results,) = try_out_all(self._arena, [script], self._rivals, self._maps, seeds, observe=True)
-        lost, won = ([one.a.looks for one in results if (one.winner == "a") == side] for side in (False, True))
+        lost, won = (
+            [one.a.looks for one in results if (one.winner == "a") == side] for side in (False, True)
+        )
         if not (sightings := Sightings(lost, won)):
             return
         rng = quick_random(generator_at(self._seed, "reactions", step))
@@ -155,11 +177,15 @@ def _variations(rules: Rules, state: str, gene: Gene) -> Iterator[Gene]:
     verb = rules.verbs[gene.verb]
     if verb.knob == "order":  # each name moved to the front
         items = gene.items
-        yield from (Gene(gene.verb, (items[at], *items[:at], *items[at + 1 :])) for at in range(1, len(items)))
+        yield from (
+            Gene(gene.verb, (items[at], *items[:at], *items[at + 1 :])) for at in range(1, len(items))
+        )
         return
     if verb.knob in ("decimal", "numbers"):
         here = verb.position_of(gene.items[0].number or 0)
-        yield from (setting(gene.verb, verb.number_at(here + step)) for step in (-0.4, -0.2, -0.1, 0.1, 0.2, 0.4))
+        yield from (
+            setting(gene.verb, verb.number_at(here + step)) for step in (-0.4, -0.2, -0.1, 0.1, 0.2, 0.4)
+        )
         return
     if verb.legal is None:
         yield from (Gene(gene.verb, (Item(name),)) for name in rules.options[state][gene.verb])

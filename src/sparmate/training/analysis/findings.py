@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import GameInfo
-from sparmate.scripts.genes import Script
+from sparmate.scripts.genes import Script, reactions_of
 from sparmate.training.analysis.balance import Balance
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.opponents import Agent
 from sparmate.training.rivals import Rival
+from sparmate.training.search.breeding import Breeding
+from sparmate.training.search.counters import FrozenRival, find_counter
 from sparmate.training.sparring.records import record_of
 from sparmate.training.sparring.series import Bout, Series, play_series
 
