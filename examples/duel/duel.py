@@ -3,7 +3,6 @@
 import json
 import random
 import sys
-from collections import Counter
 from typing import Any
 
 LIFE, DECK, LAST_TURN = 24, 20, 30
@@ -26,25 +25,28 @@ class Player:
     def __init__(self, match: dict[str, Any], seat: int) -> None:
         self.id, self.seat, self.side = match["id"], seat, match["players"][seat]
         self.plan: dict[str, Any] = DEFAULTS | BOTS.get(self.side.get("bot"), {})
-        self.next_phase = "deck"
+        self.looks = "look" in self.side
         self.life, self.mana, self.bolts = LIFE, 0, 0
         self.deck: list[str] = []
         self.hand: list[str] = []
         self.board: list[list[Any]] = []  # [card, health]
 
-    def enter(self, phase: str, seen: list[list[Any]]) -> None:
-        """Takes a phase's genes into the plan: from the script, or by asking the policy."""
-        if phase != self.next_phase:
+    def look(self, phase: str, turn: int, other: "Player") -> None:
+        """Shows a script what its player can see, and takes the settings that are then in force."""
+        if not self.looks:
             return
-        tactics = self.side.get("script", [])
-        if "policy" in self.side:
-            say("choose", id=self.id, seat=self.seat, state=phase, observation=Counter(c for c, _ in seen))
-            tactics = [json.loads(input())]
-        for tactic in (tactic for tactic in tactics if tactic["state"] == phase):
-            self.next_phase = tactic["next"]
-            for gene in tactic["genes"]:
-                item = gene["items"][0]
-                self.plan[gene["verb"]] = item["name"] or item["number"]
+        seen = {
+            "phase": phase,
+            "time": turn,
+            "seat": self.seat,
+            "my.life": self.life,
+            "their.life": other.life,
+        }
+        for owner, board in (("my", self.board), ("their", other.board)):
+            seen |= {f"{owner}.{kind}": [card for card, _ in board].count(kind) for kind in CREATURES}
+        say("look", id=self.id, seat=self.seat, observation=seen)
+        orders = json.loads(input())
+        self.plan, self.looks = DEFAULTS | orders["settings"], not orders["final"]
 
     def deal(self, rng: random.Random) -> None:
         self.deck = [card for card in COST for _ in range(self.plan.get(card, 0))]
@@ -102,12 +104,12 @@ def play(match: dict[str, Any]) -> int | None:
     """The winner's seat, or None for a draw."""
     rng = random.Random(match["seed"])
     players = [Player(match, 0), Player(match, 1)]
-    for player in players:
-        player.enter("deck", [])
+    for player, other in (players, players[::-1]):
+        player.look("deck", 0, other)
         player.deal(rng)
     for turn in range(1, LAST_TURN + 1):
         for player, other in (players, players[::-1]):
-            player.enter("early" if turn <= player.plan["turns"] else "late", other.board)
+            player.look("early" if turn <= player.plan["turns"] else "late", turn, other)
             player.take_turn(other)
             if other.life <= 0:
                 return player.seat

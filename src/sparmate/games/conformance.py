@@ -13,18 +13,20 @@ from typing import Literal, NamedTuple
 
 from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.progress import Progress, silent
+from sparmate.games.looking import play_looking
 from sparmate.games.protocol import Bot, Counts, Game, GameInfo, Match, Result, Side
-from sparmate.games.result_checks import check_result
+from sparmate.games.result_checks import check_result, doubt_about_looks
 from sparmate.games.seats import in_turn
 from sparmate.scripts.drawing import random_script
-from sparmate.scripts.genes import Genes, Script, fold
-from sparmate.scripts.rules import Rules
+from sparmate.scripts.genes import MAX_ORDERS, Condition, Genes, Reaction, Script, fold, opening_of
+from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.text import parse_script
 
 _PAIRS = 12  # of random scripts; each pair plays on both seats
 _FEWEST_PAIRS = 2
 _PATIENCE = 20.0  # seconds, after which a slow game plays no more pairs
 _TELLING = 12  # matches; by chance, one seat wins as many in a row once in 2,000 checks
+_LOOKING = 6  # matches in which the looks are read
 _SEEDS = 2**31
 
 Status = Literal["ok", "warning", "fault"]
@@ -76,6 +78,7 @@ def check_game(game: Game, *, seed: int = 0, progress: Progress = silent) -> Con
         *((f"bot {name}", partial(trial.bot, name)) for name in info.bots),
         *((f"map {name}", partial(trial.map, name)) for name in info.maps[1:]),
         *([("policies", trial.policies)] if info.interactive else []),
+        *([("looks", trial.looks)] if info.look_period is not None else []),
         *([("repeating a seed", trial.repeats)] if info.repeatable else []),
         ("two threads at once", trial.threads),
         ("pickling", trial.pickles),
@@ -244,6 +247,42 @@ class _Trial:
             if [step.state for step in result.a.steps] != policy.asked:
                 raise _Flaw(f"report a step for each state that the policy was asked about: {policy.asked}")
 
+    def looks(self) -> None:
+        """Each seat must look, and play by the orders that it gets."""
+        matches = [self._match(turn=turn)._replace(observe=True) for turn in range(_LOOKING)]
+        results = self._play(matches)
+        for match, result in zip(matches, results, strict=True):
+            if not any(result.a.looks):
+                cure = "look before its first move, with what it can see and any facts of the match"
+                declared = " of the declared names" if self.info.observations else ""
+                raise _Flaw(f"a script on seat {match.seat} was shown nothing{declared}; {cure}")
+        looks = [look for result in results for look in result.a.looks]
+        self._obeys(matches, results)
+        if doubt := doubt_about_looks(self.info, looks):
+            raise _Doubt(doubt)
+
+    def _obeys(self, matches: list[Match], results: list[Result]) -> None:
+        """A knob set by a reaction that is always true must do what it does in an opening."""
+        rules = self.info.rules
+        if ATTACK in rules.verbs or not self.info.repeatable or len(rules.states) > 1:
+            return
+        written, reacting = [], []
+        for match, result in zip(matches, results, strict=True):
+            always = sorted(set.intersection(*map(set, result.a.looks)))
+            if always and isinstance(match.a, tuple):
+                genes = opening_of(match.a)[:MAX_ORDERS]
+                true = Condition(always[0], "==", factor=1, other=always[0])
+                written.append(match._replace(a=genes))
+                reacting.append(match._replace(a=(Reaction((true,), genes),)))
+        for before, after in zip(self._play(written), self._play(reacting), strict=True):
+            if (before.winner, before.cycles, before.a.points) != (
+                after.winner,
+                after.cycles,
+                after.a.points,
+            ):
+                cure = "look before a side's first move, and play by the answer, not by the script"
+                raise _Doubt(f"settings from a reaction played otherwise than from an opening; {cure}")
+
     def repeats(self) -> None:
         sample = self._sample()
         if changed := self._change(sample, self._play([match for match, _ in sample])):
@@ -293,7 +332,7 @@ class _Trial:
 
     def _play(self, matches: list[Match]) -> list[Result]:
         try:
-            results = self.game.play(matches)
+            results = play_looking(self.game, matches)
         except SparmateError:
             raise
         except Exception as error:  # a user's code may raise anything

@@ -1,13 +1,14 @@
 """What Sparmate asks of a game: its rules, and a call that plays many matches."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import EllipsisType, MappingProxyType
 from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from sparmate.base.errors import InputError, SparmateError
-from sparmate.scripts.genes import Script
-from sparmate.scripts.rules import Rules
+from sparmate.scripts.genes import Genes, Script, fold
+from sparmate.scripts.rules import Bounds, Rules
 
 Counts = Mapping[str, int]
 """Units, buildings or levels of research, by name."""
@@ -37,7 +38,17 @@ class Policy(Protocol):
         """
 
 
-Side = Script | Bot | Policy
+@runtime_checkable
+class Looker(Protocol):
+    """A script as a game with a `look_period` gets it, for one match."""
+
+    script: Script
+
+    def look(self, observation: Mapping[str, Any]) -> Genes:
+        """The genes that are in force, now that the side has seen this."""
+
+
+Side = Script | Bot | Policy | Looker
 
 
 class Match(NamedTuple):
@@ -211,6 +222,7 @@ class GameInfo:
         None  # the `time` between looks; 0 is every call, and None a game that shows nothing
     )
     patience: float = 0  # the `time` without progress after which the runner gives a gene up; 0 is 36 looks
+    observations: tuple[str, ...] = ()  # the names that reactions may use; by default any that a look holds
     runs_reactions: bool = False  # whether `play` takes scripts with reactions, and needs no runner
     repeatable: bool = True  # whether a seed repeats a match
     interactive: bool = False  # whether it takes a Policy
@@ -221,6 +233,12 @@ class GameInfo:
             checked_players(self.players)
         except ValueError as error:
             raise InputError(str(error), "players") from None
+        if isinstance(self.observations, str):
+            raise InputError('should be a tuple of names; one name is written ("name",)', "observations")
+        if observed := {fold(name): Bounds(-math.inf, math.inf) for name in self.observations}:
+            for key in ("rules", "rival_rules"):
+                if rules := getattr(self, key):
+                    object.__setattr__(self, key, replace(rules, observed=observed))
 
     @property
     def rules_b(self) -> Rules:

@@ -1,12 +1,15 @@
 """What the conformance test asks of each result."""
 
+import re
+from collections.abc import Sequence
 from itertools import pairwise
 from math import isfinite
 from numbers import Real
 
 from sparmate.base.errors import quote
-from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Result, Side, Tally
-from sparmate.scripts.rules import Rules
+from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Observation, Result, Side, Tally
+from sparmate.scripts.genes import NAME
+from sparmate.scripts.rules import ATTACK, Rules
 
 
 def check_result(info: GameInfo, match: Match, result: Result) -> None:
@@ -24,6 +27,33 @@ def check_result(info: GameInfo, match: Match, result: Result) -> None:
         _check_tally(info.rules_b, match.b, result.b)
     if result.ranks and len(result.ranks) != len(match.sides):
         raise BadResult("give ranks by seat, through `match.result(ranks=...)`")
+
+
+def doubt_about_looks(info: GameInfo, looks: Sequence[Observation]) -> str:
+    """What is odd in a sample of looks, if anything."""
+    seen = {name for look in looks for name in look}
+    if unwritable := sorted(name for name in seen if not re.fullmatch(NAME, name)):
+        return (
+            f"no reaction can name {quote(unwritable[0])}; use letters, digits and . / - _ in names and words"
+        )
+    if info.observations:  # the looks hold only these
+        unseen = [name for name in info.rules.observed if name not in seen]
+        return (
+            f"{quote(unseen[0])} is declared, but was in no look; is it spelt as the game sends it?"
+            if unseen
+            else ""
+        )
+    if info.look_period and "time" not in seen:
+        return 'there is a look_period, but no look holds "time"; send it, or set look_period to 0'
+    if ATTACK in info.rules.verbs and not any(name.startswith("my.") for name in seen):
+        return 'no look counts what the side has, as in "my.soldier", so its opening cannot tell what is done'
+    if (
+        len(info.rules.states) > 1
+        and not info.rules.needs
+        and not any(name.startswith("phase.") for name in seen)
+    ):
+        return f'no look names its phase, as in "phase": {quote(info.rules.states[1])}, so only the first phase counts'
+    return ""
 
 
 def _check_tally(rules: Rules, side: Side, tally: Tally) -> None:

@@ -1,5 +1,6 @@
 """Rivals: what `SCRIPT[@MAP]` on a command line means."""
 
+import logging
 import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,12 +10,14 @@ from sparmate.base.errors import InputError, suggest
 from sparmate.base.files import StrPath, check_writable, listed
 from sparmate.games.load import use_map
 from sparmate.games.protocol import Bot, Game, Match, Side
-from sparmate.scripts.genes import Script, fold
+from sparmate.scripts.genes import Script, fold, reactions_of
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script, read_script
 
 DEFAULTS = "defaults"
 """The name of the empty script, which leaves everything to the engine. A game's own name goes first."""
+
+log = logging.getLogger("sparmate")
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ def load_rival(game: Game, rival: RivalRef, rules: Rules | None = None) -> Rival
     ]
     text, map_text = readings[0] if readings else (str(rival), None)
     name, side = _named_side(game, text, rules)
+    if game.info.look_period is None and isinstance(side, tuple) and reactions_of(side):
+        log.warning("No reaction of %s can fire, since %s sends no observations.", name, game.info.name)
     if map_text is None:
         return Rival(name, side)
     map_name = use_map(game, map_text)

@@ -2,13 +2,14 @@
 
 import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 from sparmate.base.errors import quote
 from sparmate.games.external.messages import VERSION, Choose, Codec, seated
 from sparmate.games.external.process import Fault, Late, Process, Supervisor, clock, to_json
+from sparmate.games.looking import Runners
 from sparmate.games.protocol import GameInfo, Match, MatchError, Policy, Result, Step
 from sparmate.scripts.genes import Genes, opening_of
 
@@ -41,7 +42,7 @@ class EngineGame:
     """
 
     def __init__(self, info: GameInfo, engine: Engine) -> None:
-        self.info = info
+        self.info = info if info.look_period is None else replace(info, runs_reactions=True)
         self.engine = engine
         self._codec = Codec(info)
         self._pool = _Pool(info.name, engine)
@@ -81,15 +82,24 @@ class EngineGame:
         silence = f"sent no result within {limit:g} s; if a match can take that long, raise time_limit"
         deadline = clock() + limit
         choices.asked.clear()
-        while (message := _receive(process, deadline, silence))["sparmate"] == "choose":
-            request = self._codec.choose(message, number, match)
-            paused = clock()
-            genes = choices.answer(request)
-            deadline += clock() - paused  # the policy's time is not the engine's
-            process.send(self._codec.tactic(number, seated(match)[request.seat][0], request.state, genes))
-        if message["sparmate"] != "result":
-            raise Fault(f"sent {quote(message['sparmate'])} during a match; send it once, at the start")
-        return choices.add_steps(self._codec.result(message, number, match))
+        runners = None if self.info.look_period is None else Runners(self.info, match)
+        while (message := _receive(process, deadline, silence))["sparmate"] != "result":
+            if (paused := clock()) > deadline:  # an engine that keeps asking is never silent
+                raise Late(silence)
+            if message["sparmate"] == "choose":
+                request = self._codec.choose(message, number, match)
+                side = seated(match)[request.seat][0]
+                answer = self._codec.tactic(number, side, request.state, choices.answer(request))
+            elif message["sparmate"] != "look":
+                raise Fault(f"sent {quote(message['sparmate'])} during a match; send it once, at the start")
+            elif runners is None:
+                raise Fault("sent a look; switch looks on in the game file, with looks = true", lasting=True)
+            else:
+                answer = self._codec.orders(message, number, match, runners.by_seat)
+            deadline += clock() - paused  # our time is not the engine's
+            process.send(answer)
+        result = choices.add_steps(self._codec.result(message, number, match))
+        return runners.added_to(result) if runners else result
 
 
 class _Choices:

@@ -24,11 +24,12 @@ from sparmate.base.files import MEGABYTE, StrPath, read_text
 from sparmate.base.models import Model, key_fault, parse_toml, validate
 from sparmate.games.conformance import roster_faults
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
+from sparmate.games.external.messages import MAX_OBSERVED
 from sparmate.games.protocol import GameInfo, checked_players
 from sparmate.games.sources import digests, sources_of
 from sparmate.runs.journal import digest
 from sparmate.scripts.declare import RulesTable
-from sparmate.scripts.names import MAX_NAMES, ByName, RuleFault
+from sparmate.scripts.names import MAX_NAMES, ByName, Name, RuleFault, check_names
 from sparmate.scripts.rules import Rules
 
 # An engine that forgets to flush must not work on one machine and hang on the next.
@@ -59,6 +60,7 @@ Text = Annotated[str, StringConstraints(min_length=1, max_length=200)]
 Word = Annotated[str, StringConstraints(pattern=r"^[^\x00]*$")]
 Names = Annotated[tuple[Text, ...], Field(max_length=MAX_NAMES), AfterValidator(_distinct)]
 Seconds = Annotated[float, Field(gt=0, le=_DAY, strict=True)]
+GameTime = Annotated[float, Field(ge=0, le=10**9, strict=True)]  # of the game's `time`
 
 
 class GameTable(Model):
@@ -79,6 +81,10 @@ class GameTable(Model):
     end_cycle: Annotated[StrictInt, Field(ge=0, le=2**53)] = 0
     repeatable: StrictBool = True
     interactive: StrictBool = False
+    looks: StrictBool = False
+    look_period: GameTime = 0
+    patience: GameTime = 0
+    observations: Annotated[tuple[Name, ...], Field(max_length=MAX_OBSERVED)] = ()
     version: Text | StrictInt | float | None = None
     sources: Annotated[tuple[Word, ...], Field(max_length=MAX_NAMES)] = ()
 
@@ -127,6 +133,12 @@ def load_game_file(path: StrPath) -> FileGame:
 
 
 def _info(table: GameTable, file: Path) -> GameInfo:
+    if not table.looks and (
+        keys := sorted(table.model_fields_set & {"look_period", "patience", "observations"})
+    ):
+        raise RuleFault(keys[:1], "this is for a game whose sides look; add looks = true")
+    for name in table.observations:
+        check_names(["observations"], [name])
     return GameInfo(
         name=table.name or (file.parent.name if file.stem == "game" else file.stem),
         rules=_rules("rules", table.rules),
@@ -140,6 +152,9 @@ def _info(table: GameTable, file: Path) -> GameInfo:
         end_cycle=table.end_cycle,
         repeatable=table.repeatable,
         interactive=table.interactive,
+        look_period=table.look_period if table.looks else None,
+        patience=table.patience,
+        observations=table.observations,
         batch=max(1, min(_BATCH, int(_SECONDS_AT_RISK / table.time_limit))),
     )
 

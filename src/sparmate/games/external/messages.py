@@ -3,7 +3,7 @@
 Sparmate thinks of sides A and B, an engine of seats 0 and 1. This module alone translates.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -12,11 +12,12 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.models import validate
 from sparmate.games.external.process import Fault, to_json
-from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Points, Result, Side, Step, Tally
-from sparmate.scripts.genes import Gene, Genes, Script
-from sparmate.scripts.rules import Rules
+from sparmate.games.protocol import BadResult, Bot, GameInfo, Looker, Match, Points, Result, Side, Step, Tally
+from sparmate.scripts.genes import HOLD, Gene, Genes, Reaction, Script, fold, opening_of
+from sparmate.scripts.rules import ATTACK, Rules
 
 VERSION = 1
+MAX_OBSERVED = 2000  # names in one look
 
 _CACHED_SCRIPTS = 256  # a population and its rivals
 
@@ -58,6 +59,13 @@ class Choose(_Message):
     observation: Counts
 
 
+class _Look(_Message):
+    sparmate: str
+    id: int
+    seat: Annotated[int, BeforeValidator(_seat)]
+    observation: Annotated[dict[str, Any], BeforeValidator(lambda value: value or {})] = {}
+
+
 class _Step(_Message):
     state: str
     cycle: Count = 0
@@ -86,7 +94,7 @@ class _Result(_Message):
     mean_units: Amount = 0
 
 
-Answer = TypeVar("Answer", Choose, _Result)
+Answer = TypeVar("Answer", Choose, _Look, _Result)
 
 
 def seated(match: Match) -> list[tuple[SideName, Side]]:
@@ -110,6 +118,7 @@ class Codec:
         self._info = info
         self._rules: dict[SideName, Rules] = {"a": info.rules, "b": info.rules_b}
         self._script: Callable[[SideName, Script], str] = lru_cache(_CACHED_SCRIPTS)(self._write_script)
+        self._orders: Callable[[SideName, Genes], str] = lru_cache(_CACHED_SCRIPTS)(self._write_orders)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Codec, (self._info,)
@@ -125,8 +134,34 @@ class Codec:
         players = ",".join(self._player(name, side) for name, side in seated(match))
         return f'{to_json(head)[:-1]},"players":[{players}]}}'
 
-    def tactic(self, number: int, side: SideName, state: str, genes: Genes) -> str:
-        return to_json({"sparmate": "tactic", "id": number, **_tactic(self._rules[side], state, genes)})
+    def tactic(self, number: int, side: SideName, state: str, genes: Script) -> str:
+        return to_json(
+            {"sparmate": "tactic", "id": number, **_tactic(self._rules[side], state, opening_of(genes))}
+        )
+
+    def orders(
+        self, message: dict[str, Any], number: int, match: Match, runners: Mapping[int, Looker]
+    ) -> str:
+        """The answer to a `look`. It is read by hand, since a match may hold thousands."""
+        seat, seen = message.get("seat"), message.get("observation") or {}
+        sound = type(seat) is int and isinstance(seen, dict) and message.get("id") == number
+        if not sound or not message.keys() <= _Look.model_fields.keys():
+            look = _read(_Look, message, number)
+            seat, seen = look.seat, look.observation
+        assert isinstance(seat, int)
+        name = _side_name(match, seat)
+        if seat not in runners:
+            raise Fault(f'sent a look for seat {seat}; look only for a player with "look": true')
+        if len(seen) > MAX_OBSERVED:
+            raise Fault(f"sent a look with {len(seen):,} names; the limit is {MAX_OBSERVED:,}")
+        try:
+            genes = runners[seat].look(seen)
+        except InputError as error:
+            raise Fault(f'sent a bad "look" message: {error}') from None
+        rules = self._rules[name]
+        final = not match.observe and ATTACK not in rules.verbs and _only_sets(runners[seat].script, rules)
+        head = f'"sparmate":"orders","id":{number},"seat":{seat},"final":{"true" if final else "false"}'
+        return f"{{{head},{self._orders(name, genes)}}}"
 
     def choose(self, message: dict[str, Any], number: int, match: Match) -> Choose:
         request = _read(Choose, message, number)
@@ -158,13 +193,20 @@ class Codec:
 
     def _write_script(self, name: SideName, script: Script) -> str:
         rules = self._rules[name]
-        return to_json({"side": name, "script": [_tactic(rules, *cut) for cut in rules.tactics(script)]})
+        player = {"side": name, "script": [_tactic(rules, *cut) for cut in rules.tactics(script)]}
+        return to_json(player if self._info.look_period is None else player | {"look": True})
+
+    def _write_orders(self, name: SideName, genes: Genes) -> str:
+        rules = self._rules[name]
+        return to_json({"settings": rules.settings(genes), "genes": [_gene(rules, gene) for gene in genes]})[
+            1:-1
+        ]
 
     def _tally(self, name: SideName, player: _Player) -> Tally:
         for step in player.steps:
             self._check_state(name, step.state)
         steps = tuple(Step(s.state, s.cycle, Points(*s.own), Points(*s.other), s.seen) for s in player.steps)
-        made = {thing: count for thing, count in player.made.items() if count}
+        made = {fold(thing): count for thing, count in player.made.items() if count}
         return Tally(Points(*player.points), player.activated, player.first_attack, made, steps)
 
     def _check_state(self, name: SideName, state: str) -> None:
@@ -179,6 +221,13 @@ def _side_name(match: Match, seat: int) -> SideName:
     return "a" if seat == match.seat else "b"
 
 
+def _only_sets(script: Script, rules: Rules) -> bool:
+    """Whether it has no reaction and no change of phase, so that no later look can change its orders."""
+    if script and isinstance(script[-1], Reaction):
+        return False
+    return len(rules.states) == 1 or not any(line in rules.exits[rules.start] for line in script)
+
+
 def _tactic(rules: Rules, state: str, genes: Genes) -> dict[str, Any]:
     following = state
     for gene in genes:
@@ -191,6 +240,8 @@ def _tactic(rules: Rules, state: str, genes: Genes) -> dict[str, Any]:
 
 
 def _gene(rules: Rules, gene: Gene) -> dict[str, Any]:
+    if gene == HOLD:
+        return {"verb": gene.verb, "items": []}
     verb = rules.verbs[gene.verb]
     items = [{"name": name, "number": n if n is None else verb.typed(n)} for name, n in gene.items]
     if verb.knob in ("flag", "order"):  # their items alone would need decoding

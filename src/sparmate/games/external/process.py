@@ -28,7 +28,7 @@ log = logging.getLogger("sparmate.engine")
 TRIES = 3
 
 # A printed Python dict or JavaScript object matches too, so that it is diagnosed and not skipped.
-_MESSAGE = re.compile(r"""(["']sparmate["']|[{, ] sparmate)\s*:\s*["'](ready|result|choose|error)["']""")
+_MESSAGE = re.compile(r"""(["']sparmate["']|[{, ] sparmate)\s*:\s*["'](ready|result|choose|look|error)["']""")
 _LONGEST_LINE = MEGABYTE
 _MAX_UNREAD = 64  # messages; an engine that keeps to the protocol never has two waiting
 _LAST_LINES = 15

@@ -4,6 +4,7 @@ import traceback
 from typing import NamedTuple
 
 from sparmate.base.errors import InputError, SparmateError
+from sparmate.games.looking import play_looking
 from sparmate.games.protocol import Game, Match, MatchError, Result
 
 
@@ -17,7 +18,7 @@ class Played(NamedTuple):
 def play_chunk(game: Game, matches: list[Match]) -> Played:
     """Stops at the first match that fails, so that a broken game is soon found out."""
     try:
-        results = game.play(matches)
+        results = play_looking(game, matches)
     except InputError:
         raise
     except MatchError as error:
@@ -35,7 +36,7 @@ def _one_by_one(game: Game, matches: list[Match]) -> Played:
     results: list[Result] = []
     for match in matches:
         try:
-            outcome = game.play([match])
+            outcome = play_looking(game, [match])
         except SparmateError as error:
             return Played(results, str(error))
         except Exception as error:

@@ -37,7 +37,7 @@ def side_id(side: Side) -> str:
     """A name for a side that follows from its content."""
     if isinstance(side, tuple):
         return spelt(side).id
-    return side.name if isinstance(side, Bot) else f"policy-{side.key}"  # type: ignore[attr-defined]
+    return side.name if isinstance(side, Bot) else f"policy-{side.key}"  # type: ignore[union-attr]
 
 
 def match_key(match: Match) -> bytes:
