@@ -25,7 +25,7 @@ class Player:
     def __init__(self, match: dict[str, Any], seat: int) -> None:
         self.id, self.seat, self.side = match["id"], seat, match["players"][seat]
         self.plan: dict[str, Any] = DEFAULTS | BOTS.get(self.side.get("bot"), {})
-        self.looks = "look" in self.side
+        self.steady_in = ""  # a phase in which no look would change the plan
         self.life, self.mana, self.bolts = LIFE, 0, 0
         self.deck: list[str] = []
         self.hand: list[str] = []
@@ -33,7 +33,7 @@ class Player:
 
     def look(self, phase: str, turn: int, other: "Player") -> None:
         """Shows a script what its player can see, and takes the settings that are then in force."""
-        if not self.looks:
+        if "look" not in self.side or phase == self.steady_in:
             return
         seen = {
             "phase": phase,
@@ -46,7 +46,7 @@ class Player:
             seen |= {f"{owner}.{kind}": [card for card, _ in board].count(kind) for kind in CREATURES}
         say("look", id=self.id, seat=self.seat, observation=seen)
         orders = json.loads(input())
-        self.plan, self.looks = DEFAULTS | orders["settings"], not orders["final"]
+        self.plan, self.steady_in = DEFAULTS | orders["settings"], phase if orders["steady"] else ""
 
     def deal(self, rng: random.Random) -> None:
         self.deck = [card for card in COST for _ in range(self.plan.get(card, 0))]

@@ -81,18 +81,18 @@ def answer(rules, text, observation):
     return json.loads(Codec(info).orders(look, 3, match, Runners(info, match).by_seat))
 
 
-def test_orders_hold_the_genes_in_force_and_say_when_they_are_final():
+def test_orders_hold_the_genes_in_force_and_say_when_they_are_steady():
     assert answer(RULES, "call tails", []) == {
         "sparmate": "orders",
         "id": 3,
         "seat": 0,
-        "final": True,
+        "steady": True,
         "settings": {"call": "tails"},
         "genes": [{"verb": "call", "items": [{"name": "tails", "number": None}]}],
     }
     tree = tech_tree(units={"ant": []}, buildings={})
     orders = answer(tree, "workers 5\nattack ant 3\nwhen danger: hold", {"danger": True})
-    assert (orders["final"], orders["settings"]) == (False, {"workers": 5})
+    assert (orders["steady"], orders["settings"]) == (False, {"workers": 5})
     assert {gene["verb"] for gene in orders["genes"]} == {"workers", "attack", "hold"}
 
 

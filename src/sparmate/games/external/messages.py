@@ -158,9 +158,10 @@ class Codec:
             genes = runners[seat].look(seen)
         except InputError as error:
             raise Fault(f'sent a bad "look" message: {error}') from None
-        rules = self._rules[name]
-        final = not match.observe and ATTACK not in rules.verbs and _only_sets(runners[seat].script, rules)
-        head = f'"sparmate":"orders","id":{number},"seat":{seat},"final":{"true" if final else "false"}'
+        script = runners[seat].script
+        reacts = bool(script) and isinstance(script[-1], Reaction)
+        steady = not (reacts or match.observe or ATTACK in self._rules[name].verbs)
+        head = f'"sparmate":"orders","id":{number},"seat":{seat},"steady":{"true" if steady else "false"}'
         return f"{{{head},{self._orders(name, genes)}}}"
 
     def choose(self, message: dict[str, Any], number: int, match: Match) -> Choose:
@@ -219,13 +220,6 @@ def _side_name(match: Match, seat: int) -> SideName:
     if not 0 <= seat < len(match.sides):
         raise Fault(f"named the seat {seat}, in a match whose seats are 0 to {len(match.sides) - 1}")
     return "a" if seat == match.seat else "b"
-
-
-def _only_sets(script: Script, rules: Rules) -> bool:
-    """Whether it has no reaction and no change of phase, so that no later look can change its orders."""
-    if script and isinstance(script[-1], Reaction):
-        return False
-    return len(rules.states) == 1 or not any(line in rules.exits[rules.start] for line in script)
 
 
 def _tactic(rules: Rules, state: str, genes: Genes) -> dict[str, Any]:
