@@ -1,20 +1,24 @@
-import shutil
+from functools import cache
 
 import pytest
-from export.drivers import LUAS, CSharpDriver, LuaDriver
-from export.vectors import sample
+from export.hosts import HOSTS, NEEDS, make_host
 
 
 @pytest.fixture(scope="session")
+def host_named(need, tmp_path_factory):
+    @cache
+    def make(name):
+        need(*NEEDS.get(name, (True, "")))
+        return make_host(name, tmp_path_factory.mktemp(name))
+
+    return make
+
+
+@pytest.fixture(params=HOSTS)
+def host(request, host_named):
+    return host_named(request.param)
+
+
+@pytest.fixture
 def mono(need):
-    need(shutil.which("mcs") and shutil.which("mono"), "install mono and its compiler (Debian: mono-mcs)")
-
-
-@pytest.fixture(scope="session")
-def csharp(mono, tmp_path_factory):
-    return CSharpDriver(tmp_path_factory.mktemp("csharp"), sample("default"))
-
-
-@pytest.fixture(params=[*LUAS, "csharp"])
-def port(request):
-    return request.getfixturevalue("csharp") if request.param == "csharp" else LuaDriver(request.param)
+    need(*NEEDS["csharp"])

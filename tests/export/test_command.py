@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
-from export.drivers import LuaDriver
+from export.hosts import LuaHost
 from export.vectors import sample_data
 
 from sparmate import runtime
@@ -18,6 +18,8 @@ from sparmate.training.league.mining import paper_opponent
     [
         ("lua", ["sparmate.lua", "sparmate_opponent.lua"]),
         ("csharp", ["Sparmate.cs", "SparmateOpponent.json"]),
+        ("js", ["sparmate.mjs", "sparmate_opponent.mjs", "sparmate.d.mts", "sparmate_opponent.d.mts"]),
+        ("gdscript", ["sparmate.gd", "sparmate_opponent.gd", "sparmate_core.gd", "sparmate_json.gd"]),
     ],
 )
 def test_it_writes_a_run_time_and_data_in_ascii(cli, tmp_path, target, names):
@@ -31,7 +33,7 @@ def test_it_writes_a_run_time_and_data_in_ascii(cli, tmp_path, target, names):
 def test_a_script_becomes_an_opponent_that_plays_just_that(cli, tmp_path):
     (tmp_path / "calm.txt").write_text("Workers 9\nbuild mill\ndefend archer 2\nbuild smithy\n")
     assert cli("export", tmp_path / "calm.txt", "--to", "lua", "--out", tmp_path).status == 0
-    lua = LuaDriver("lua51").execute
+    lua = LuaHost("lua51").execute
     played = lua(
         b"""return function(sparmate, data)
           local opponent = sparmate.load(data)
@@ -90,3 +92,20 @@ def test_a_script_is_checked_against_the_game_that_is_named(cli, tmp_path, targe
     outcome = cli(*arguments, "--game", Path(__file__).parents[2] / "examples" / "blotto.py")
     assert outcome.status == 2 and "rush.txt:1" in outcome.err and not (tmp_path / "out").exists()
     assert cli(*arguments, "--game", "skirmish").status == 0
+
+
+def test_a_python_export_replaces_only_its_own_copy_of_an_opponent(cli, tmp_path):
+    run, game, script = tmp_path / "run", tmp_path / "game", tmp_path / "rush.txt"
+    run.mkdir()
+    (run / "opponent.json").write_text(trained := json.dumps(sample_data("default")))
+    script.write_text("attack soldier 4\n")
+
+    def status(source, out):
+        return cli("export", source, "--to", "python", "--out", out).status
+
+    assert [status(script, game), status(run, game)] == [0, 0]
+    assert runtime.read_opponent(game) == runtime.read_opponent(run)
+    assert [status(script, run), status(run, run), status(script, run)] == [2, 0, 2]
+    assert (run / "opponent.json").read_text() == trained and (run / "sparmate_runtime.py").exists()
+    (game / "opponent.json").write_text(trained)  # as an edit would
+    assert status(script, game) == 2

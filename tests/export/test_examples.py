@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from export.drivers import compile_csharp
+from export.hosts import compile_csharp
 from service.harness import Server
 
 from sparmate import runtime

@@ -1,131 +1,90 @@
-"""The Lua and C# run-times give the Python run-time's answers."""
+"""Every exported run-time gives the Python run-time's answers, in its real host."""
 
 import json
 import locale
+import os
+import shutil
 import subprocess
+import sys
 from functools import cache
 from pathlib import Path
+from random import Random
 
 import pytest
-from export.drivers import LUAS, REFUSED, TOLERANCE, LuaDriver, PythonDriver, gap
-from export.vectors import HOSTILE, Vector, bad_calls, damaged, parsed, sample, sample_data
+from export import conformance
+from export.hosts import LUAS, NEEDS, REFUSED, LuaHost, Package, exported, gap, run
+from export.vectors import HOSTILE, Vector, damaged, parsed, sample, sample_data
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparmate.adapt.opponent import Tactic
+import sparmate
 from sparmate.export import lua
 
-both_methods = pytest.mark.parametrize("method", ["default", "paper"])
+LANGUAGES = ["lua51", "csharp", "node", "godot"]
+TOLERANCE = 1e-12  # from the shortest spelling of a number in a profile, Mono may read the last bit wrong
+
+stored = cache(conformance.stored)
 
 
-def check(port, vector):
-    for call, expected, found in zip(vector.calls, vector.answers, port.run(vector.calls), strict=True):
+def check(host, calls, answers):
+    for call, expected, found in zip(calls, answers, host.run(calls), strict=True):
         assert gap(expected, found) <= TOLERANCE, (call, expected, found)
 
 
-@cache
-def series(method, games):
-    return Vector(sample(method), seed=games).play(games, saves=max(1, games // 200))
+def test_the_stored_vectors_are_pythons_answers():
+    fresh = conformance.generated() == conformance.FILE.read_text(encoding="utf-8")
+    assert fresh, "if the change of answers is meant, run `python tests/export/conformance.py`"
 
 
-@both_methods
-def test_games_of_every_kind(port, method):
-    check(port, series(method, 200))
+def test_the_stored_vectors(host):
+    _, calls, answers = zip(*stored(), strict=True)
+    check(host, calls, answers)
 
 
-@both_methods
-@pytest.mark.parametrize("port", ["luajit21", "csharp"], indirect=True)
-def test_ten_thousand_games(port, method):
-    vector = series(method, 10_000)
-    tactics = {
-        answer[0] for call, answer in zip(vector.calls, vector.answers, strict=True) if call[0] == "choose"
-    }
-    assert len(tactics) >= 0.8 * len(sample(method).tactics)
-    check(port, vector)
+def test_a_change_to_the_learner_reaches_every_language(need, tmp_path):
+    for found in NEEDS.values():
+        need(*found)
+    copy = shutil.copytree(Path(sparmate.__file__).parent, tmp_path / "sparmate")
+    learner = copy / "adapt" / "core" / "dynamic_scripting.py"
+    learner.write_text(learner.read_text(encoding="utf-8").replace("0.7 *", "0.6 *", 1), encoding="utf-8")
+    program = f"""
+import json, pathlib
+from export.hosts import make_host
+from export.vectors import Vector, sample
+vector = Vector(sample("paper")).play(10, saves=10)
+found = [make_host(name, pathlib.Path(name).resolve()).run(vector.calls) for name in {[*LANGUAGES, "python-file"]}]
+print(json.dumps([vector.answers, *found]))"""
+    path = os.pathsep.join([str(tmp_path), str(Path(__file__).parents[1])])
+    changed, *found = json.loads(
+        run(sys.executable, "-c", program, cwd=tmp_path, env=os.environ | {"PYTHONPATH": path}).stdout
+    )
+    assert changed != Vector(sample("paper")).play(10, saves=10).answers
+    assert found == [changed] * 5
 
 
-def test_numbers_in_the_data_arrive_to_the_last_bit(port):
-    data = sample_data("paper")
+@pytest.mark.parametrize("host", LANGUAGES, indirect=True)
+def test_numbers_pass_through_the_data_and_a_profile_to_the_last_bit(host):
+    data, rng = sample_data("paper"), Random(0)
     data["states"]["1"][0]["weight"] = 3218.636892980732  # Mono misreads this spelling
     vector = Vector(parsed(data))
-    assert vector.call("save") == port.run(vector.calls)[-1]
+    for _ in range(60):
+        vector.call(
+            "choose", "1", None, [rng.random() * 10 ** rng.randint(-40, 15), rng.choice([0.1, 1e-5, 1e15])]
+        )
+    vector.call("again", {"resume": True})
+    assert vector.call("save") == host.run(vector.calls)[-1]
 
 
-def test_a_fallback_has_an_id_and_a_state_without_genes_has_none(port):
-    vector = Vector(sample("default"))
-    assert vector.call("choose", "empty", None, None)[0] == Tactic("empty", ("attack soldier 8",)).id
-    assert vector.call("choose", "bare", None, None) == ["", [], None]
-    check(port, vector)
-
-
-def test_an_observation_meets_a_condition_in_any_letter_case(port):
-    vector = Vector(sample("default"))
-    pinned = vector.call(
-        "choose", "2", {"Knight": 1, "KNIGHT": 0, HOSTILE.strip().replace("a", "A"): 2}, None
-    )
-    assert [gene[0] for gene in pinned[1]] == ["attack flyer 9"]
-    check(port, vector)
-
-
-def test_seeds(port):
-    vector = Vector(sample("default"))
-    for seed in (1, -1, 2**31 - 2, 2**31, -(2**40), 2**53 - 1):
-        vector.call("begin", "", {"seed": seed})
-        vector.call("save")
-    check(port, vector)
-
-
-@both_methods
-def test_a_long_game_remembers_its_latest_choices(port, method):
-    vector = Vector(sample(method))
-    for _ in range(70):
-        vector.call("choose", HOSTILE, None, None)
-    assert len(vector.call("save")["game"]["picks"]) < 70
-    vector.call("finish", "won", None)
-    vector.call("save")
-    check(port, vector)
-
-
-def test_a_profile_carries_over_to_retrained_opponents(port):
-    vector = Vector(sample("default"))
-    for method, plans in [("default", 9), ("default", 6), ("paper", 9), ("paper", 6), ("default", 7)]:
-        vector.play(20).call("again", {})
-        vector.call("choose", "1", None, None)
-        saved = vector.call("save")
-        vector.load(sample(method, plans))
-        vector.call("begin", json.dumps(saved), {"resume": True})
-        vector.call("choose", "2", None, None)
-        vector.call("finish", "won", None)
-        vector.call("save")
-    check(port, vector)
-
-
-@both_methods
-def test_a_profile_moves_between_the_languages_in_mid_game(csharp, method):
+def test_a_profile_moves_between_the_languages_in_mid_game(host_named):
     saved = expected = ""
-    for turn, port in enumerate([LuaDriver("lua51"), csharp, PythonDriver(), csharp, LuaDriver("lua54")]):
-        vector = Vector(sample(method), turn, expected).play(15)
+    for turn, host in enumerate([*map(host_named, [*LANGUAGES, "lua54"]), Package()]):
+        vector = Vector(sample("default"), turn, expected).play(8, saves=0)
         vector.call("again", {"map": HOSTILE})
         vector.call("choose", "1", None, [1e-7, 1e15])
         expected = json.dumps(vector.call("save"))
         vector.calls[1][1] = saved
-        saved = json.dumps(port.run(vector.calls)[-1])
+        saved = json.dumps(host.run(vector.calls)[-1])
         assert gap(json.loads(expected), json.loads(saved)) <= TOLERANCE
-
-
-@both_methods
-def test_a_bad_call_is_refused_and_changes_nothing(port, method):
-    vector = Vector(sample(method)).play(3)
-    vector.call("again", {})
-    vector.call("choose", "1", None, None)
-    before = vector.call("save")
-    assert {vector.call(*call) for call in bad_calls()} == {REFUSED}
-    assert vector.call("save") == before
-    vector.call("finish", "lost", None)
-    late = [["finish", "lost", None], ["choose", "1", None, None], ["reward", 1], ["again", {"resume": True}]]
-    assert {vector.call(*call) for call in late} == {REFUSED}
-    assert (vector.call("again", {"level": "easy"}) == REFUSED) == (method == "paper")
-    check(port, vector)
 
 
 @cache
@@ -135,35 +94,25 @@ def damage():
     vector.call("choose", "1", None, [1, 2])
     for text in damaged(vector.call("save")):
         if vector.call("begin", text, {"resume": True}) != REFUSED:
-            vector.call("finish", "won", None)
-            vector.call("save")
+            vector.call("finish", "won", None, None)
     return vector
 
 
-def test_a_damaged_profile_is_refused(port):
+@pytest.mark.parametrize("host", LANGUAGES, indirect=True)
+def test_a_damaged_profile_is_refused(host):
     assert damage().answers.count(REFUSED) > 300
-    check(port, damage())
+    check(host, damage().calls, damage().answers)
 
 
-def test_a_profile_may_be_laid_out_afresh(port):
-    vector = Vector(sample("default"))
-    vector.call("again", {"map": HOSTILE + "/\t"})
-    saved = vector.call("save")
-    laid_out = json.dumps(saved, indent=2, sort_keys=True, ensure_ascii=False).replace("/", "\\/")
-    vector.call("begin", laid_out.replace("\n", "\r\n") + "\n", {"resume": True})
-    assert vector.call("save") == saved
-    check(port, vector)
-
-
-@pytest.mark.parametrize("version", LUAS)
+@pytest.mark.parametrize("version", ["lua51", "lua54"])
 def test_any_text_survives_lua(version):
-    port = LuaDriver(version)
-    port.load(sample("default"))
+    host = LuaHost(version)
+    host.run([["load", sample("default")]])
 
-    @given(st.text() | st.text(HOSTILE + "123"))
+    @given(st.text() | st.text(HOSTILE + "\0 123"))
     def survives(text):
         calls = [["begin", "", {"map": text}], ["again", {"resume": True}], ["save"]]
-        assert port.run(calls)[-1]["game"]["map"] == text
+        assert host.run(calls)[-1]["game"]["map"] == text
 
     survives()
 
@@ -172,19 +121,34 @@ def test_lua_ignores_a_decimal_comma(need, tmp_path, monkeypatch):
     need(Path("/usr/share/i18n/locales/de_DE").exists(), "install glibc's locale sources (Debian: locales)")
     subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", tmp_path / "xx_XX"], check=True)
     monkeypatch.setenv("LOCPATH", str(tmp_path))
-    before = locale.setlocale(locale.LC_NUMERIC)
+    vector, before = Vector(sample("default")).play(10, saves=10), locale.setlocale(locale.LC_NUMERIC)
     locale.setlocale(locale.LC_NUMERIC, "xx_XX")
     try:
-        assert LuaDriver("lua51").execute(b"return tostring(1 / 2)") == b"0,5"
+        assert LuaHost("lua51").execute(b"return tostring(1 / 2)") == b"0,5"
         for version in LUAS:
-            check(LuaDriver(version), series("default", 20))
+            check(LuaHost(version), vector.calls, vector.answers)
     finally:
         locale.setlocale(locale.LC_NUMERIC, before)
+
+
+@pytest.mark.parametrize(
+    "narrowing",
+    [
+        "local math = setmetatable({ maxinteger = 2147483647 }, { __index = math })",
+        'local function tonumber(text) return (("f"):unpack(("f"):pack(text + 0.0))) end',
+    ],
+    ids=["integers", "floats"],
+)
+def test_lua_with_32_bit_numbers_is_refused(narrowing):
+    host = LuaHost("lua54")
+    with pytest.raises(host.module.LuaError, match="sparmate: this Lua has 32-bit numbers"):
+        host.execute(f"{narrowing}\n{exported('lua', sample('default'))['sparmate.lua']}".encode())
 
 
 def test_an_embedded_opponent_is_one_expression_and_shares_no_genes():
     code = f"""
         local game = ({lua.embedded(sample("default"))}):begin()
         table.remove(game:choose("empty").genes).text = "spoilt"
-        return game:choose("empty").genes[1].text"""
-    assert LuaDriver("lua51").execute(code.encode("ascii")) == b"attack soldier 8"
+        local gene = game:choose("empty").genes[1]
+        return gene.text .. "; " .. gene.items[1].number"""
+    assert LuaHost("lua54").execute(code.encode("ascii")) == b"attack soldier 8; 8"

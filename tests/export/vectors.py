@@ -4,13 +4,13 @@ import copy
 import json
 from random import Random
 
-from export.drivers import PythonDriver
+from export.hosts import Package
 
 from sparmate import runtime
 from sparmate.scripts.genes import split_gene
 
-HOSTILE = "a\"'\\]]]=]]==] --\n\r\0%s${x}*/ é😀\u2028"
-NAN = float("nan")
+HOSTILE = "a\"'\\]]]=]]==] --\n\r\1%s${x}*/ é😀\u2028"
+NAN = "NaN"
 
 
 def sample_data(method, plans=7, seed=0):
@@ -61,7 +61,7 @@ class Vector:
     """Plays against the Python run-time, and notes each call and its answer."""
 
     def __init__(self, opponent, seed=0, profile=""):
-        self.calls, self.answers, self._python, self._rng = [], [], PythonDriver(), Random(seed)
+        self.calls, self.answers, self._python, self._rng = [], [], Package(), Random(seed)
         self._taste = {}
         self.load(opponent)
         self.call("begin", profile, {"seed": seed})
@@ -81,7 +81,7 @@ class Vector:
             if self._rng.random() < 0.02:
                 self._taste = {}
             self._game()
-            if number % saves == 0 or number == games:
+            if saves and (number % saves == 0 or number == games):
                 self.call("save")
         return self
 
@@ -96,10 +96,9 @@ class Vector:
         state, scored, first = opponent.start, rng.random() < 0.6, None
         while state is not None:
             seen = rng.choice([None, {"knight": rng.randrange(5), HOSTILE.strip(): rng.randrange(3)}])
-            tactic, _, state = self.call("choose", state, seen, self._scores(scored))
-            first = first or tactic
+            choice = self.call("choose", state, seen, self._scores(scored))
+            first, state = first or choice["tactic"], choice["next"]
             if rng.random() < 0.03:
-                self.call("save")
                 self.call("again", {"resume": True})
             if rng.random() < 0.03:
                 self.call("reward", rng.random())
@@ -108,7 +107,7 @@ class Vector:
         won = rng.random() < self._taste.setdefault(first, rng.random())
         outcome = rng.choices(["won" if won else "lost", "draw", "abandoned", None], [85, 7, 4, 4])[0]
         if outcome:
-            self.call("finish", outcome, self._scores(scored))
+            self.call("finish", outcome, self._scores(scored), None)
 
     def _scores(self, scored):
         return [self._rng.choice([0, 7, self._rng.uniform(0, 1e4)]) for _ in range(2)] if scored else None
@@ -117,11 +116,11 @@ class Vector:
 def bad_calls():
     return [
         ["choose", "9", None, None],
-        ["choose", "1", {"knight": -1}, None],
+        ["choose", "1", {"knight": 1e16}, None],
         ["choose", "1", {"knight": NAN}, None],
         *(["choose", "1", None, scores] for scores in ([NAN, 1], [1, -1], [1e16, 0])),
-        *(["finish", "won", scores] for scores in ([1, NAN], [-1, 1], [0, 1e300])),
-        ["finish", "win", None],
+        *(["finish", "won", scores, None] for scores in ([1, NAN], [-1, 1], [0, 1e300])),
+        ["finish", "win", None, None],
         *(["reward", value] for value in (NAN, -0.1, 2)),
         *(["again", options] for options in ({"win_rate": 1.5}, {"win_rate": NAN}, {"level": "brutal"})),
     ]
@@ -139,7 +138,6 @@ def damaged(profile):
         "[]",
         "7",
         "[" * 5000,
-        text.replace('"games"', '"owed":0,"games"', 1),
     )
     yield from (text.replace('"owed":', f'"owed":{number},"x":') for number in ("NaN", "0"))
     for path in _paths(profile):

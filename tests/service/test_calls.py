@@ -8,6 +8,7 @@ from dataclasses import replace
 from urllib.parse import quote
 
 import pytest
+from export.hosts import brief
 from export.vectors import HOSTILE, Vector, sample
 
 from sparmate import runtime
@@ -49,10 +50,7 @@ def test_it_gives_the_run_times_answers(start, method):
         elif name == "choose":
             body = dict(zip(["state", "observation", "scores"], arguments, strict=True))
             found = client.post(f"{game}/choose", json=body).json()
-            genes = [
-                [g["text"], g["verb"], [[i["name"], i["number"]] for i in g["items"]]] for g in found["genes"]
-            ]
-            assert [found["tactic"], genes, found["next"]] == expected
+            assert brief({key: found[key] for key in expected}) == expected
         elif name == "reward":
             assert client.post(f"{game}/reward", json={"value": arguments[0]}).is_success
         elif name == "finish":

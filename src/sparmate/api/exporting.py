@@ -10,14 +10,15 @@ from sparmate.adapt.opponent import Opponent, Plan
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath, read_text, write_file
 from sparmate.export.bundle import Bundle
+from sparmate.export.python import sparing
 from sparmate.runtime import opponent_file, read_opponent
 
 if TYPE_CHECKING:
     from sparmate.games.load import GameRef
 
-Target = Literal["lua", "csharp", "boswars", "wargus"]
+Target = Literal["python", "lua", "csharp", "js", "gdscript", "boswars", "wargus"]
 
-_RUNTIMES = ("lua", "csharp")
+_AI_FILES = ("boswars", "wargus")
 
 
 @dataclass(frozen=True)
@@ -36,8 +37,8 @@ def export(
 ) -> Exported:
     """Writes an opponent or a script into the folder `out`, in place of any earlier export.
 
-    `lua` and `csharp` give a run-time and its data. There a script becomes an opponent with that one plan, by
-    the rules of `game`. `boswars` and `wargus` give an AI file for that game.
+    A language gives a run-time and its data. There a script becomes an opponent with that one plan, by the
+    rules of `game`. `boswars` and `wargus` give an AI file for that game.
     """
     if to not in get_args(Target):
         raise InputError(f"cannot export to {quote(to)}; {suggest(str(to), get_args(Target))}")
@@ -46,13 +47,15 @@ def export(
     make: Callable[..., Bundle] = import_module(f"sparmate.export.{to}").bundle
     if _is_opponent(known):
         opponent = shippable(known, game)
-        bundle = make(opponent) if to in _RUNTIMES else make(opponent, place)
-    elif to in _RUNTIMES:
+        bundle = make(opponent, place) if to in _AI_FILES else make(opponent)
+    elif to not in _AI_FILES:
         bundle = make(_script_opponent(place, game))
     else:
         if game is not None:
             _script_opponent(place, game)  # for its check; the AI file checks by its own game's rules too
         bundle = make(place, place)
+    if to == "python":
+        bundle = sparing(bundle, place, Path(out))
     files = {Path(out) / name: text for name, text in bundle.files.items()}
     if any(file.resolve() == place.resolve() for file in files):
         raise InputError("the export would overwrite this file; give another --out", place)

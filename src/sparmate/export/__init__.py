@@ -1,1 +1,1 @@
-"""Files for other engines: the Lua and C# run-times with an opponent's data, and AI files for real games."""
+"""Files for other engines: a run-time in each language with an opponent's data, and AI files for real games."""

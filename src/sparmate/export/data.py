@@ -6,10 +6,17 @@ from typing import Any
 from sparmate.adapt.compile import compile_opponent
 from sparmate.adapt.opponent import Opponent
 
+EDIT_NOTE = "To change it, edit opponent.json and export again."
+
 
 def format_data(opponent: Opponent) -> str:
     """One line of JSON in ASCII."""
     return exact_json(compile_opponent(opponent))
+
+
+def quoted_data(opponent: Opponent) -> str:
+    """That line as a string of JavaScript or GDScript."""
+    return "'" + format_data(opponent).replace("\\", "\\\\").replace("'", "\\'") + "'"
 
 
 def exact_json(value: Any) -> str:

@@ -2,8 +2,11 @@
 
 from sparmate.adapt.opponent import Opponent
 from sparmate.export.bundle import Bundle
-from sparmate.export.data import format_data
-from sparmate.export.ports import joined
+from sparmate.export.data import EDIT_NOTE, format_data
+from sparmate.export.shells import shell
+from sparmate.export.translator.lua import Lua
+from sparmate.export.translator.read import read_core
+from sparmate.export.translator.tree import Program
 
 _NOTE = """\
 Copy both files to where your game's require finds them, then:
@@ -12,7 +15,7 @@ Learning lasts between games if you keep the text of game:save() and pass it to 
 
 
 def bundle(opponent: Opponent) -> Bundle:
-    data = f"-- For sparmate.load. To change it, edit opponent.json and export again.\nreturn {_data(opponent)}\n"
+    data = f"-- For sparmate.load. {EDIT_NOTE}\nreturn {_data(opponent)}\n"
     return Bundle({"sparmate.lua": _runtime(), "sparmate_opponent.lua": data}, _NOTE)
 
 
@@ -21,9 +24,16 @@ def embedded(opponent: Opponent) -> str:
     return f"(function()\n{_runtime()}end)().load({_data(opponent)})"
 
 
+def core_text(program: Program) -> str:
+    """The start of a chunk, which leaves the program's functions in the local `core`."""
+    return "\n".join(
+        [*(shell("lua", part) for part in ("head.lua", "json.lua", "host.lua")), Lua(program).text()]
+    )
+
+
 def _runtime() -> str:
     """A chunk that returns the run-time's module."""
-    return joined("head.lua", "json.lua", "profile.lua", "learners.lua", "calls.lua")
+    return core_text(read_core()) + "\n" + shell("lua", "calls.lua")
 
 
 def _data(opponent: Opponent) -> str:

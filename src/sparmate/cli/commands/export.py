@@ -11,7 +11,7 @@ def command(
     source: Path,
     /,
     *,
-    to: Literal["lua", "csharp", "boswars", "wargus"],
+    to: Literal["python", "lua", "csharp", "js", "gdscript", "boswars", "wargus"],
     out: Path,
     game: str | None = None,
     work: options.NoWork = options.NoWork(),
@@ -21,7 +21,7 @@ def command(
 
     Args:
         source: An opponent.json, or a script.
-        to: A run-time with the opponent's data (lua, csharp), or an AI file for a game (boswars, wargus).
+        to: A language, for a run-time with the opponent's data, or a game (boswars, wargus), for an AI file.
         out: The folder to write into.
         game: The game whose rules the genes must follow. Default: the opponent's, or skirmish for a script.
     """

@@ -1,6 +1,6 @@
 -- JSON ----------------------------------------------------------------------------------------------------
 
-local json = { NULL = function() end, LIST = {}, OBJECT = {} } -- the last two mark tables as their metatables
+local json = { NULL = function() end, LIST = {} } -- LIST is the metatable that tells an empty list from an object
 do
   local DEEPEST = 16
   local ESCAPES = { b = "\b", f = "\f", n = "\n", r = "\r", t = "\t", ['"'] = '"', ["\\"] = "\\", ["/"] = "/" }
@@ -26,19 +26,32 @@ do
     return ("\\u%04x\\u%04x"):format(0xD7C0 + math.floor(code / 1024), 0xDC00 + code % 1024)
   end
 
-  function json.text(text)
-    return '"' .. text:gsub('[^ !#-[%]^-~][\128-\191]*', escape) .. '"'
+  -- Numbers are written and read without the locale's decimal mark, which a game may have changed.
+  local function write_number(number)
+    local short = ("%.15g"):format(number)
+    return ((tonumber(short) == number and short or ("%.17g"):format(number)):gsub("[^%de+-]+", "."))
   end
 
-  -- Numbers are written and read without the locale's decimal mark, which a game may have changed.
-  function json.number(number) return (("%.17g"):format(number):gsub("[^%de+-]+", ".")) end
-
-  function json.list(list, write) return "[" .. table.concat(map(list, write), ",") .. "]" end
+  function json.write(value)
+    local kind, parts = host.json_kind(value), {}
+    if kind == "text" then return '"' .. value:gsub('[^ !#-[%]^-~][\128-\191]*', escape) .. '"' end
+    if kind == "number" then return write_number(value) end
+    if kind == "list" then
+      for i, item in ipairs(value) do parts[i] = json.write(item) end
+      return "[" .. table.concat(parts, ",") .. "]"
+    end
+    if kind == "object" then
+      for i, key in ipairs(host.json_keys(value)) do parts[i] = json.write(key) .. ":" .. json.write(value[key]) end
+      return "{" .. table.concat(parts, ",") .. "}"
+    end
+    return kind == "flag" and tostring(value) or "null"
+  end
 
   function json.read(text, place)
+    if type(text) ~= "string" then host.fail(place .. ": should be text, not " .. type(text)) end
     local at = 1
     local function need(holds)
-      return holds or expect(false, place .. (at > #text and ": the text seems cut off" or ": bad JSON at " .. at))
+      return holds or host.fail(place .. (at > #text and ": the text seems cut off" or ": bad JSON at " .. at))
     end
     local function take(pattern)
       local _, last, found = text:find(pattern, at)
@@ -77,7 +90,7 @@ do
         return WORDS[word]
       end
       local is_list = opening == "["
-      local found, closing = setmetatable({}, is_list and json.LIST or json.OBJECT), is_list and "^%s*(%])" or "^%s*(})"
+      local found, closing = setmetatable({}, is_list and json.LIST or nil), is_list and "^%s*(%])" or "^%s*(})"
       if take(closing) then return found end
       repeat
         local key = is_list and #found + 1 or need(take('^%s*(")')) and read_text()
