@@ -2,6 +2,8 @@
 
 from random import Random
 
+from hypothesis import strategies as st
+
 from sparmate.games.protocol import Bot, GameInfo, Result
 from sparmate.scripts.declare import Phase, phases, tech_tree
 
@@ -60,3 +62,16 @@ class Hands:
         said = {gene.verb: gene.items[0] for gene in side}
         miss = abs(said["effort"].number - 13) if "effort" in said else 13
         return HANDS.index(said["hand"].name) if "hand" in said else 0, miss <= 3 or rng.random() < 2 / miss
+
+
+JUNK = st.sampled_from([None, True, -1, 0, 1.5, 1e300, 10**400, "", "x", [], [[]], [1], {}, {"a": None}])
+
+
+def damage(data, draw):
+    """Spoils one value somewhere in JSON data."""
+    while True:
+        key = draw(st.sampled_from(list(data) if isinstance(data, dict) else range(len(data))))
+        if not (isinstance(data[key], dict | list) and data[key] and draw(st.integers(0, 3))):
+            data[key] = draw(JUNK)
+            return
+        data = data[key]

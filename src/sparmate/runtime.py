@@ -1,12 +1,13 @@
-"""The run-time for a shipped game: `load`, `begin`, `choose`, `finish` and `save`.
+"""The run-time for a shipped game: `load`, `begin`, `look`, `finish` and `save`.
 
     opponent = runtime.load("opponent.json")
     game = opponent.begin(saved_profile)      # None for a new player
-    choice = game.choose("1")                 # on entering each state; carry out choice.genes
+    genes = game.look({"time": 0})            # every few seconds; carry out these genes
     game.finish("lost")
     saved_profile = game.save()
 
-It uses the standard library alone. The logic is in `adapt/core`, which the other languages share.
+A game that follows the states itself calls `choose` in place of `look`. It uses the standard library alone.
+The logic is in `adapt/core`, which the other languages share.
 """
 
 import os
@@ -15,6 +16,7 @@ from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, get_args
 
 from sparmate.adapt.compile import compile_opponent
+from sparmate.adapt.core.arguments import read_observation, read_scores
 from sparmate.adapt.core.calls import (
     NO_FITNESS,
     ChoiceData,
@@ -24,24 +26,27 @@ from sparmate.adapt.core.calls import (
     count_game,
     fallback_of,
     finish_game,
+    follow_choice,
+    game_look,
     game_of,
     give_reward,
+    open_look,
     options_in,
     play_tactic,
     reactions_in,
-    read_observation,
-    read_scores,
     reward_lesson,
     start_game,
+    state_due,
     state_named,
 )
 from sparmate.adapt.core.compiled import Layout, load_opponent
 from sparmate.adapt.core.lines import GeneData
 from sparmate.adapt.core.plans import plan_chances
 from sparmate.adapt.core.profiles import Lesson, fit_profile
+from sparmate.adapt.core.runner import end_look
 from sparmate.adapt.fitness import Outcome
 from sparmate.adapt.learner import Feedback, Learner, MakeLearner, Seen
-from sparmate.adapt.opponent import LevelName, MethodName, Opponent
+from sparmate.adapt.opponent import Level, MethodName, Opponent
 from sparmate.adapt.opponent_file import format_opponent, parse_opponent
 from sparmate.adapt.profile import GameState, Pick, Profile, Scores, format_profile, parse_profile
 from sparmate.base.errors import InputError, quote, suggest
@@ -99,6 +104,11 @@ class Runtime:
         """The learner's name."""
         return self.data.layout.learner
 
+    @property
+    def look_period(self) -> float:
+        """The game time between the looks that it was trained with; 0 makes every call a look."""
+        return self.data.look_period
+
     @cached_property
     def choices(self) -> dict[str, Choice]:
         """Each tactic that may be played, by its id."""
@@ -110,7 +120,7 @@ class Runtime:
         *,
         map: str = "",
         win_rate: float | None = None,
-        level: LevelName | int = "hard",
+        level: Level = "hard",
         persona: str | None = None,
         frozen: bool = False,
         seed: int = 0,
@@ -173,10 +183,24 @@ class Session:
         if not isinstance(state, str):
             raise InputError(f'state: should be text in quotes, as in "1", not {quote(state)}')
         if learner := self.runtime.learner:
-            choice = self._ask(learner, state, observation, scores)
+            seen, entry = read_observation(_plain(observation), True), read_scores(_plain(scores))
+            choice = self._ask(learner, state, seen, entry, observation)
         else:
             choice = choose_tactic(self._data, state, _plain(observation), _plain(scores))
         return Choice(choice.tactic, _genes(choice.genes), choice.next or None)
+
+    def look(self, observation: Mapping[str, Any] | None = None) -> Genes:
+        """The genes that are in force, given what the opponent can see. It takes the place of `choose`.
+
+        Call it at least once in each `look_period` of game time. A call in between gives the orders that stand.
+        """
+        if not (learner := self.runtime.learner):
+            return _genes(game_look(self._data, _plain(observation)))
+        game, seen = self._game(), read_observation(_plain(observation), False)
+        run = open_look(self.runtime.data, game, seen)
+        while state := state_due(run, seen):
+            follow_choice(self.runtime.data, game, run, self._ask(learner, state, seen, []))
+        return _genes(end_look(run.runner, run.reactions, seen))
 
     def expect_reactions(self) -> None:
         """For a game that calls `choose` and runs `reactions` itself: plans then count at their whole strength."""
@@ -199,7 +223,7 @@ class Session:
             give_reward(self._data, number)
 
     def finish(
-        self, outcome: Outcome, scores: Scores | None = None, observation: Seen | None = None
+        self, outcome: Outcome, scores: Scores | None = None, observation: Mapping[str, Any] | None = None
     ) -> float | None:
         """Ends the game, as the opponent sees it, and gives its fitness. An abandoned one has none."""
         ending = str(outcome), _plain(scores), _plain(observation)
@@ -223,15 +247,19 @@ class Session:
         return game
 
     def _ask(
-        self, learner: Learner, state: str, observation: Seen | None, scores: Scores | None
+        self,
+        learner: Learner,
+        state: str,
+        seen: dict[str, float],
+        entry: list[float],
+        given: Seen | None = None,
     ) -> ChoiceData:
         """`choose`, with a learner that the core does not hold."""
         game, data = self._game(), self.runtime.data
-        seen, entry = read_observation(_plain(observation)), read_scores(_plain(scores))
         known = state_named(data, state)
         if not (options := [self.runtime.opponent.tactics[tactic.row] for tactic in options_in(known, seen)]):
             return fallback_of(known)
-        chosen = learner.choose(self.profile, game, options, observation or {})
+        chosen = learner.choose(self.profile, game, options, given or seen)
         tactic = data.tactics[data.tactic_rows[chosen.id]]
         if not game.lead:  # it chooses no plan, so the first that has its tactic lends the reactions
             holders = (data.plans[row] for row in known.plans)

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from toys import damage
 
 from sparmate import runtime
 from sparmate.adapt.opponent_file import format_opponent
@@ -259,18 +260,6 @@ def test_an_opponent_needs_a_first_tactic_and_a_known_version(data, load):
         load(data | {"version": 99})
     with pytest.raises(InputError, match="first state needs a tactic"):
         load(data | {"states": data["states"] | {"1": []}})
-
-
-JUNK = st.sampled_from([None, True, -1, 0, 1.5, 1e300, 10**400, "", "x", [], [[]], [1], {}, {"a": None}])
-
-
-def damage(data, draw):
-    while True:
-        key = draw(st.sampled_from(list(data) if isinstance(data, dict) else range(len(data))))
-        if not (isinstance(data[key], dict | list) and data[key] and draw(st.integers(0, 3))):
-            data[key] = draw(JUNK)
-            return
-        data = data[key]
 
 
 @given(st.data(), st.booleans(), st.sampled_from(["default", "paper"]))

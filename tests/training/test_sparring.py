@@ -12,13 +12,15 @@ from toys import HANDS, PHASES, TREE, Hands
 from sparmate import runtime
 from sparmate.api.sparring import spar
 from sparmate.base.errors import InputError
+from sparmate.base.words import outward
 from sparmate.games.protocol import GameInfo, Points, Result, Step, Tally
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.text import parse_script
 from sparmate.training.league.mining import paper_opponent
 from sparmate.training.matches.opponents import Agent, fit_opponent
+from sparmate.training.rivals import Rival
 from sparmate.training.sparring.records import record_of
-from sparmate.training.sparring.series import Series
+from sparmate.training.sparring.series import Bout, Series, play_series
 
 
 def hand(name):
@@ -163,7 +165,7 @@ def test_an_illegal_gene_is_named_with_its_line(tmp_path, state, gene, cause):
 
 def test_intervals_match_known_values():
     def series(wins):
-        return Series(None, [True] * wins + [False] * (100 - wins), [0.5] * 100)
+        return Series(None, [True] * wins + [False] * (100 - wins), [0.5] * 100, frozen=True)
 
     assert record_of([series(50)])[:3] == pytest.approx((0.5, 0.4038, 0.5962), abs=1e-4)  # Wilson
     assert record_of([series(40), series(50), series(60)])[1:3] == pytest.approx((0.2516, 0.7484), abs=1e-4)
@@ -199,3 +201,70 @@ def test_the_command_prints_runs_and_leaves_the_file(spar_cli, tmp_path):
 def test_bad_options_are_refused(spar_cli, options, cause):
     outcome = spar_cli("--against", "rocky", *options)
     assert (outcome.status, cause in outcome.err) == (2, True), outcome.err
+
+
+def test_an_interval_is_never_rounded_inward():
+    runs = [Series(None, [True] * 100, [1.0] * 100)] * 10
+    assert record_of(runs).interval == "99% to 100%"
+    assert outward(0.296, 0.701) == ("29%", "71%")
+    assert outward(0.29, 0.57) == ("29%", "57%")
+    assert outward(1.26, 1.31, ".1f") == ("1.2", "1.4")
+
+
+def test_one_series_claims_no_more_than_it_knows():
+    """A learner that locks in early: series differ far more than their games' luck explains."""
+    dice = Random(0)
+    chances = [dice.betavariate(6, 6) for _ in range(200)]
+    runs = [Series(None, [dice.random() < chance for _ in range(100)], [0.5] * 100) for chance in chances]
+    assert sum(low <= 0.5 <= high for _, low, high, _ in (record_of([run]) for run in runs)) >= 190
+
+
+def test_a_frozen_opponent_reaches_no_turning_point():
+    paper = paper_opponent(Hands(), [""], [hand("paper")])
+    frozen, learning = (
+        spar(paper, ["rocky"], game=Hands(), games=12, runs=1, frozen=f) for f in (True, False)
+    )
+    assert (frozen.win_rate, frozen.runs[0].turning_point, learning.runs[0].turning_point) == (1, None, 10)
+
+
+def test_a_function_is_told_the_past_games(hands):
+    told = []
+
+    def copycat(past):
+        told.append(past)
+        return past[-1].script if past else "hand rock"
+
+    (run,) = spar(hands, copycat, game=Hands(), games=6, runs=1).runs
+    assert [len(past) for past in told] == list(range(6))
+    assert [game.won for game in told[-1]] == run.won[:5]
+    assert all(parse_script(game.script, PHASES) in map(hand, HANDS) for game in told[-1])
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"), [("hand rok", "game 1:1: .*rock"), (None, "return a script's text")]
+)
+def test_a_functions_bad_script_is_named(hands, given, cause):
+    with pytest.raises(InputError, match=cause):
+        spar(hands, lambda past: given, game=Hands())
+
+
+@pytest.mark.parametrize("thinker", ["answers", "answers-losses"])
+def test_a_thinker_finds_the_answer(thinker):
+    paper = paper_opponent(Hands(), [""], [hand("paper")])
+    outcome = spar(paper, [hand("rock"), hand("scissors")], thinker=thinker, game=Hands(), games=5, runs=8)
+    assert {tuple(run.won) for run in outcome.runs} == {(False,) * 5, (True, *(False,) * 4)}
+
+
+def test_a_thinker_plays_from_the_command_line(spar_cli):
+    (run,) = spar_cli("--thinker", "switches", "--games", 4, "--runs", 1, "--json").json["runs"]
+    assert [len(run[key]) for key in ("won", "first_attack", "cycles", "timed_out")] == [4] * 4
+
+
+def test_a_match_that_fails_is_neither_won_nor_lost(hands):
+    class Fragile:
+        def play(self, matches):
+            results = zip(matches, Hands().play(matches), strict=True)
+            return [Result(None, played=False) if match.a != hand("paper") else one for match, one in results]
+
+    bout = Bout(Agent(hands, Hands()), [Rival("rock", hand("rock"))], [""], games=6, frozen=True)
+    assert [run.won for run in play_series(Fragile(), [bout], runs=2)[0]] == [[True] * 6] * 2

@@ -13,6 +13,9 @@ from sparmate.scripts.reactions import split_reaction
 Data = dict[str, Any]
 
 _ATTACK = "attack"
+PLAIN_PATIENCE = (
+    180  # the `time` after which a gene that makes no progress is given up, where the game does not say
+)
 
 
 def gene_data(gene: Gene) -> Data:
@@ -46,6 +49,7 @@ def compile_opponent(
     genes = [gene_data(read(line)) for line in pool]
     plans = distinct_plans(opponent)
     reactions = list(dict.fromkeys(line for plan, _ in plans.values() for line in plan.reactions))
+    parsed = [reaction_data(split_reaction(line)) for line in reactions]
     places = {line: place for place, line in enumerate(reactions)}
     rows = {tactic.id: row for row, tactic in enumerate(opponent.tactics)}
     maps = dict.fromkeys(["", *(name for plan, _ in plans.values() for name in plan.on_map)])
@@ -54,7 +58,7 @@ def compile_opponent(
         "words": sorted({opponent.start, *(gene["verb"] for gene in genes)}),
         "start": opponent.start,
         "genes": genes,
-        "reactions": [reaction_data(split_reaction(line)) for line in reactions],
+        "reactions": parsed,
         "states": states,
         "tactics": tactics,
         "plans": [
@@ -68,6 +72,7 @@ def compile_opponent(
             for key, (plan, chain) in plans.items()
         ],
         "priors": [_priors(plans.values(), name) for name in maps],
+        "runner": _runner(opponent, genes + [gene for reaction in parsed for gene in reaction["genes"]]),
         "trust": opponent.trust,
         "layout": _paper_layout(opponent) if (method or opponent.method) == "paper" else _layout(list(plans)),
     }
@@ -96,6 +101,19 @@ def fallback_after(opponent: Opponent, state: str, played: tuple[str, ...] = ())
     attacks = [(line,) for tactic in sound for line in tactic.genes if _is_attack(line)]
     others = filter(None, [opponent.fallbacks.get(opponent.start), *attacks])
     return next((lines for lines in others if lines not in banned and played + lines not in banned), ())
+
+
+def _runner(opponent: Opponent, genes: list[Data]) -> Data:
+    """An opponent that was written by hand, or by the first release, knows nothing of what a unit needs."""
+    armies = opponent.runner.get("armies", any(gene["verb"] == _ATTACK for gene in genes))
+    armies = armies and all(gene["items"] for gene in genes if gene["verb"] in ("build", "research"))
+    plain = {
+        "period": 0,
+        "patience": PLAIN_PATIENCE,
+        "phases": [] if armies else list(opponent.states),
+        "things": [],
+    }
+    return plain | dict(opponent.runner) | {"start": opponent.start, "armies": armies}
 
 
 def _is_attack(line: str) -> bool:

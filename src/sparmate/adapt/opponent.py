@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 MethodName = Literal["default", "paper"]
 LevelName = Literal["easy", "normal", "hard"]
+Level = LevelName | int  # a number, from 1 to 10, is a fixed strength
 Exits = Mapping[str, Mapping[str, str]]  # state -> gene that leaves it -> the next state
 
 INITIAL_WEIGHT = 100.0

@@ -6,6 +6,8 @@ from dataclasses import fields
 from typing import Any, cast, get_args
 
 from sparmate.adapt.core.dynamic_scripting import MAX_WEIGHT, MIN_WEIGHT
+from sparmate.adapt.core.runner_rules import load_runner_rules
+from sparmate.adapt.core.values import read_items
 from sparmate.adapt.fields import Field
 from sparmate.adapt.opponent import (
     MAX_TRUST,
@@ -47,6 +49,7 @@ _KEYS = (
     "runner",
     "game",
 )
+_RUNNER_KEYS = ("start", "period", "patience", "armies", "phases", "things")
 _TACTIC_KEYS = ("name", "genes", "weight", "pin", "ban", "when", "plans")
 _PLAN_KEYS = tuple(field.name for field in fields(Plan))
 
@@ -141,7 +144,7 @@ def parse_opponent(
         trust=top["trust"].number(MIN_TRUST, MAX_TRUST) if "trust" in top else USUAL_TRUST,
         game={name: entry.value for name, entry in table("game").items()},
         maps=tuple(item.text() for item in top["maps"].items(MAX_ITEMS)) if "maps" in top else (),
-        runner={name: entry.value for name, entry in table("runner").items()},
+        runner=_runner(top["runner"]) if "runner" in top else {},
     )
     if not known or all(tactic.ban for tactic in opponent.states[opponent.start]):
         raise top["states"].fault("the first state needs a tactic that is not banned")
@@ -159,6 +162,17 @@ def _plan(entry: Field, read_reaction: ReadReaction) -> Plan:
         "traits": lambda field: tuple(field.numbers(-1, 1, MAX_TRAITS)),
     }
     return Plan(**{name: readers[name](field) for name, field in entry.record(_PLAN_KEYS).items()})
+
+
+def _runner(entry: Field) -> dict[str, Any]:
+    found = {name: field.value for name, field in entry.record(_RUNNER_KEYS, needed=_RUNNER_KEYS).items()}
+    try:
+        if not all(isinstance(thing, dict) for thing in read_items(found["things"], "things")):
+            raise InputError("things: each should be an object in { }")
+        load_runner_rules(found)
+    except InputError as error:
+        raise entry.fault(error.cause) from None
+    return found
 
 
 def _reactions(entry: Field, read_reaction: ReadReaction) -> tuple[str, ...]:

@@ -16,6 +16,7 @@ from sparmate.adapt.core.profiles import (
     fit_memory,
     spin_wheel,
 )
+from sparmate.adapt.core.saved_run import write_run
 from sparmate.adapt.core.saving import read_profile, write_profile
 from sparmate.base.errors import InputError
 from sparmate.base.files import MEGABYTE, parse_json
@@ -64,6 +65,8 @@ class Profile(ProfileData):
     def copy(self) -> "Profile":
         """Play never changes the shelf or a pick, so the copy shares those."""
         game = self.game and replace(self.game, picks=list(self.game.picks))
+        if game and game.run:
+            game.saved_run, game.run = write_run(game.run), None
         return replace(self, memory={name: list(column) for name, column in self.memory.items()}, game=game)
 
     def fitted(self, layout: Layout) -> "Profile":
@@ -82,7 +85,7 @@ def parse_profile(text: str, place: object = "profile") -> Profile:
     """The profile in a text. A damaged one raises `InputError`."""
     if len(text) > _MAX_TEXT:
         raise InputError(f"the text is over the limit of {_MAX_TEXT:,} characters", place)
-    data = parse_json(text, place)
+    data = parse_json(text.removeprefix("\ufeff"), place)
     try:
         return Profile(**vars(read_profile(data)))
     except InputError as error:

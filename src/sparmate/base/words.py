@@ -1,5 +1,6 @@
 """Numbers and lists as a sentence has them."""
 
+import math
 from collections.abc import Sequence
 
 
@@ -27,3 +28,14 @@ def clock(seconds: float) -> str:
     """Minutes and seconds, such as 9:30."""
     minutes, rest = divmod(round(seconds), 60)
     return f"{minutes}:{rest:02}"
+
+
+def outward(low: float, high: float, form: str = ".0%") -> tuple[str, str]:
+    """An interval's ends in a form such as ".0%" or ".2f", rounded away from each other so that it never shrinks."""
+    scale = 10 ** (int(form[-2]) + (2 if form.endswith("%") else 0))
+    ends = math.floor(round(low * scale, 6)), math.ceil(round(high * scale, 6))
+    return format(ends[0] / scale, form), format(ends[1] / scale, form)
+
+
+def interval_text(low: float, high: float, form: str = ".0%") -> str:
+    return " to ".join(outward(low, high, form))

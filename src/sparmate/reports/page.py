@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from sparmate.base.words import interval_text
+
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
@@ -93,7 +95,7 @@ def meter(value: float, label: str = "") -> Html:
 
 def with_interval(value: float, low: float, high: float, form: str = ".0%") -> Html:
     """A figure for a table's cell, with its interval in grey."""
-    return Markup("{} {}").format(format(value, form), faint(f"({low:{form}} to {high:{form}})"))
+    return Markup("{} {}").format(format(value, form), faint(f"({interval_text(low, high, form)})"))
 
 
 def tiles(*figures: Tile) -> Html:

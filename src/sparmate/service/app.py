@@ -31,8 +31,9 @@ PlayerName = Annotated[
 ]
 
 _PAGES = re.compile(r"/|/openapi\.json|/docs(/files/.*)?")
+_UNIONS = {"level": 1, "observation": 2}  # keys that take several types, and the depth at which they do
 _ABOUT = (
-    "An opponent that learns from each player. Begin a game, ask for a tactic on entering each state, and "
+    "An opponent that learns from each player. Begin a game, ask for its orders every few seconds, and "
     "send the result. Bodies are JSON."
 )
 _FAULTS: dict[int | str, dict[str, Any]] = {
@@ -95,6 +96,11 @@ def _add_routes(app: FastAPI, database: Database, games: Games) -> None:
     async def choose(id: GameId, body: messages.Choose) -> Response:
         """The tactic for a state just entered. Carry out its genes in order."""
         return await answer(games.choose, id, body)
+
+    @app.post("/games/{id}/look", response_model=messages.Orders)
+    async def look(id: GameId, body: messages.Look) -> Response:
+        """The genes that are in force, given what the opponent can see. It takes the place of `choose`."""
+        return await answer(games.look, id, body)
 
     @app.post("/games/{id}/result", response_model=messages.Finished)
     async def finish(id: GameId, body: messages.Result) -> Response:
@@ -160,6 +166,9 @@ def _first_fault(error: RequestValidationError) -> Refusal:
     fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
     if fault["type"] == "json_invalid":
         return Refusal(400, "body", f"bad JSON: {fault['ctx']['error']}")
-    field = ".".join(quote(part)[1:-1] for part in fault["loc"][1:]) or "body"
+    place = fault["loc"][1:]
+    if place and place[0] in _UNIONS:  # pydantic adds the name of the type that it tried
+        place = place[: _UNIONS[place[0]]]
+    field = ".".join(quote(part)[1:-1] for part in place) or "body"
     causes = {"extra_forbidden": "unknown key", "missing": "this is missing"}
     return Refusal(422, field, causes.get(fault["type"], fault["msg"].removeprefix("Input ")))

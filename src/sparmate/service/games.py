@@ -8,7 +8,7 @@ import secrets
 import time
 import zlib
 from collections.abc import Callable
-from functools import cache
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sparmate.adapt.compile import gene_data
@@ -17,7 +17,7 @@ from sparmate.base.errors import InputError, quote
 from sparmate.base.web import Refusal
 from sparmate.runtime import Runtime, Session
 from sparmate.service.database import Database
-from sparmate.service.messages import Begin, Choose, Result, Reward
+from sparmate.service.messages import Begin, Choose, Look, Result, Reward
 from sparmate.service.stored import Players, pack_game, unpack_game
 
 MAX_OPEN = 256  # unfinished games of one player; past it the oldest is abandoned
@@ -41,23 +41,35 @@ class Games:
     def __init__(self, database: Database, runtime: Runtime, seed: int = 0) -> None:
         self._execute, self._runtime, self._seed = database.execute, runtime, seed
         self.players = Players(database, runtime)
-        self._gene_data = cache(gene_data)
+        self._gene_data = lru_cache(maxsize=4096)(gene_data)
 
     def begin(self, body: Begin) -> Answer:
         known = self.players.get(body.player)
         seed = self._seed + zlib.crc32(body.player.encode()) if body.seed is None else body.seed
         try:
             session = self._runtime.begin(
-                known, map=body.map, win_rate=body.win_rate, level=body.level, frozen=body.frozen, seed=seed
+                known,
+                map=body.map,
+                win_rate=body.win_rate,
+                level=body.level,
+                persona=body.persona,
+                frozen=body.frozen,
+                seed=seed,
             )
         except InputError as error:
+            if error.cause.startswith("persona: "):
+                raise Refusal(422, "persona", error.cause.removeprefix("persona: ")) from None
             raise Refusal(422, "level" if body.win_rate is None else "win_rate", error.cause) from None
         self.players.put(body.player, session.profile)
         game_id = _dated(time.time()) + secrets.token_hex(12)
         row = (game_id, body.player, _state(session))
         self._execute("INSERT INTO games (id, player, state) VALUES (?, ?, ?)", row)
         self._abandon_stale(body.player)
-        return {"id": game_id, "state": self._runtime.opponent.start}
+        return {
+            "id": game_id,
+            "state": self._runtime.opponent.start,
+            "look_period": self._runtime.look_period,
+        }
 
     def choose(self, game_id: str, body: Choose) -> Answer:
         def call(session: Session) -> Answer:
@@ -67,6 +79,12 @@ class Games:
                 raise Refusal(422, "state", error.cause.removeprefix("state: ")) from None
             genes = list(map(self._gene_data, choice.genes))
             return {"tactic": choice.tactic, "genes": genes, "next": choice.next}
+
+        return self._step(game_id, body, call)
+
+    def look(self, game_id: str, body: Look) -> Answer:
+        def call(session: Session) -> Answer:
+            return {"genes": list(map(self._gene_data, session.look(body.observation)))}
 
         return self._step(game_id, body, call)
 
@@ -84,7 +102,7 @@ class Games:
                 raise Refusal(409, "outcome", f"this game has ended with another result: {before[0]}")
             return dict(json.loads(before[1]))
         game = self._open(game_id)
-        fitness = game.session.finish(body.outcome, _pair(body.scores))
+        fitness = game.session.finish(body.outcome, _pair(body.scores), body.observation)
         answer = {"fitness": fitness, "games": game.session.profile.games}
         self.players.put(game.player, game.session.profile)
         self._execute("DELETE FROM games WHERE id = ?", (game_id,))
@@ -113,7 +131,7 @@ class Games:
             raise _no_player(player)
         return {}
 
-    def _step(self, game_id: str, body: Choose | Reward, call: Callable[[Session], Answer]) -> Answer:
+    def _step(self, game_id: str, body: Choose | Look | Reward, call: Callable[[Session], Answer]) -> Answer:
         """Makes a call in mid-game, unless its step shows that it was made already."""
         game, step, memo = self._open(game_id), body.step, None
         if step is not None and game.step is not None and step <= game.step:

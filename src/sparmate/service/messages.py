@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from sparmate.adapt.core.difficulty import TOP_LEVEL
 from sparmate.adapt.core.values import MAX_NUMBER
 from sparmate.adapt.fitness import Outcome
 from sparmate.adapt.opponent import LevelName
@@ -24,9 +25,14 @@ Name = Annotated[str, Field(max_length=LONGEST_NAME)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Count = Annotated[float, Field(ge=0, le=MAX_NUMBER)]
 Whole = Annotated[int, Field(ge=0, le=_MAX_WHOLE), BeforeValidator(_whole)]
+FixedLevel = Annotated[int, Field(ge=1, le=TOP_LEVEL), BeforeValidator(_whole)]
 Scores = Annotated[
     Annotated[list[Count], Field(min_length=2, max_length=2)] | None,
     Field(description="The opponent's score so far, then the player's."),
+]
+Observation = Annotated[
+    dict[Name, bool | Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)] | Name | None],
+    Field(max_length=_MAX_SEEN),
 ]
 Step = Annotated[
     Whole | None,
@@ -43,7 +49,10 @@ class Begin(Request):
 
     player: Name = Field(min_length=1, pattern=PLAYER_PATTERN, description="Your own name for the player.")
     map: Name = Field("", description="The map's name, if the opponent was trained on several.")
-    level: LevelName = Field("hard", description="How hard the opponent plays.")
+    level: LevelName | FixedLevel = Field(
+        "hard", description="How hard it plays. A number is a fixed strength."
+    )
+    persona: Name | None = Field(None, description="One of the opponent's personas, to which it keeps.")
     win_rate: Share | None = Field(None, description="The share of wins to aim at, in place of the level's.")
     frozen: bool = Field(False, description="A frozen game teaches nothing.")
     seed: Whole | None = Field(None, description="Starts a new player's random numbers. Default: by name.")
@@ -58,6 +67,13 @@ class Choose(Request):
     step: Step = None
 
 
+class Look(Request):
+    model_config = ConfigDict(json_schema_extra={"examples": [{"observation": {"time": 0}}]})
+
+    observation: Observation = Field(description="Named numbers, flags or words that the opponent can see.")
+    step: Step = None
+
+
 class Reward(Request):
     value: Share = Field(description="How good the choices since the last reward were, from 0 to 1.")
     step: Step = None
@@ -68,20 +84,24 @@ class Result(Request):
 
     outcome: Outcome = Field(description="As the opponent sees it. An abandoned game teaches nothing.")
     scores: Scores = None
+    observation: Observation | None = Field(
+        None, description="The player's final counts, if it has not looked."
+    )
 
 
 class Saved(Request):
-    profile: str = Field(min_length=1, description="The text that `save` gives in Python, Lua or C#.")
+    profile: str = Field(min_length=1, description="The text that `save` gives in any run-time.")
 
 
 class Begun(BaseModel):
     id: str = Field(description="Names the game in later calls, also after the server has restarted.")
     state: str = Field(description="The first state.")
+    look_period: float = Field(description="The game time between looks; 0 makes every call a look.")
 
 
 class Item(BaseModel):
     name: str = Field(description="Empty where the gene takes a bare number.")
-    number: int | None
+    number: int | float | None
 
 
 class Gene(BaseModel):
@@ -96,6 +116,10 @@ class Choice(BaseModel):
     next: str | None = Field(description="The state that the last gene leads to, if any.")
 
 
+class Orders(BaseModel):
+    genes: list[Gene] = Field(description="The genes that are in force.")
+
+
 class Finished(BaseModel):
     fitness: float | None = Field(description="From 0 to 1; null for an abandoned game.")
     games: int = Field(description="The games that the player's profile has learnt from.")
@@ -103,7 +127,7 @@ class Finished(BaseModel):
 
 class PlayerRecord(BaseModel):
     games: int = Field(description="The games that the profile has learnt from.")
-    profile: str = Field(description="The text that `begin` takes in Python, Lua or C#.")
+    profile: str = Field(description="The text that `begin` takes in any run-time.")
 
 
 class Fault(BaseModel):

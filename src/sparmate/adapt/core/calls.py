@@ -5,21 +5,20 @@ A call that fails has changed nothing.
 
 from dataclasses import dataclass
 
+from sparmate.adapt.core.arguments import count_of, option_flag, option_text, read_observation, read_scores
 from sparmate.adapt.core.compiled import OpponentData, StateData, TacticData
-from sparmate.adapt.core.difficulty import open_account, set_level, settle
+from sparmate.adapt.core.difficulty import open_account, set_level, set_persona, settle
 from sparmate.adapt.core.dynamic_scripting import choose_by_weight, game_fitness, learn_weights, success_of
 from sparmate.adapt.core.host import (
     Json,
     fail,
     hint,
-    json_flag,
     json_get,
-    json_items,
-    json_kind,
-    lower,
+    make_null,
     quoted,
 )
 from sparmate.adapt.core.lines import GeneData, ReactionData
+from sparmate.adapt.core.opening import new_runner
 from sparmate.adapt.core.plans import choose_by_plan, learn_plans
 from sparmate.adapt.core.profiles import (
     MAX_PICKS,
@@ -28,18 +27,17 @@ from sparmate.adapt.core.profiles import (
     Lesson,
     PickData,
     ProfileData,
+    RunningScript,
     empty_profile,
     fit_profile,
 )
+from sparmate.adapt.core.runner import begin_look, end_look, give_tactic, wanted_state
+from sparmate.adapt.core.saved_run import read_run
 from sparmate.adapt.core.saving import read_profile, write_profile
 from sparmate.adapt.core.values import (
-    MAX_NUMBER,
     is_null,
-    read_flag,
     read_keys,
     read_number,
-    read_numbers,
-    read_text,
     read_whole,
 )
 
@@ -80,29 +78,32 @@ def begin_game(opponent: OpponentData, saved: Json, options: Json) -> SessionDat
 def start_game(opponent: OpponentData, profile: ProfileData, options: Json) -> SessionData:
     """Without `resume`, a game that the profile holds counts as abandoned."""
     if option_flag(options, "resume"):
-        if profile.game is None:
+        saved = profile.game
+        if saved is None:
             fail("resume: this profile holds no game in progress")
+        wake_run(opponent, saved)
         return SessionData(opponent, profile)
     picks: list[PickData] = []
     game = GameData(
-        option_text(options, "map"), NO_AIM, False, option_flag(options, "frozen"), "", False, picks
+        option_text(options, "map"),
+        NO_AIM,
+        False,
+        option_flag(options, "frozen"),
+        "",
+        False,
+        picks,
+        make_null(),
     )
     set_level(game, json_get(options, "level"))
+    set_persona(game, option_text(options, "persona"))
     if not is_null(json_get(options, "win_rate")):
         game.aim = read_number(json_get(options, "win_rate"), 0.0, 1.0, "win_rate")
-    if game.aim != NO_AIM and opponent.layout.learner == "paper":
+        game.level = 0
+    if (game.aim != NO_AIM or game.level > 0) and opponent.layout.learner == "paper":
         fail("the paper's learner only plays at full strength; use the default method")
     open_account(profile, game)
     profile.game = game
     return SessionData(opponent, profile)
-
-
-def option_flag(options: Json, name: str) -> bool:
-    return not is_null(json_get(options, name)) and read_flag(json_get(options, name), name)
-
-
-def option_text(options: Json, name: str) -> str:
-    return "" if is_null(json_get(options, name)) else read_text(json_get(options, name), name)
 
 
 def game_of(session: SessionData) -> GameData:
@@ -110,32 +111,6 @@ def game_of(session: SessionData) -> GameData:
     if game is None:
         fail("this game is finished; begin another")
     return game
-
-
-def read_observation(observation: Json) -> dict[str, float]:
-    """Names in lower case. A flag counts as 0 or 1, and of two spellings of one name the larger number holds."""
-    seen: dict[str, float] = {}
-    if is_null(observation):
-        return seen
-    for name in read_keys(observation, "observation"):
-        value = json_get(observation, name)
-        number = 0.0
-        if json_kind(value) == "flag":
-            number = 1.0 if json_flag(value) else 0.0
-        else:
-            number = read_number(value, 0.0, MAX_NUMBER, "observation." + name)
-        key = lower(name)
-        seen[key] = max(seen.get(key, number), number)
-    return seen
-
-
-def read_scores(scores: Json) -> list[float]:
-    if is_null(scores):
-        none: list[float] = []
-        return none
-    if json_kind(scores) != "list" or len(json_items(scores)) != 2:
-        fail("scores: give two numbers, the opponent's score and the player's")
-    return read_numbers(scores, 0.0, MAX_NUMBER, "scores")
 
 
 def state_named(opponent: OpponentData, name: str) -> StateData:
@@ -159,7 +134,7 @@ def options_in(state: StateData, seen: dict[str, float]) -> list[TacticData]:
 def needs_met(tactic: TacticData, seen: dict[str, float]) -> bool:
     met = True
     for index in range(len(tactic.needs)):
-        met = met and seen.get(tactic.needs[index], 0.0) >= tactic.least[index]
+        met = met and count_of(seen, tactic.needs[index]) >= tactic.least[index]
     return met
 
 
@@ -169,8 +144,13 @@ def choose_tactic(session: SessionData, state: str, observation: Json, scores: J
     The opponent never stalls. A state with no tactic to offer plays its fallback, which has no weight.
     """
     game = game_of(session)
-    seen = read_observation(observation)
-    entry = read_scores(scores)
+    seen = read_observation(observation, True)
+    return choose_in(session, game, state, seen, read_scores(scores))
+
+
+def choose_in(
+    session: SessionData, game: GameData, state: str, seen: dict[str, float], entry: list[float]
+) -> ChoiceData:
     known = state_named(session.opponent, state)
     options = options_in(known, seen)
     if len(options) == 0:
@@ -200,6 +180,57 @@ def play_tactic(game: GameData, tactic: TacticData, scores: list[float]) -> Choi
     for gene in tactic.closing:
         genes.append(gene)
     return ChoiceData(tactic.id, genes, tactic.next)
+
+
+def game_look(session: SessionData, observation: Json) -> list[GeneData]:
+    """The genes that are in force. It chooses a tactic whenever the opening enters a state."""
+    game = game_of(session)
+    seen = read_observation(observation, False)
+    run = open_look(session.opponent, game, seen)
+    state = state_due(run, seen)
+    while state != "":
+        no_scores: list[float] = []
+        follow_choice(session.opponent, game, run, choose_in(session, game, state, seen, no_scores))
+        state = state_due(run, seen)
+    return end_look(run.runner, run.reactions, seen)
+
+
+def wake_run(opponent: OpponentData, game: GameData) -> None:
+    if not is_null(game.saved_run):
+        game.run = read_run(game.saved_run, opponent.rules)
+        game.saved_run = make_null()
+
+
+def open_look(opponent: OpponentData, game: GameData, seen: dict[str, float]) -> RunningScript:
+    wake_run(opponent, game)
+    run = game.run
+    if run is None:
+        reactions: list[ReactionData] = []
+        run = RunningScript(new_runner(opponent.rules), reactions)
+        game.run = run
+        game.sees = True
+    begin_look(run.runner, seen)
+    if (
+        run.runner.next_state not in opponent.states
+    ):  # a patch has removed the state that a saved game was to enter
+        run.runner.next_state = ""
+    return run
+
+
+def state_due(run: RunningScript, seen: dict[str, float]) -> str:
+    """The state whose tactic the runner needs, or "". An opening ends where it would go round in a circle."""
+    state = wanted_state(run.runner, seen)
+    for stage in run.runner.stages:
+        if stage.state == state:
+            run.runner.next_state = ""
+            return ""
+    return state
+
+
+def follow_choice(opponent: OpponentData, game: GameData, run: RunningScript, choice: ChoiceData) -> None:
+    if len(run.runner.stages) == 0:
+        run.reactions = reactions_in(opponent, game)
+    give_tactic(run.runner, choice.genes, choice.next)
 
 
 def reactions_in(opponent: OpponentData, game: GameData) -> list[ReactionData]:
@@ -240,7 +271,7 @@ def close_game(session: SessionData, outcome: str, scores: Json, observation: Js
     """An abandoned game has no lesson."""
     game = game_of(session)
     final = read_scores(scores)
-    read_observation(observation)
+    read_observation(observation, False)
     outcomes = ["won", "draw", "lost", "abandoned"]
     if outcome not in outcomes:
         fail(f"outcome: unknown outcome {quoted(outcome)}; {hint(outcome, outcomes)}")

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sparmate.adapt.core.host import Json, fail, json_get, json_kind
 from sparmate.adapt.core.lines import GeneData, ReactionData, load_gene, load_reaction
+from sparmate.adapt.core.runner_rules import RunnerRules, load_runner_rules
 from sparmate.adapt.core.values import (
     flag_at,
     items_at,
@@ -76,6 +77,8 @@ class OpponentData:
     blind_priors: dict[str, list[float]]  # the same for its opening alone
     trust: float
     layout: Layout
+    rules: RunnerRules
+    look_period: float  # the `time` between the looks that it was trained with; 0 makes every call a look
 
 
 def load_opponent(data: Json) -> OpponentData:
@@ -119,6 +122,7 @@ def load_opponent(data: Json) -> OpponentData:
     for prior in items_at(data, "priors"):
         priors[text_at(prior, "map")] = numbers_at(prior, "seeing")
         blind_priors[text_at(prior, "map")] = numbers_at(prior, "blind")
+    rules = load_runner_rules(json_get(data, "runner"))
     return OpponentData(
         text_at(data, "title"),
         texts_at(data, "words"),
@@ -133,6 +137,8 @@ def load_opponent(data: Json) -> OpponentData:
         blind_priors,
         number_at(data, "trust"),
         load_layout(json_get(data, "layout")),
+        rules,
+        rules.period,
     )
 
 

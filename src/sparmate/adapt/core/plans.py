@@ -5,7 +5,7 @@ the plans that beat the same rivals a part of the way too. A surprise makes it f
 """
 
 from sparmate.adapt.core.compiled import OpponentData, PlanData, TacticData
-from sparmate.adapt.core.difficulty import fitting, target_chance
+from sparmate.adapt.core.difficulty import fitting, level_fitting, target_chance
 from sparmate.adapt.core.dynamic_scripting import BREAK_EVEN
 from sparmate.adapt.core.profiles import NO_AIM, GameData, Lesson, ProfileData, spin_wheel
 
@@ -75,7 +75,10 @@ def plan_chances(opponent: OpponentData, profile: ProfileData, map_name: str, se
 def pick_plan(opponent: OpponentData, profile: ProfileData, game: GameData, candidates: list[int]) -> int:
     chances = plan_chances(opponent, profile, game.map, game.sees)
     merits: list[float] = []
-    if game.aim == NO_AIM:
+    if game.level > 0:
+        for row in candidates:
+            merits.append(level_fitting(game.level, priors_on(opponent, game.map, game.sees)[row]))
+    elif game.aim == NO_AIM:
         for row in candidates:
             merits.append(chances[row] - BOREDOM * profile.memory["wins"][row])
     else:

@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from sparmate.adapt.core.compiled import Layout, OpponentData
-from sparmate.adapt.core.host import fail, quoted
+from sparmate.adapt.core.host import Json, fail, quoted
+from sparmate.adapt.core.lines import ReactionData
+from sparmate.adapt.core.opening import Runner
 
 MULTIPLIER = 48271  # products stay under 2**53, so that doubles hold them
 MODULUS = 2147483647
@@ -26,6 +28,14 @@ class PickData:
 
 
 @dataclass
+class RunningScript:
+    """What `look` keeps between its calls."""
+
+    runner: Runner
+    reactions: list[ReactionData]
+
+
+@dataclass
 class GameData:
     """A game in progress."""
 
@@ -36,6 +46,10 @@ class GameData:
     plan: str  # the id of the plan being followed
     attacked: bool  # whether any tactic so far held an attack
     picks: list[PickData]
+    saved_run: Json  # the run as it was saved, until the rules that it needs are at hand
+    run: RunningScript | None = None
+    level: int = 0  # from 1 to 10, if its strength is fixed
+    persona: str = ""
     sees: bool = False  # whether its reactions will be carried out
     lead: str = ""  # the id of its first plan, whose reactions hold throughout
 

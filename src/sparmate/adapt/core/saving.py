@@ -1,5 +1,6 @@
 """A profile as JSON. Reading checks every value, and opens each released version."""
 
+from sparmate.adapt.core.difficulty import TOP_LEVEL
 from sparmate.adapt.core.dynamic_scripting import MAX_WEIGHT, MIN_WEIGHT
 from sparmate.adapt.core.host import (
     Json,
@@ -24,6 +25,7 @@ from sparmate.adapt.core.profiles import (
     ProfileData,
     empty_profile,
 )
+from sparmate.adapt.core.saved_run import write_run
 from sparmate.adapt.core.values import (
     MAX_NUMBER,
     check_keys,
@@ -54,7 +56,7 @@ def profile_keys(version: int) -> list[str]:
 
 def game_keys(version: int) -> list[str]:
     keys = ["map", "win_rate", "calm", "frozen", "plan", "attacked", "picks"]
-    added = ["sees", "lead"]
+    added = ["sees", "lead", "level", "persona", "run"]
     return keys if version == 1 else keys + added
 
 
@@ -96,6 +98,7 @@ def write_game(game: GameData) -> Json:
         for score in pick.scores:
             parts.append(make_number(score))
         picks.append(make_list(parts))
+    run = game.run
     values = [
         make_text(game.map),
         make_null() if game.aim == NO_AIM else make_number(game.aim),
@@ -106,6 +109,9 @@ def write_game(game: GameData) -> Json:
         make_list(picks),
         make_flag(game.sees),
         make_text(game.lead),
+        make_number(float(game.level)),
+        make_text(game.persona),
+        game.saved_run if run is None else write_run(run),
     ]
     return make_object(game_keys(PROFILE_VERSION), values)
 
@@ -187,10 +193,13 @@ def read_game(data: Json, version: int) -> GameData:
         read_text(json_get(data, "plan"), "profile: game.plan"),
         read_flag(json_get(data, "attacked"), "profile: game.attacked"),
         picks,
+        json_get(data, "run"),
     )
     if version > 1:
         game.sees = read_flag(json_get(data, "sees"), "profile: game.sees")
         game.lead = read_text(json_get(data, "lead"), "profile: game.lead")
+        game.level = read_whole(json_get(data, "level"), 0.0, float(TOP_LEVEL), "profile: game.level")
+        game.persona = read_text(json_get(data, "persona"), "profile: game.persona")
     return game
 
 

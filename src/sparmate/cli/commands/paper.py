@@ -3,6 +3,7 @@ from typing import Annotated
 
 from cyclopts import App, Parameter
 
+from sparmate.base.words import interval_text
 from sparmate.cli import options
 from sparmate.cli.akads import command as akads
 from sparmate.cli.output import print_json, print_table, progress_bar
@@ -31,11 +32,12 @@ def gap(
         return
     rows = [
         [variant, f"{PUBLISHED[Trial(variant)]:.0%}" if Trial(variant) in PUBLISHED else "-"]
-        + [
-            "{:.0%} ({:.0%} to {:.0%})".format(*outcome.green(Trial(variant, mission)))
-            for mission in MISSIONS
-        ]
+        + [_with_interval(*outcome.green(Trial(variant, mission))) for mission in MISSIONS]
         for variant in VARIANTS
     ]
     print_table(["Green routes", "The paper", *MISSIONS], rows)
     print(f"Report: {outcome.report}")
+
+
+def _with_interval(share: float, low: float, high: float) -> str:
+    return f"{share:.0%} ({interval_text(low, high)})"

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from sparmate.base.words import interval_text
 from sparmate.cli import options
 from sparmate.cli.output import print_json, print_table, progress_bar
 
@@ -54,7 +55,7 @@ def command(
             rival.get("kind", ""),
             "yes" if rival["trained_on"] else "no",
             f"{rival['won']:.0%}",
-            "{:.0%} to {:.0%}".format(*rival["interval"]),
+            interval_text(*rival["interval"]),
             f"{rival['won_frozen']:.0%}",
         ]
         for rival in run.rivals

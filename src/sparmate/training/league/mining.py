@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from sparmate.adapt.opponent import MethodName, Opponent, Plan, Tactic
+from sparmate.adapt.runner_data import runner_data
 from sparmate.base.errors import SparmateError
 from sparmate.games.load import describe_game
 from sparmate.games.protocol import Game
@@ -64,6 +65,7 @@ def assemble(
         method=method,
         game=describe_game(game),
         maps=tuple(maps),
+        runner=runner_data(rules, game.info.look_period, game.info.patience),
     )
 
 

@@ -4,9 +4,14 @@ from collections.abc import Sequence
 from statistics import fmean, stdev
 from typing import NamedTuple
 
+from sparmate.base.words import interval_text
 from sparmate.training.sparring.series import Series
 
 _Z = 1.96
+
+# A learner's early luck shapes its whole series, so one series is worth only a few independent games, however long
+# it is. With this many, the interval holds the truth 95% of the time for the paper's learner, the less steady of ours.
+_LONE_SERIES = 8
 
 
 class Record(NamedTuple):
@@ -19,7 +24,7 @@ class Record(NamedTuple):
 
     @property
     def interval(self) -> str:
-        return f"{self.low:.0%} to {self.high:.0%}"
+        return interval_text(self.low, self.high)
 
 
 def record_of(runs: Sequence[Series], first: int = 1, last: int | None = None) -> Record:
@@ -32,6 +37,8 @@ def record_of(runs: Sequence[Series], first: int = 1, last: int | None = None) -
 
     shares = [fmean(run.won[first - 1 : last]) for run in runs]
     won, games = fmean(shares), sum(len(run.won[first - 1 : last]) for run in runs)
+    if len(runs) == 1 and not runs[0].frozen:
+        games = min(games, _LONE_SERIES)
     between = float(stdtrit(len(runs) - 1, 0.975)) * stdev(shares) / len(runs) ** 0.5 if runs[1:] else 0.0
     centre = (won * games + _Z**2 / 2) / (games + _Z**2)
     within = _Z * (won * (1 - won) * games + _Z**2 / 4) ** 0.5 / (games + _Z**2)
