@@ -51,7 +51,6 @@ def test_a_rules_table_ignores_letter_case():
         ({"camp": ["fort"], "fort": ["camp"]}, "can never be built"),
         ({"camps": []}, 'did you mean "camps"'),
         ({"camp": [], "big hall": []}, "cannot stand in a script"),
-        ({"camp": [f"b{n}" for n in range(40)]} | {f"b{n}": [] for n in range(40)}, "4,096 states"),
     ],
 )
 def test_bad_trees_are_refused(buildings, words):
@@ -65,7 +64,7 @@ def test_bad_trees_are_refused(buildings, words):
         ([Phase(name="a")], "nothing to decide"),
         ([Phase(name="a", numbers={"x": (5, 1)})], "low, high"),
         ([Phase(name="a", next=[]), Phase(name="b")], "no earlier phase"),
-        ([Phase(name="a", next=["a"])], "no later phase"),
+        ([Phase(name="a", next=["b"])], "is no phase"),
         ([Phase(name="a", numbers={"x": (0, 1)}), Phase(name="b", numbers={"x": (0, 2)})], "another range"),
     ],
 )

@@ -244,7 +244,9 @@ class _Trial:
             if policy.asked[:1] != [self.info.rules.start]:
                 cure = "ask on entering each state, the start state first, or declare interactive = false"
                 raise _Flaw(f"a policy on seat {seat} was asked about {policy.asked or 'nothing'}; {cure}")
-            if [step.state for step in result.a.steps] != policy.asked:
+            if list(dict.fromkeys(step.state for step in result.a.steps)) != list(
+                dict.fromkeys(policy.asked)
+            ):
                 raise _Flaw(f"report a step for each state that the policy was asked about: {policy.asked}")
 
     def looks(self) -> None:

@@ -20,7 +20,7 @@ def game_identity(game: Game) -> Identity:
     info = game.info
     described = {key: value for key, value in describe_game(game).items() if key in ("name", "setup")}
     rules = [
-        [side.options, [verb.legal for verb in side.verbs.values()]] for side in (info.rules, info.rules_b)
+        [dict(side.options), side.needs, side.verbs, info.players] for side in (info.rules, info.rules_b)
     ]
     parts = {"its rules or maps": digest([described, rules])}
     if (version := getattr(game, "version", None)) is not None:

@@ -71,8 +71,8 @@ def _check_tally(rules: Rules, side: Side, tally: Tally) -> None:
             f"the first step is {quote(states[0])}; report the start state, {quote(rules.start)}, too"
         )
     for before, after in pairwise(tally.steps):
-        if after.state not in rules.exits[before.state].values():
-            cure = "report one step on entering each state, by the rules' name for it"
+        if after.state not in (*rules.exits[before.state].values(), *rules.returns.get(before.state, ())):
+            cure = 'report one step on entering each state, by the rules\' name, and list a phase that recurs in "next"'
             raise BadResult(
                 f"no gene leads from {quote(before.state)} to the next step, {quote(after.state)}; {cure}"
             )

@@ -100,7 +100,7 @@ def single_actions(game: Game) -> Opponent:
     return Opponent(
         states={s: tuple(Tactic(s, (str(g),)) for g in genes) for s, genes in legal.items()},
         exits={s: {str(g): rules.after(s, g) for g in genes} for s, genes in legal.items()},
-        fallbacks=fallbacks_of(rules, []),
+        fallbacks=fallbacks_of(rules, [], rules.states),
         method="paper",
     )
 

@@ -56,7 +56,7 @@ def _tiles(findings: Findings) -> html.Html:
         tiles.append(html.Tile(f"{learning:.0%}", "of games won", f"against {rivals}"))
         tiles.append(html.Tile(f"{frozen:.0%}", "won when frozen", "with no memory between games"))
     used = sum(map(bool, opponent.states.values()))
-    states = f"in {used} of {html.count(len(findings.info.rules.states), 'state')}"
+    states = f"in {used} of {html.count(len(opponent.states), 'state')}"
     tiles.append(html.Tile(f"{len(opponent.tactics):,}", "tactics", states))
     tiles.append(html.Tile(f"{findings.matches:,}", "matches played", "in training and sparring"))
     return html.tiles(*tiles)

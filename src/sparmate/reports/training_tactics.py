@@ -38,10 +38,10 @@ def states_section(findings: Findings) -> html.Section:
     games = [states for series in _learning(findings) for states in series.states]
     visits = Counter(state for states in games for state in states)
     moves = Counter(move for states in games for move in pairwise(states))
-    ranked = sorted(rules.states, key=lambda s: (s != rules.start, -visits[s], -len(known.get(s, ()))))
+    ranked = sorted(known, key=lambda s: (s != rules.start, -visits[s], -len(known.get(s, ()))))
     shown = set(ranked[:_MAX_NODES])
     nodes = {}
-    for number, state in enumerate(rules.states):
+    for number, state in enumerate(known):
         if state in shown:
             tactics, share = len(known.get(state, ())), visits[state] / max(len(games), 1)
             facts = html.count(tactics, "tactic")
@@ -55,8 +55,8 @@ def states_section(findings: Findings) -> html.Section:
     ]
     caption = "Percentages, colour and thick lines show where its games went while it learned. " * bool(games)
     caption += "A state with a dashed outline has no tactics."
-    if len(shown) < len(rules.states):
-        caption += f" Shown: the {len(shown)} most used of {len(rules.states):,} states."
+    if len(shown) < len(known):
+        caption += f" Shown: the {len(shown)} most used of its {len(known):,} states."
     about = "On entering a state, the opponent picks one of that state's tactics. Click a state to find them."
     return html.section("States", html.text(about), html.figure(draw_graph(nodes, edges), caption))
 
@@ -72,7 +72,7 @@ def tactics_section(findings: Findings) -> html.Section:
         about += "scales the odds of its plans; 100 leaves them as training found them."
     key = sorted({(verb.kind, f"{verb.kind} gene") for verb in rules.verbs.values()})
     blocks = [html.text(about), html.text(html.render("genes.html", genes=key))]
-    for number, state in enumerate(rules.states):
+    for number, state in enumerate(opponent.states):
         if tactics := opponent.states.get(state):
             facts = " · ".join(filter(None, [html.count(len(tactics), "tactic"), rules.labels.get(state)]))
             summary = html.strong(_title(state)) + " " + html.faint(facts)

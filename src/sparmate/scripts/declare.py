@@ -11,10 +11,8 @@ from sparmate.base.models import validate
 from sparmate.scripts.genes import Gene, Item
 from sparmate.scripts.knobs import Knobs, declared_span
 from sparmate.scripts.names import ByName, Name, RuleFault, check_known, check_names
-from sparmate.scripts.rules import ATTACK, Rules, Span, Verb
-
-MAX_STATES = 4096
-PHASE = "phase"
+from sparmate.scripts.rules import ATTACK, PHASE, Rules, Span, Verb
+from sparmate.scripts.tree import Tree
 
 Needs = Mapping[str, Sequence[str]]
 Range = tuple[StrictInt, StrictInt]
@@ -24,7 +22,9 @@ class Phase(Knobs):
     """A stretch of a game in which a script makes some choices and sets some numbers."""
 
     name: Name
-    next: list[Name] | None = None  # the phases that may follow; by default the one listed next
+    next: list[Name] | None = (
+        None  # the phases that may follow, earlier ones too; by default the one listed next
+    )
 
 
 class RulesTable(Knobs):
@@ -51,19 +51,23 @@ class RulesTable(Knobs):
 
 
 def phases(listed: Sequence[Phase]) -> Rules:
-    """Rules whose states are phases. The gene `phase NAME` moves on to a later one."""
-    names = [phase.name for phase in listed]
+    """Rules whose states are phases. The gene `phase NAME` moves on to a later one; going back is the game's doing."""
+    if not (names := [phase.name for phase in listed]):
+        raise RuleFault(["phases"], "list at least one phase")
     check_names(["phases"], names)
     verbs = {PHASE: Verb("build", tuple(names[1:]))} if names[1:] else {}
-    options, exits = {}, {}
+    options, exits, returns = {}, {}, {}
     reached = {names[0]}
     for index, phase in enumerate(listed):
         key: list[str | int] = ["phases", index]
         if phase.name not in reached:
             raise RuleFault([*key, "name"], f'no earlier phase lists {quote(phase.name)} in its "next"')
         later = names[index + 1 :]
-        following = later[:1] if phase.next is None else phase.next
-        check_known([*key, "next"], following, later, "later phase")
+        listed_next = later[:1] if phase.next is None else phase.next
+        check_known([*key, "next"], listed_next, names, "phase")
+        following = [name for name in listed_next if name in later]
+        if earlier := tuple(name for name in listed_next if name not in later):
+            returns[phase.name] = earlier
         reached.update(following)
         settings = phase.verbs(key, taken=[PHASE])
         for word, verb in settings.items():
@@ -76,7 +80,7 @@ def phases(listed: Sequence[Phase]) -> Rules:
         raise RuleFault(
             ["phases"], "no phase has choices, numbers or orders, so a script has nothing to decide"
         )
-    return Rules(tuple(names), verbs, options, exits)
+    return Rules(tuple(names), verbs, options, exits, returns=returns)
 
 
 def _merged(key: list[str | int], word: str, known: Verb, verb: Verb) -> Verb:
@@ -118,51 +122,16 @@ def _tree_rules(table: RulesTable) -> Rules:
         ATTACK: force,
     }
     settings = {"workers": verbs["workers"], **table.verbs([], taken=verbs)}
-    needs = {"build": buildings, "research": research, "defend": units, ATTACK: units}
-    needed = {need for table in needs.values() for wanted in table.values() for need in wanted}
-    marking = [("build", name) for name in buildings if name in marks or name in needed - set(start)]
-    marking += [("research", name) for name in research if name in marks and name not in buildings]
-    bits = {mark: 1 << index for index, mark in enumerate(marking)}
-
-    def legal(word: str, mask: int) -> tuple[str, ...]:
-        return tuple(
-            name
-            for name, wanted in needs[word].items()
-            if all(need in start or mask & bits["build", need] for need in wanted)
-            and (name in repeatable or not mask & bits.get((word, name), 0))
-        )
-
-    menus: dict[int, dict[str, tuple[str, ...]]] = {}
-    leads: dict[int, dict[Gene, int]] = {}
-    waiting = {0}
-    while waiting:
-        mask = waiting.pop()
-        menus[mask] = {word: verb.names for word, verb in settings.items()}
-        menus[mask] |= {word: names for word in needs if (names := legal(word, mask))}
-        leads[mask] = {
-            Gene(word, (Item(name),)): mask | bit
-            for (word, name), bit in bits.items()
-            if not mask & bit and name in menus[mask].get(word, ())
-        }
-        waiting.update(following for following in leads[mask].values() if following not in menus)
-        if len(menus) + len(waiting) > MAX_STATES:
-            raise RuleFault(["buildings"], f"these needs make over {MAX_STATES:,} states, which is the limit")
-
-    states = {mask: str(number) for number, mask in enumerate(sorted(menus), 1)}
+    tables = {"build": buildings, "research": research, "defend": units, ATTACK: units}
+    needs = {word: {name: tuple(wanted) for name, wanted in table.items()} for word, table in tables.items()}
+    tree = Tree(needs, {word: verb.names for word, verb in settings.items()}, start, marks, repeatable)
     return Rules(
-        states=tuple(states.values()),
+        states=tree.states,
         verbs={word: verb for word, verb in verbs.items() if verb.names or verb.legal} | settings,
-        options={state: menus[mask] for mask, state in states.items()},
-        exits={
-            state: {gene: states[to] for gene, to in leads[mask].items()} for mask, state in states.items()
-        },
-        labels={
-            state: ", ".join(name for (_, name), bit in bits.items() if mask & bit) or "start"
-            for mask, state in states.items()
-        },
-        needs={
-            word: {name: tuple(wanted) for name, wanted in table.items()} for word, table in needs.items()
-        },
+        options=tree.table(tree.options),
+        exits=tree.table(tree.exits),
+        labels=tree.table(tree.label),
+        needs=needs,
         standing=tuple(start),
     )
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from sparmate.scripts.genes import Gene, Genes, Script, Value, opening_of
@@ -15,6 +16,7 @@ Knob = Literal["whole", "decimal", "numbers", "choice", "flag", "order"]
 true or false, or all of its names in order of priority."""
 
 ATTACK, DEFEND = "attack", "defend"
+PHASE = "phase"
 
 Named = Mapping[str, tuple[str, ...]]
 
@@ -95,11 +97,12 @@ class Verb(NamedTuple):
 class Rules:
     """One side's rules, as plain data. `sparmate.scripts.declare` makes them from a tech tree or phases."""
 
-    states: tuple[str, ...]  # the first is the start
+    states: tuple[str, ...]  # the first is the start; a tree with too many to list has only that here
     verbs: Mapping[str, Verb]
     options: Mapping[str, Mapping[str, tuple[str, ...]]]  # state -> legal verb -> its legal names
     exits: Mapping[str, Mapping[Gene, str]]  # state -> gene that leaves it -> the next state
     labels: Mapping[str, str] = field(default_factory=dict)  # state -> its meaning, such as "mill, smithy"
+    returns: Named = field(default_factory=dict)  # phase -> the earlier ones that the game may go back to
     needs: Mapping[str, Named] = field(default_factory=dict)  # verb -> name -> the buildings that it needs
     standing: tuple[str, ...] = ()  # the buildings that a side starts with
     levels: Mapping[str, int] = field(default_factory=dict)  # research -> its last level, where that is known
@@ -115,6 +118,25 @@ class Rules:
     @property
     def start(self) -> str:
         return self.states[0]
+
+    @property
+    def armies(self) -> bool:
+        """Whether scripts send forces. A game with phases may have a knob that is called "attack"."""
+        return ATTACK in self.verbs and self.verbs[ATTACK].kind == "combat"
+
+    @property
+    def lists_states(self) -> bool:
+        """Whether `states` holds them all. `options`, `exits` and `labels` answer for every state either way."""
+        return len(self.states) > 1 or not self.exits[self.start]
+
+    def states_of(self, scripts: Iterable[Script]) -> tuple[str, ...]:
+        """The listed states, and any others that these scripts reach."""
+        if self.lists_states:
+            return self.states
+        reached = {self.start}
+        for script in scripts:
+            reached.update(accumulate(opening_of(script), self.after, initial=self.start))
+        return tuple(sorted(reached, key=int))
 
     def after(self, state: str, gene: Gene) -> str:
         return self.exits[state].get(gene, state)
@@ -151,15 +173,31 @@ class Rules:
     def way_to(self, state: str, verb: str, name: str) -> Genes | None:
         """The fewest genes after which `verb name` is legal, or None if it can never be from here."""
         ways: dict[str, Genes] = {state: ()}
+        wanted = self._buildings_for(verb, name)
         queue = [state]
         for here in queue:
             if verb in self.options[here] and name in (self.options[here][verb] or ("",)):
                 return ways[here]
-            for gene, following in self.exits[here].items():
+            steps = list(self.exits[here].items())
+            if self.needs:  # in a tree, each needed building is a step nearer, and nothing else is
+                steps = [
+                    step for step in steps if step[0].verb == "build" and step[0].items[0].name in wanted
+                ][:1]
+            for gene, following in steps:
                 if following not in ways:
                     ways[following] = (*ways[here], gene)
                     queue.append(following)
         return None
+
+    def _buildings_for(self, verb: str, name: str) -> set[str]:
+        """What a name needs, and what those need, less what stands from the start."""
+        found: set[str] = set()
+        waiting = list(self.needs.get(verb, {}).get(name, ()))
+        while waiting:
+            if (need := waiting.pop()) not in found and need not in self.standing:
+                found.add(need)
+                waiting += self.needs["build"][need]
+        return found
 
     def tactics(self, script: Script, state: str | None = None) -> Iterator[tuple[str, Genes]]:
         """Cuts an opening at its changes of state. The gene that leaves a state is that state's last."""

@@ -25,11 +25,14 @@ from sparmate.scripts.genes import (
     split_gene,
 )
 from sparmate.scripts.reactions import is_reaction, split_parts
-from sparmate.scripts.rules import ATTACK, Rules, Verb
+from sparmate.scripts.rules import ATTACK, PHASE, Rules, Verb
 
 _MAX_FAULTS = 10
 _LONGEST_GENE = 50_000  # characters; a list in order of priority may hold 500 long names
 _WORDS_TRIED = 8  # of a line that starts with no verb, in search of a cure
+_RETURNING = (
+    "a script has each phase once, and the genes of {} count again when the game returns to it; end here"
+)
 _LISTED_VERBS = 20
 _COMMENT_COLUMN = 28
 _WORD = re.compile(rf"(?<!{LETTER}){NAME}")
@@ -140,6 +143,12 @@ def _read_gene(line: str, rules: Rules) -> Gene:
     if word not in rules.verbs:
         raise InputError(f"{quote(word)} does not start a gene; {_cure(line, rules)}")
     verb = rules.verbs[word]
+    if (
+        word == PHASE
+        and any(rest in earlier for earlier in rules.returns.values())
+        and rest not in verb.names
+    ):
+        raise InputError(_RETURNING.format(rest))
     try:
         gene = split_gene(line)
     except InputError:
@@ -190,7 +199,9 @@ def _check_state(gene: Gene, rules: Rules, state: str) -> None:
     for name, _ in gene.items:
         way = rules.way_to(state, gene.verb, name)
         if way is None:
-            if any(gene in exits for exits in rules.exits.values()) and rules.labels:
+            if gene.verb == PHASE and name in rules.returns.get(state, ()):
+                raise InputError(_RETURNING.format(name))
+            if gene.verb in rules.needs:
                 raise InputError(f"{name} is there by now, and comes only once; remove this line")
             raise InputError(
                 f"{quote(gene)} is not possible in {state} or after it; move or remove this line"

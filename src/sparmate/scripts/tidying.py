@@ -77,7 +77,9 @@ def _with_attack(rules: Rules, opening: Genes) -> Genes:
     """An opening is whole by itself, so it can never just sit."""
     if ATTACK not in rules.verbs or any(gene.verb == ATTACK for gene in opening):
         return opening
-    state = next(state for state in rules.states if ATTACK in rules.options[state])
+    ways = (rules.way_to(rules.start, ATTACK, unit) for unit in rules.verbs[ATTACK].names)
+    states = rules.states_of(way for way in ways if way)
+    state = next(state for state in states if ATTACK in rules.options[state])
     attack = random_gene(rules, state, ATTACK, Random(len(opening)))
     return repair(rules, (*opening[: MAX_GENES // 2], attack), provide=True)
 

@@ -51,7 +51,9 @@ class EngineGame:
         results: list[Result] = []
         try:
             for match in matches:
-                results.append(self._pool.supervisor.persist(partial(self._try, match, _Choices(match))))
+                results.append(
+                    self._pool.supervisor.persist(partial(self._try, match, _Choices(match, self.info)))
+                )
         except MatchError as error:
             error.among, error.played = matches, results
             raise
@@ -103,9 +105,10 @@ class EngineGame:
 
 
 class _Choices:
-    """What the policies of one match chose. A second try gets the same answers, without asking again."""
+    """What the policies of one match chose. A second try, or a phase that recurs, gets the same answers."""
 
-    def __init__(self, match: Match) -> None:
+    def __init__(self, match: Match, info: GameInfo) -> None:
+        self._recurring = bool(info.rules.returns or info.rules_b.returns)
         self.asked: list[Choose] = []
         self._sides = seated(match)
         self._chosen: dict[tuple[int, str], Genes] = {}
@@ -114,7 +117,7 @@ class _Choices:
         policy, key = self._sides[request.seat][1], (request.seat, request.state)
         if not isinstance(policy, Policy):
             raise Fault(f'asked a tactic for seat {request.seat}; ask only for a player with "policy"')
-        if any(key == (earlier.seat, earlier.state) for earlier in self.asked):
+        if not self._recurring and any(key == (earlier.seat, earlier.state) for earlier in self.asked):
             raise Fault(f"asked twice for the state {quote(request.state)}; ask once, on entering it")
         self.asked.append(request)
         if key not in self._chosen:

@@ -30,6 +30,7 @@ from sparmate.training.keeping.edits import (
     with_edits,
     words_of,
 )
+from sparmate.training.matches.fallbacks import with_states
 from sparmate.training.search.cases import case_base
 
 EDITING = threading.Lock()
@@ -61,7 +62,7 @@ class OpponentWriter:
             if edits is None or not (edits.tactics or edits.plans):
                 opponent, ours = trained, words_of(trained)
             else:
-                opponent = with_edits(trained, edits)
+                opponent = self._with_edits(trained, edits)
                 ours = _not_edited(opponent, edits, made)
             if all(tactic.ban for tactic in opponent.states[opponent.start]):
                 return present or trained  # a young league may know only what is banned
@@ -75,6 +76,13 @@ class OpponentWriter:
             folder.note(made=" ".join(sorted(ours)))
         return opponent
 
+    def _with_edits(self, trained: Opponent, edits: Edits) -> Opponent:
+        """In a tree with too many states to list, the edits may be in states that no new plan reaches."""
+        rules = self._info.rules
+        kept = [*edits.tactics, *(one for one in edits.source.tactics if set(one.plans) & set(edits.plans))]
+        widened = with_states(trained, rules, [tactic.state for tactic in kept])
+        return with_states(with_edits(widened, edits), rules)
+
     def _legal(self, present: Opponent) -> Opponent:
         """Without what the game's rules no longer allow."""
         states = {
@@ -86,7 +94,7 @@ class OpponentWriter:
     def _is_legal(self, state: str, tactic: Tactic) -> bool:
         rules = self._info.rules
         try:
-            if state not in rules.states:
+            if state not in rules.options:
                 raise InputError(f"the game has no state {quote(state)}")
             parse_script("\n".join(tactic.genes), rules, state=state)
         except InputError as error:

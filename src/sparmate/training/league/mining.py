@@ -52,7 +52,7 @@ def assemble(
         name: replace(plan, reactions=tuple(map(str, reactions_of(scripts[name]))))
         for name, plan in plans.items()
     }
-    states: dict[str, dict[Script, Tactic]] = {state: {} for state in rules.states}
+    states: dict[str, dict[Script, Tactic]] = {state: {} for state in rules.states_of(scripts.values())}
     for name, script in scripts.items():
         for state, genes in _tactics(script, rules):
             tactic = states[state].get(genes) or Tactic(state, tuple(map(str, genes)))
@@ -60,8 +60,8 @@ def assemble(
     return Opponent(
         states={state: tuple(known.values()) for state, known in states.items()},
         plans=plans,
-        exits=exits_of(rules),
-        fallbacks=fallbacks_of(rules, list(scripts.values())),
+        exits=exits_of(rules, states),
+        fallbacks=fallbacks_of(rules, list(scripts.values()), states),
         method=method,
         game=describe_game(game),
         maps=tuple(maps),

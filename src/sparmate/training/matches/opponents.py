@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from functools import partial
 
 from sparmate.adapt.learner import MakeLearner
@@ -16,7 +15,7 @@ from sparmate.runtime import Choice, Session, load, opponent_file, read_opponent
 from sparmate.scripts.genes import MAX_GENES, Script
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script, read_reaction
-from sparmate.training.matches.fallbacks import exits_of, fallbacks_of
+from sparmate.training.matches.fallbacks import with_states
 
 OpponentRef = StrPath | Opponent
 
@@ -50,17 +49,18 @@ def fit_opponent(opponent: OpponentRef, rules: Rules) -> Opponent:
     """The opponent with every state, exit and fallback of these rules. An illegal gene raises `InputError`."""
     place = "opponent" if isinstance(opponent, Opponent) else opponent_file(opponent)
     text = format_opponent(opponent) if isinstance(opponent, Opponent) else read_text(place)
-    exits = exits_of(rules)
-    known = parse_opponent(
-        text, partial(_legal_gene, rules), place, exits, lambda line: str(read_reaction(line, rules))
+    read = partial(
+        parse_opponent,
+        text,
+        partial(_legal_gene, rules),
+        place,
+        read_reaction=lambda line: str(read_reaction(line, rules)),
     )
+    states = rules.states if rules.lists_states else [one for one in read().states if one in rules.exits]
+    known = read({state: {str(gene): to for gene, to in rules.exits[state].items()} for state in states})
     if all(tactic.ban for tactic in known.states.get(rules.start, ())):
         raise InputError(f"the game starts in state {quote(rules.start)}, which needs a tactic", place)
-    return replace(
-        known,
-        states={state: known.states.get(state, ()) for state in rules.states},
-        fallbacks={**fallbacks_of(rules, []), **known.fallbacks},
-    )
+    return with_states(known, rules)
 
 
 def _legal_gene(rules: Rules, state: str, line: str) -> str:
