@@ -30,6 +30,10 @@ class _TopLevel(ModuleType):
     def __all__(self) -> list[str]:
         return sorted(_homes())
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A game that says `import sparmate` can then be sent to another process."""
+        return import_module, (__name__,)
+
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *_homes()})
 

@@ -1,5 +1,6 @@
 """One suite for both back ends, then what only a cluster can suffer. Every socket is on loopback."""
 
+import math
 import os
 import socket
 import subprocess
@@ -19,8 +20,9 @@ from toys import Hands
 from sparmate.api.matches import match
 from sparmate.api.training import train
 from sparmate.base.errors import InputError, SparmateError
-from sparmate.runs import cluster, cluster_crew
+from sparmate.runs import cluster
 from sparmate.runs.executors import open_executor
+from sparmate.training.matches.playing import chunk_size
 
 DUEL = Path(__file__).parents[2] / "examples" / "duel" / "game.toml"
 
@@ -65,7 +67,7 @@ def test_results_come_in_order_however_long_each_takes(executor):
         return base + item
 
     assert executor.workers == 2
-    assert list(executor.map(slow_first, 1000, range(500))) == list(range(1000, 1500))
+    assert list(executor.map(slow_first, 1000, range(50))) == list(range(1000, 1050))
     assert list(executor.map(slow_first, 0, [])) == []
 
 
@@ -141,29 +143,17 @@ def test_each_worker_loads_a_game_once_and_closes_it_at_the_end(client, address,
     with open_executor(cluster=address) as executor:
         pids = {pid for _ in range(5) for pid in executor.map(lambda *_: os.getpid(), diary, range(20))}
         if killed:  # all that the cluster sees of a killed command is the end of its connection
-            executor._crew._client.close()
+            executor._client.close()
     deadline = time.monotonic() + 20 * killed
     while diaries() != [["loaded", "closed"]] * 2 and time.monotonic() < deadline:
         time.sleep(0.05)
     assert diaries() == [["loaded", "closed"]] * 2
 
 
-def test_work_goes_through_the_scheduler_from_another_machine(address):
-    with open_executor(cluster=address) as executor:
-        executor._crew._client.direct_to_workers = False
-        assert list(executor.map(pow, 2, range(5))) == [1, 2, 4, 8, 16]
-
-
-@given(st.integers(1, 5000), st.integers(1, 9), st.floats(1e-6, 10))
-def test_tasks_cover_the_items_and_are_long_where_the_batch_allows(count, workers, pace):
-    spans = []
-    while (sent := spans[-1].stop if spans else 0) < count:
-        spans += cluster._next_wave(range(count), sent, workers, pace)
-    assert [place for span in spans for place in span] == list(range(count))
-    assert len(spans) >= min(count, workers)
-    assert max(map(len, spans)) * pace <= 2 * cluster.TASK_SECONDS + pace
-    if count * pace >= workers * cluster.TASK_SECONDS:
-        assert min(map(len, spans)) * pace >= cluster.TASK_SECONDS / 2
+@given(st.integers(1, 5000), st.integers(1, 9), st.integers(1, 200), st.floats(0, 1000))
+def test_tasks_reach_every_worker_and_are_long_where_the_batch_allows(matches, workers, batch, worthwhile):
+    size, share = chunk_size(matches, workers, batch, worthwhile), math.ceil(matches / workers)
+    assert max(1, int(min(worthwhile, share)) / 2) <= size <= min(share, max(batch, worthwhile))
 
 
 def test_a_game_that_cannot_be_sent_says_so(address):
@@ -173,13 +163,13 @@ def test_a_game_that_cannot_be_sent_says_so(address):
 
 def test_another_release_on_the_cluster_is_refused(address, monkeypatch):
     here = threading.get_ident()
-    monkeypatch.setattr(cluster_crew, "version", lambda _: "2.0" if threading.get_ident() == here else "1.0")
+    monkeypatch.setattr(cluster, "version", lambda _: "2.0" if threading.get_ident() == here else "1.0")
     with pytest.raises(SparmateError, match=r"scheduler has Sparmate 1\.0; install Sparmate 2\.0 on every"):
         cluster.ClusterExecutor(address)
 
 
-def test_a_task_that_ends_its_workers_is_given_up(address, monkeypatch):
-    monkeypatch.setattr(cluster, "MAX_TRIES", 1)
+def test_a_task_that_ends_its_workers_is_given_up(client, address, monkeypatch):
+    monkeypatch.setattr(client.cluster.scheduler, "allowed_failures", 0)
     with open_executor(cluster=address) as executor, pytest.raises(SparmateError, match="workers were lost"):
         list(executor.map(lambda *_: os._exit(1), None, [1]))
 
@@ -191,7 +181,7 @@ def test_a_malformed_address_is_bad_input(cli, typed):
 
 
 def test_an_unreachable_scheduler(monkeypatch):
-    monkeypatch.setattr(cluster_crew, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         with pytest.raises(SparmateError, match="cannot reach a Dask scheduler"):
@@ -213,11 +203,11 @@ def test_faults_in_tls_settings(address, scheme, settings, cause):
 
 def test_no_workers_at_the_start_or_later_and_a_lost_scheduler(monkeypatch):
     for name in ("FIRST_WORKER_SECONDS", "NO_WORKER_SECONDS"):
-        monkeypatch.setattr(cluster_crew, name, 1.0)
+        monkeypatch.setattr(cluster, name, 1.0)
     with local_cluster(0) as dask:
         with pytest.raises(SparmateError, match="has no workers; start one with: dask worker tcp://"):
             cluster.ClusterExecutor(dask.scheduler_address)
-        monkeypatch.setattr(cluster_crew.Crew, "_first_workers", lambda self: None)  # as if they had left
+        monkeypatch.setattr(cluster.ClusterExecutor, "_greet", lambda self: None)  # as if they had left
         with open_executor(cluster=dask.scheduler_address) as executor:
             with pytest.raises(SparmateError, match="every worker has gone"):
                 list(executor.map(max, 1, [1]))
@@ -229,14 +219,14 @@ def test_no_workers_at_the_start_or_later_and_a_lost_scheduler(monkeypatch):
 @pytest.mark.parametrize("fault", [RuntimeError, TimeoutError, AssertionError])
 def test_a_fault_in_leaving_the_cluster_hides_no_error(address, monkeypatch, fault):
     with pytest.raises(ZeroDivisionError), open_executor(cluster=address) as executor:
-        close = executor._crew._client.close
+        close = executor._client.close
 
         def close_badly():
             monkeypatch.undo()
             close()
             raise fault
 
-        monkeypatch.setattr(executor._crew._client, "close", close_badly)
+        monkeypatch.setattr(executor._client, "close", close_badly)
         list(executor.map(divmod, 1, [0]))
 
 

@@ -16,7 +16,6 @@ from sparmate.base.progress import Progress, silent
 from sparmate.games.identity import game_identity
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game
-from sparmate.runs.executors import open_executor
 from sparmate.runs.folder import FAILED, MATCHES, OPPONENT, REPORT, RunFolder, open_run
 from sparmate.runs.record import new_record
 from sparmate.runs.seeds import LARGEST_SEED
@@ -33,7 +32,7 @@ from sparmate.training.analysis.findings import (
 from sparmate.training.keeping.succession import damaged_outputs, inherited_scripts, search_digest, succeed
 from sparmate.training.keeping.writer import OpponentWriter
 from sparmate.training.matches.arena import LARGEST_BUDGET as LARGEST_BUDGET
-from sparmate.training.matches.arena import Arena, check_budget
+from sparmate.training.matches.arena import Arena, check_budget, open_workers
 from sparmate.training.matches.log import logging_matches
 from sparmate.training.matches.stored import side_id
 from sparmate.training.methods import METHODS, Round, check_method, default_rivals
@@ -109,7 +108,7 @@ def train(
     in_range("seed", seed, 0, LARGEST_SEED)
     check_method(method)
     check_budget(budget, SMALLEST_BUDGET)
-    with open_game(game, rival_game) as played, open_executor(workers, cluster) as executor:
+    with open_game(game, rival_game) as played, open_workers(played, workers, cluster) as executor:
         maps = use_maps(played, map)
         given = load_rivals(played, against)
         in_range("the number of rivals", len(given), 0, MAX_RIVALS)

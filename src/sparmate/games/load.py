@@ -121,9 +121,9 @@ def restore_game(described: Mapping[str, Any], place: object = None) -> Game:
 
 
 class PythonGame:
-    """The one game class in a Python file. It pickles as its path, so a cluster's workers load it too."""
+    """The one game class in a Python file. It pickles as its path, so that workers load it too."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, maps: Sequence[str] = ()) -> None:
         self.path = path.resolve()
         name = f"sparmate_game_{zlib.crc32(bytes(self.path)):x}"
         spec = importlib.util.spec_from_file_location(name, self.path)
@@ -145,13 +145,19 @@ class PythonGame:
         self.info = self._game.info
         self.version = getattr(self._game, "version", None)
         self.sources = [self.path.parent / source for source in getattr(self._game, "sources", ())]
+        self.processes = getattr(self._game, "processes", True)
+        self._maps: list[str] = []
+        for map in maps:
+            self.add_map(map)
 
     def play(self, matches: Sequence[Match]) -> list[Result]:
         with self._faults(SparmateError):
             return self._game.play(matches)
 
     def add_map(self, map: str) -> str:
-        return use_map(self._game, map)
+        name = use_map(self._game, map)
+        self._maps.append(map)
+        return name
 
     def made_of(self) -> dict[str, str]:
         """The file, and those beside it that it names."""
@@ -161,7 +167,7 @@ class PythonGame:
         close_game(self._game)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PythonGame, (self.path,)
+        return PythonGame, (self.path, self._maps)
 
     @contextmanager
     def _faults(self, kind: type[SparmateError]) -> Iterator[None]:

@@ -1,121 +1,141 @@
-"""The executor for a Dask cluster: it groups items into tasks, and hands them to free workers."""
+"""The executor for a Dask cluster. Dask places the tasks, and runs them again if a worker is lost."""
 
 import hashlib
+import logging
 import pickle
 import time
-from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from typing import Any
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
 
-from sparmate.base.errors import InputError, SparmateError
-from sparmate.runs.executors import R, S, T
+import cloudpickle
+
+from sparmate.base.errors import InputError, SparmateError, quote
 
 try:
-    import cloudpickle  # type: ignore[import-untyped]
+    import distributed
 
-    from sparmate.runs.cluster_crew import LOOK_SECONDS, Crew, Hand
+    from sparmate.runs.cluster_worker import Janitor, Station, run
 except ImportError:
     raise InputError('a cluster needs Dask; install Sparmate with its extra, "sparmate[cluster]"') from None
 
-TASK_SECONDS = 0.2  # long beside a call's cost, and short beside what a lost worker may waste
-MAX_TRIES = 4  # workers that may be lost with one task, before it counts as the cause
+CONNECT_SECONDS = 5.0
+FIRST_WORKER_SECONDS = 10.0
+NO_WORKER_SECONDS = 60.0  # during a run: long enough for a worker to restart
+LOOK_SECONDS = 1.0  # between counts of the workers
+
+_RESUME = "run the command again, which goes on from here"
+
+S = TypeVar("S")
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class ClusterExecutor:
     """Runs items on the workers of the scheduler at `address`. Workers may come and go meanwhile."""
 
+    task_seconds = 0.2
+
     def __init__(self, address: str) -> None:
-        self._crew = Crew(address)
-        self._paces: dict[str, float] = {}  # by function: the seconds that a unit of work last took
+        self.address = _checked(address)
+        self._client = _connect(self.address)
+        self._stations: set[str] = set()
+        self._threads, self._counted, self._staffed = 1, 0.0, time.monotonic()
+        try:
+            with self._errors():
+                self._greet()
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def workers(self) -> int:
-        return _threads(self._crew)
+        if (now := time.monotonic()) - self._counted >= LOOK_SECONDS:
+            with self._errors():
+                threads = sum(self._client.nthreads().values())
+            self._threads, self._counted, self._staffed = (
+                max(1, threads),
+                now,
+                now if threads else self._staffed,
+            )
+        return self._threads
 
     def map(self, function: Callable[[S, T], R], shared: S, items: Sequence[T]) -> Iterator[R]:
-        name = getattr(function, "__qualname__", "")
-        job = _Job(self._crew, function, shared, items, self._paces.get(name))
-        given = 0
-        while given < len(items):
-            job.collect()
-            job.hand_out()  # before yielding, so that the workers are busy while the caller is
-            if job.pace is not None:
-                self._paces[name] = job.pace
-            while given in job.results:
-                yield from (results := job.results.pop(given))
-                given += len(results)
+        with self._errors():
+            station = self._station(_dumps(shared))
+            tasks = [_dumps((function, item)) for item in items]
+            futures = self._client.map(run, tasks, station=station, pure=False)
+        for future in futures:
+            result, error = pickle.loads(self._answer(future))
+            if error:
+                raise error
+            yield result
 
     def close(self) -> None:
-        self._crew.close()
+        """Leaves the cluster running, with none of this command's games or engines on it.
 
+        A client that has lost its scheduler closes itself too. What the two closings then log or raise is no
+        news, and must not hide the command's own result or error.
+        """
+        logger = logging.getLogger("distributed.client")
+        was, logger.disabled = logger.disabled, True
+        with suppress(Exception):
+            for name in self._stations if self._client.status == "running" else ():
+                self._client.unregister_worker_plugin(name)
+        with suppress(Exception):
+            self._client.close()
+        logger.disabled = was
 
-class _Job:
-    """One `map`. A task is a range of its items."""
+    def _greet(self) -> None:
+        try:
+            found = self._client.run_on_scheduler(version, "sparmate")
+        except ImportError:
+            found = None
+        _check_version(found, "the scheduler")
+        try:
+            self._client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+        except TimeoutError:
+            cure = f"start one with: dask worker {self.address}"
+            raise SparmateError(f"{self.address}: the scheduler has no workers; {cure}") from None
+        for worker, found in self._client.run(version, "sparmate", on_error="return").items():
+            if not isinstance(found, OSError):  # else it has just died
+                _check_version(found, worker)
+        self._client.register_plugin(Janitor())
 
-    def __init__(
-        self, crew: Crew, function: object, shared: object, items: Sequence[object], pace: float | None
-    ) -> None:
-        self.pace = pace
-        self.results: dict[int, list[Any]] = {}  # by the place of their first item
-        self._crew, self._function, self._items = crew, function, items
-        self._shared = _dumps(shared)  # anew for each job, since a game may have gained a map
-        self._key = hashlib.blake2b(self._shared, digest_size=12).hexdigest()
-        self._cut = 0  # items that are in tasks
-        self._waiting: deque[range] = deque()
-        self._running: dict[Future[bytes], tuple[Hand, range]] = {}
-        self._tries: Counter[range] = Counter()
+    def _station(self, shared: bytes) -> str:
+        """The name under which each worker, also one that joins later, has what is shared."""
+        name = f"{self._client.id}/{hashlib.blake2b(shared, digest_size=12).hexdigest()}"
+        if name not in self._stations:
+            self._client.register_plugin(Station(shared, version("sparmate")), name=name)
+            self._stations.add(name)
+        return name
 
-    def hand_out(self) -> None:
-        busy = Counter(hand for hand, _ in self._running.values())
-        free = [(slot, hand) for hand in self._crew.ready for slot in range(busy[hand], hand.threads)]
-        for _, hand in sorted(free, key=lambda pair: pair[0]):  # a small batch is spread over the machines
-            if not self._waiting:
-                if self._cut == len(self._items):
-                    return
-                self._waiting.extend(_next_wave(self._items, self._cut, _threads(self._crew), self.pace))
-                self._cut = self._waiting[-1].stop
-            task = self._waiting.popleft()
-            work = _dumps((self._function, [self._items[place] for place in task]))
-            shared = None if self._key in hand.has else self._shared
-            self._running[self._crew.call(hand, "run", self._key, shared, work)] = hand, task
+    def _answer(self, future: Any) -> bytes:
+        while True:
+            with self._errors(), suppress(TimeoutError):
+                return bytes(future.result(LOOK_SECONDS))
+            if self.workers and self._counted - self._staffed > NO_WORKER_SECONDS:
+                raise SparmateError(f"{self.address}: every worker has gone; start some and {_RESUME}")
 
-    def collect(self) -> None:
-        """Waits a second at most for an answer. The tasks of a lost worker go back into the queue."""
-        if self._running:
-            wait(self._running, LOOK_SECONDS, FIRST_COMPLETED)
-        elif not self._crew.ready:
-            time.sleep(LOOK_SECONDS)
-        self._crew.look()
-        present = set(self._crew.ready)
-        for future, (hand, task) in list(self._running.items()):
-            if (done := future.done()) or hand not in present:
-                del self._running[future]
-                if done and not future.cancelled() and future.exception() is None:
-                    self._take(hand, task, future.result())
-                else:
-                    future.cancel()
-                    self._retry(hand, task)
-
-    def _take(self, hand: Hand, task: range, answer: bytes) -> None:
-        results, seconds, error = pickle.loads(answer)
-        if error is not None:
-            raise error
-        hand.has.add(self._key)
-        self.results[task.start] = results
-        self.pace = seconds / sum(_units(self._items[place]) for place in task)
-
-    def _retry(self, hand: Hand, task: range) -> None:
-        self._crew.drop(hand)
-        self._tries[task] += 1
-        if self._tries[task] == MAX_TRIES:
-            cause = f"{MAX_TRIES} workers were lost while they ran the same task; see their logs"
-            raise SparmateError(f"{self._crew.address}: {cause}")
-        self._waiting.appendleft(task)
-
-
-def _threads(crew: Crew) -> int:
-    return max(1, sum(hand.threads for hand in crew.ready))
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            if self._client.status != "running":
+                raise ConnectionError
+            yield
+        except SparmateError:
+            raise
+        except distributed.KilledWorker as error:
+            cause = f"{error.allowed_failures + 1} workers were lost while they ran the same task"
+            raise SparmateError(f"{self.address}: {cause}; see their logs") from None
+        except (Exception, distributed.CancelledError) as error:  # a lost scheduler shows in many ways
+            if isinstance(error, OSError | distributed.CancelledError) or self._client.status != "running":
+                raise SparmateError(
+                    f"{self.address}: the scheduler has gone; start it and {_RESUME}"
+                ) from error
+            raise
 
 
 def _dumps(value: object) -> bytes:
@@ -127,15 +147,39 @@ def _dumps(value: object) -> bytes:
         raise InputError(f"the game or a policy cannot be sent to a cluster ({error}); {cure}") from None
 
 
-def _units(item: object) -> int:
-    """A list, such as one of matches, is as much work as it is long."""
-    return max(1, len(item)) if isinstance(item, list) else 1
+def _checked(address: str) -> str:
+    full = address.strip() if "://" in address else f"tcp://{address.strip()}"
+    with suppress(ValueError):
+        parts = urlsplit(full)
+        if parts.scheme in ("tcp", "tls") and parts.hostname and parts.port and parts.path in ("", "/"):
+            return f"{parts.scheme}://{parts.netloc}"
+    raise InputError(f"{quote(address)} is no scheduler's address; write tcp://HOST:PORT or tls://HOST:PORT")
 
 
-def _next_wave(items: Sequence[object], first: int, workers: int, pace: float | None) -> list[range]:
-    """A task for each worker, of equal size. Each lasts about `TASK_SECONDS`, if so much work is left."""
-    left = len(items) - first
-    waves = left if pace is None else int(left * _units(items[first]) * pace / (workers * TASK_SECONDS))
-    count = min(left, workers * -(-left // (workers * max(1, waves))))
-    tasks = min(workers, count)
-    return [range(first + count * n // tasks, first + count * (n + 1) // tasks) for n in range(tasks)]
+def _connect(address: str) -> Any:
+    _check_security(address)
+    try:
+        return distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False, name="sparmate")
+    except OSError as error:
+        cure = "check that `dask scheduler` runs there, on that port, with the same choice of TLS"
+        cause = error.__cause__ or error
+        raise SparmateError(f"{address}: cannot reach a Dask scheduler; {cure} ({cause})") from None
+
+
+def _check_security(address: str) -> None:
+    """A client that meets these faults itself is left half started, and holds up Python's exit."""
+    try:
+        settings = distributed.Security().get_connection_args("client")
+    except OSError as error:
+        raise InputError(f"cannot use the files in Dask's TLS settings: {error}", address) from None
+    if address.startswith("tls") and settings["ssl_context"] is None:
+        raise InputError("Dask has no TLS certificate; set distributed.comm.tls in its settings", address)
+    if address.startswith("tcp") and settings["require_encryption"]:
+        raise InputError("Dask's settings require encryption; write tls:// for tcp://", address)
+
+
+def _check_version(found: object, machine: str) -> None:
+    """Another release may play a match differently, and the results would mix unseen."""
+    if found != (wanted := version("sparmate")):
+        has = f"has Sparmate {found}" if isinstance(found, str) else "has no Sparmate"
+        raise SparmateError(f"{machine} {has}; install Sparmate {wanted} on every machine of the cluster")

@@ -1,77 +1,66 @@
-"""Work on a Dask cluster: the worker's side."""
+"""What a command puts on a Dask cluster's workers and scheduler."""
 
 import asyncio
 import pickle
 import threading
-import time
-import weakref
-from typing import Any, NamedTuple
+from importlib.metadata import version
+from typing import Any
 
-import cloudpickle  # type: ignore[import-untyped]
-from distributed import get_worker
+import cloudpickle
+from distributed import SchedulerPlugin, WorkerPlugin, get_worker
 
 from sparmate.base.errors import SparmateError
 
-
-class Answer(NamedTuple):
-    results: list[Any]
-    seconds: float
-    error: Exception | None = None  # as data, so that it is never taken for a lost worker
+_loading = threading.Lock()
 
 
-class Station:
-    """One command's actor on one worker. It keeps that command's game from task to task.
+class Station(WorkerPlugin):
+    """Keeps one command's game on a worker from task to task, with its engines running."""
 
-    Dask drops the actor when the command's connection ends, so even a killed command leaves no engine behind.
-    """
+    def __init__(self, data: bytes, release: str) -> None:
+        self._data, self._release = data, release
+        self._shared: list[Any] = []
 
-    def __init__(self) -> None:
-        self._worker = get_worker()
-        self._shared: dict[str, Any] = {}
-        self._loading = threading.Lock()
-        self._close = weakref.finalize(self, _close_all, self._shared)
-
-    async def run(self, key: str, shared: bytes | None, work: bytes) -> bytes:
-        """A pickled `Answer`. It runs on the worker's own threads, which every user of the cluster shares."""
-        loop = asyncio.get_running_loop()
-        return await loop.run_in_executor(self._worker.executor, self._answer, key, shared, work)
-
-    def close(self) -> None:
-        self._close()
-
-    def _answer(self, key: str, data: bytes | None, work: bytes) -> bytes:
-        try:
-            shared = self._load(key, data)
-            function, items = pickle.loads(work)
-            started = time.perf_counter()
-            results = [function(shared, item) for item in items]
-            return bytes(cloudpickle.dumps(Answer(results, time.perf_counter() - started)))
-        except Exception as error:
-            return _failure(error)
-
-    def _load(self, key: str, data: bytes | None) -> Any:
-        with self._loading:
-            if data is not None and key not in self._shared:
+    def shared(self, worker: str) -> Any:
+        with _loading:
+            if not self._shared:
+                if version("sparmate") != self._release:  # it joined after the command had looked
+                    raise SparmateError(
+                        f"{worker} has another release; install Sparmate {self._release} there"
+                    )
                 try:
-                    self._shared[key] = pickle.loads(data)
+                    self._shared.append(pickle.loads(self._data))
                 except (ImportError, OSError) as error:
                     cure = "each worker needs the game's files and packages, at the same paths"
-                    raise SparmateError(
-                        f"{self._worker.address} cannot load the game: {error}; {cure}"
-                    ) from None
-            return self._shared[key]
+                    raise SparmateError(f"{worker} cannot load the game: {error}; {cure}") from None
+            return self._shared[0]
+
+    def teardown(self, worker: Any) -> None:
+        for game in self._shared:
+            if close := getattr(game, "close", None):
+                close()
 
 
-def _failure(error: Exception) -> bytes:
+class Janitor(SchedulerPlugin):
+    """Takes a command's stations down when its connection ends, so that a killed one leaves no engine behind."""
+
+    name, idempotent = "sparmate", True
+
+    def remove_client(self, scheduler: Any, client: str) -> None:
+        for name in [name for name in scheduler.worker_plugins if name.startswith(f"{client}/")]:
+            self._last = asyncio.ensure_future(scheduler.unregister_worker_plugin(None, name))
+
+
+def run(task: bytes, station: str) -> bytes:
+    """The result and the error, pickled. An error goes as data, or Dask would log it on the worker too."""
+    worker = get_worker()
     try:
-        data = bytes(cloudpickle.dumps(Answer([], 0.0, error)))
-        pickle.loads(data)
-    except Exception:  # many error classes do not survive pickling
-        data = pickle.dumps(Answer([], 0.0, SparmateError(f"a worker failed: {error!r}")))
-    return data
-
-
-def _close_all(shared: dict[str, Any]) -> None:
-    for game in list(shared.values()):
-        if close := getattr(game, "close", None):
-            close()
+        function, item = pickle.loads(task)
+        shared = worker.plugins[station].shared(worker.address)
+        return bytes(cloudpickle.dumps((function(shared, item), None)))
+    except Exception as error:
+        try:
+            pickle.loads(data := bytes(cloudpickle.dumps((None, error))))
+        except Exception:  # many error classes do not survive pickling
+            data = pickle.dumps((None, SparmateError(f"a worker failed: {error!r}")))
+        return data

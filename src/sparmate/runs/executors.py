@@ -1,4 +1,4 @@
-"""Where work runs: on threads, or on a Dask cluster."""
+"""Where work runs: on threads, in processes, or on a Dask cluster."""
 
 import os
 from collections.abc import Callable, Iterator, Sequence
@@ -17,6 +17,8 @@ R = TypeVar("R")
 
 
 class Executor(Protocol):
+    task_seconds: float  # a task this long dwarfs the cost of handing it out
+
     @property
     def workers(self) -> int:
         """How many tasks run at once."""
@@ -30,6 +32,8 @@ class Executor(Protocol):
 
 class Threads:
     """Threads run side by side because kernels release the GIL, and engines are other processes."""
+
+    task_seconds = 0.005
 
     def __init__(self, workers: int | None = None) -> None:
         self.workers = cores() if workers is None else workers
@@ -49,10 +53,16 @@ def cores() -> int:
 
 
 @contextmanager
-def open_executor(workers: int | None = None, cluster: str | None = None) -> Iterator[Executor]:
+def open_executor(
+    workers: int | None = None, cluster: str | None = None, *, processes: bool = False, repeats: bool = True
+) -> Iterator[Executor]:
     executor: Executor
     if cluster is None:
         executor = Threads(workers)
+        if processes and executor.workers > 1:
+            from sparmate.runs.processes import Processes
+
+            executor = Processes(executor.workers, repeats=repeats)
     else:
         from sparmate.runs.cluster import ClusterExecutor
 

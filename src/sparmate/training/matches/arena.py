@@ -1,28 +1,31 @@
 """Where every match is played: in parallel, once only, and into the journal."""
 
 import logging
+import math
 import sys
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 from sparmate.base.errors import SparmateError, in_range
 from sparmate.base.files import cache_folder
 from sparmate.base.progress import Progress, silent
 from sparmate.games.identity import game_identity
+from sparmate.games.load import wants_processes
 from sparmate.games.protocol import Game, Match, Result
 from sparmate.games.seats import filled
 from sparmate.runs.executors import Executor, Threads, open_executor
 from sparmate.runs.journal import Journal, scratch_journal
 from sparmate.runs.packed import pack
 from sparmate.training.matches.failures import SEEDS, Failures, reseeded
-from sparmate.training.matches.playing import play_chunk
+from sparmate.training.matches.playing import chunk_size, play_chunk
 from sparmate.training.matches.sample import Sample
 from sparmate.training.matches.stored import decode_result, match_key
 
 _WINDOW = 4096  # matches in flight per worker, which bounds the memory that a large batch takes
-_CHUNKS = 6  # per worker, so that one long match keeps no worker waiting
+_FIRST_WINDOW = 16  # batches per worker
 LARGEST_BUDGET = 100_000_000
 
 log = logging.getLogger("sparmate")
@@ -57,6 +60,7 @@ class Arena:
         self._journal = journal
         self._sample = Sample(journal) if journal and game.info.repeatable else None
         self._progress = progress
+        self._pace = math.inf  # the seconds that a worker lately took for a match
         self._unplayable: dict[bytes, Result] = {}  # not for the journal: a mended game may play them
         self.failures = Failures(game, cache_folder() / "failed", self._can_play)
 
@@ -79,10 +83,11 @@ class Arena:
         if self.game.info.players != 2:
             matches = [filled(self.game.info, match) for match in matches]
         results: list[Result] = []
-        window = _WINDOW * self._executor.workers
         total = max(self.total, self.matches + len(matches))
-        for first in range(0, len(matches), window):
-            results += self._play(matches[first : first + window], total)
+        while (first := len(results)) < len(matches):
+            # A game that asks for small batches may yet be quick, which its first few matches show.
+            each = min(_FIRST_WINDOW * self.game.info.batch, _WINDOW) if self._pace == math.inf else _WINDOW
+            results += self._play(matches[first : first + each * self._executor.workers], total)
         return results
 
     def plays_as_before(self) -> bool:
@@ -131,7 +136,8 @@ class Arena:
         total: int,
     ) -> list[bytes]:
         """Adds to `results`, and gives the keys that are left because a match failed."""
-        size = max(1, min(self.game.info.batch, -(-len(keys) // (self._executor.workers * _CHUNKS))))
+        workers, started = self._executor.workers, time.perf_counter()
+        size = chunk_size(len(keys), workers, self.game.info.batch, self._executor.task_seconds / self._pace)
         chunks = [keys[first : first + size] for first in range(0, len(keys), size)]
         tried = [
             [reseeded(matches[key], failures[key]) if failures else matches[key] for key in chunk]
@@ -156,6 +162,7 @@ class Arena:
                     self.matches += 1
                 left += rest if key in results else [key, *rest]
             self._progress(self.task, self.matches, total)
+        self._pace = (time.perf_counter() - started) * min(workers, len(chunks)) / len(keys)
         return left
 
     def _keep(
@@ -183,13 +190,17 @@ def open_arena(
     With None for `job`, no file is kept. Add the maps to the game first.
     """
     kept = nullcontext() if job is None else scratch_journal([game_identity(game), job])
-    with open_executor(workers, cluster) as executor, kept as journal:
+    with open_workers(game, workers, cluster) as executor, kept as journal:
         arena = Arena(game, executor, journal, progress)
         if journal and not arena.plays_as_before():
             log.info("The game plays differently from when this command was stopped, so it starts again.")
             journal.clear()
         yield arena
         arena.failures.report()
+
+
+def open_workers(game: Game, workers: int | None, cluster: str | None) -> AbstractContextManager[Executor]:
+    return open_executor(workers, cluster, processes=wants_processes(game), repeats=game.info.repeatable)
 
 
 def check_budget(budget: int | None, smallest: int) -> None:

@@ -1,11 +1,14 @@
 """What a worker does with its share of the matches."""
 
 import traceback
+from math import ceil
 from typing import NamedTuple
 
 from sparmate.base.errors import InputError, SparmateError
 from sparmate.games.looking import play_looking
 from sparmate.games.protocol import Game, Match, MatchError, Result
+
+_CHUNKS = 6  # per worker, so that one long match keeps no worker waiting
 
 
 class Played(NamedTuple):
@@ -15,8 +18,25 @@ class Played(NamedTuple):
     failure: str = ""
 
 
+def chunk_size(matches: int, workers: int, batch: int, worthwhile: float) -> int:
+    """Small chunks share the work out evenly, but one of under `worthwhile` matches costs too much to hand out."""
+    share = max(1, ceil(matches / workers))
+    size = max(min(batch, ceil(share / _CHUNKS)), int(min(worthwhile, share)))
+    return ceil(share / ceil(share / size))  # all of a worker's chunks alike
+
+
 def play_chunk(game: Game, matches: list[Match]) -> Played:
     """Stops at the first match that fails, so that a broken game is soon found out."""
+    results: list[Result] = []
+    for first in range(0, len(matches), game.info.batch):
+        played = _play_batch(game, matches[first : first + game.info.batch])
+        results += played.results
+        if played.failure:
+            return Played(results, played.failure)
+    return Played(results)
+
+
+def _play_batch(game: Game, matches: list[Match]) -> Played:
     try:
         results = play_looking(game, matches)
     except InputError:
