@@ -84,6 +84,7 @@ def play(match):
         "wrong-state": {"players": [{"steps": [{"state": "99"}]}, {}]},
         "nulls": {"cycles": None, "players": [{"steps": None, "made": None}, {"steps": [{"state": 1}]}]},
         "unseeded": {"cycles": time.time_ns() % 10**9},
+        "by-process": {"cycles": os.getpid()},
         "seat-0-wins": {"winner": 0, "players": None},
         "all-draws": {"winner": None, "players": None},
     }

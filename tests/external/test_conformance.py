@@ -1,9 +1,11 @@
+import math
 import threading
 from dataclasses import replace
 
 import pytest
 from toys import Hands
 
+from sparmate.games import conformance
 from sparmate.games.conformance import check_game
 from sparmate.games.protocol import Points, Result, Step, Tally
 
@@ -13,6 +15,8 @@ def problems(game):
 
 
 class Changed(Hands):
+    processes = False
+
     def __init__(self, change=lambda match, result: result, **info):
         self.change, self.info = change, replace(Hands.info, **info)
 
@@ -36,6 +40,7 @@ def test_sound_games_pass(faulty):
         ("no-cave", {"maps": ["plain", "cave"]}, "map cave", "exit status 1"),
         ("never-asks", {"interactive": True}, "policies", "interactive = false"),
         ("unseeded", {}, "repeating a seed", "from the seed"),
+        ("by-process", {}, "other processes", "in another process"),
         ("none", {"end_cycle": 1}, "a first match", "raise end_cycle"),
         ("seat-0-wins", {}, "outcomes", "warning: the same seat won every match"),
         ("all-draws", {}, "outcomes", "warning: all 24 matches were draws"),
@@ -86,6 +91,18 @@ def test_a_name_for_a_tuple_of_names():
 def test_a_result_that_depends_on_the_thread():
     game = Changed(lambda _, result: result._replace(cycles=threading.get_native_id()))
     assert list(problems(game)) == ["two threads at once"]
+
+
+def test_a_python_game_that_depends_on_the_order_of_a_set(monkeypatch):
+    class Unordered(Hands):
+        def play(self, matches):
+            return [
+                result._replace(cycles=list(set("abcdefghij")).index("a")) for result in super().play(matches)
+            ]
+
+    monkeypatch.delenv("PYTHONHASHSEED", raising=False)
+    monkeypatch.setattr(conformance, "_PROCESS_SECONDS", math.inf)
+    assert "sort a set" in problems(Unordered())["other processes"]
 
 
 def test_a_game_that_cannot_be_pickled_only_gets_a_warning():

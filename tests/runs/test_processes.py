@@ -21,7 +21,8 @@ UNGUARDED = """
 import os, sys, time, sparmate
 
 class Slow:
-    info = sparmate.GameInfo(name="slow", rules=sparmate.phases([sparmate.Phase(name="p")]), bots=("bot",))
+    rules = sparmate.phases([sparmate.Phase(name="p", numbers={"n": (0, 1)})])
+    info = sparmate.GameInfo(name="slow", rules=rules, bots=("bot",))
 
     def play(self, matches):
         time.sleep(0.01)
@@ -32,7 +33,7 @@ class Slow:
 
 COMMAND = os.getpid()
 print("started", flush=True)
-sparmate.match("bot", "bot", game=Slow(), games=100_000, workers=2)
+sparmate.match("bot", "bot", game=Slow(), games=6000, workers=2)
 """
 
 
@@ -99,4 +100,6 @@ def test_a_script_without_a_main_guard_runs_once_and_its_workers_end_when_it_is_
         said = script.stderr.readline()
         script.kill()
         assert "in a worker" in said
-        assert script.communicate(timeout=LONG_ENOUGH)[0] == "started\n"  # the pipes close with the last worker
+        assert (
+            script.communicate(timeout=LONG_ENOUGH)[0] == "started\n"
+        )  # the pipes close with the last worker

@@ -5,7 +5,8 @@ import pickle
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from random import Random
@@ -13,10 +14,13 @@ from typing import Literal, NamedTuple
 
 from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.progress import Progress, silent
+from sparmate.games.external.engine import EngineGame
+from sparmate.games.load import wants_processes
 from sparmate.games.looking import play_looking
 from sparmate.games.protocol import Bot, Counts, Game, GameInfo, Match, Result, Side
 from sparmate.games.result_checks import check_result, doubt_about_looks
 from sparmate.games.seats import in_turn
+from sparmate.runs.processes import in_another_process
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.genes import MAX_ORDERS, Condition, Genes, Reaction, Script, fold, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
@@ -25,6 +29,7 @@ from sparmate.scripts.text import parse_script
 _PAIRS = 12  # of random scripts; each pair plays on both seats
 _FEWEST_PAIRS = 2
 _PATIENCE = 20.0  # seconds, after which a slow game plays no more pairs
+_PROCESSES, _PROCESS_SECONDS = 5, 1.0  # a set of two has the same order in every second process
 _TELLING = 12  # matches; by chance, one seat wins as many in a row once in 2,000 checks
 _LOOKING = 6  # matches in which the looks are read
 _SEEDS = 2**31
@@ -80,6 +85,7 @@ def check_game(game: Game, *, seed: int = 0, progress: Progress = silent) -> Con
         *([("policies", trial.policies)] if info.interactive else []),
         *([("looks", trial.looks)] if info.look_period is not None else []),
         *([("repeating a seed", trial.repeats)] if info.repeatable else []),
+        *([("other processes", trial.processes)] if info.repeatable else []),
         ("two threads at once", trial.threads),
         ("pickling", trial.pickles),
     ]
@@ -293,6 +299,19 @@ class _Trial:
             )
             raise _Flaw(f"the same match and seed gave another {changed}; {cure}")
 
+    def processes(self) -> None:
+        sample, start = self._sample(), time.monotonic()
+        for _ in range(_PROCESSES if self.report.ok else 0):
+            results = _played_elsewhere(self.game, [match for match, _ in sample])
+            if results and (changed := self._change(sample, results)):
+                cause = "look for the order of a set or hash table, an address, or chance that is drawn at the start"
+                raise _Flaw(
+                    f"the same match and seed gave another {changed} in another process; {cause}. "
+                    "In Python, sort a set before you loop over it, and do not use hash() of a string"
+                )
+            if not results or time.monotonic() - start > _PROCESS_SECONDS:
+                break
+
     def threads(self) -> None:
         sample = self._sample()
         pool = ThreadPoolExecutor(2)
@@ -301,6 +320,7 @@ class _Trial:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)  # Ctrl-C must not wait for a hung engine
         if self.info.repeatable and self.report.ok and (changed := self._change(sample, results)):
+            self.processes()  # a second thread has a second engine, which may be the true cause
             cure = "matches under way must share no variable, file or port"
             raise _Flaw(f"a match played beside another gave another {changed}; {cure}")
 
@@ -346,3 +366,14 @@ class _Trial:
         for match, result in zip(matches, results, strict=True):
             check_result(self.info, match, result)
         return results
+
+
+def _played_elsewhere(game: Game, matches: list[Match]) -> list[Result] | None:
+    """None for a game that is not played in other processes, or cannot be."""
+    with suppress(pickle.PicklingError, TypeError, AttributeError, SparmateError, BrokenExecutor):
+        if wants_processes(game):
+            return in_another_process(play_looking, game, matches)
+        if isinstance(game, EngineGame):
+            with pickle.loads(pickle.dumps(game)) as copy:  # which starts an engine of its own
+                return play_looking(copy, matches)
+    return None

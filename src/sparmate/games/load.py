@@ -72,6 +72,11 @@ def close_game(game: Game) -> None:
         close()
 
 
+def wants_processes(game: Game) -> bool:
+    """A game in Python does, unless it says `processes = False`. Kernels and engines run beside the GIL."""
+    return bool(getattr(game, "processes", not type(game).__module__.startswith("sparmate.")))
+
+
 def is_rules_file(path: StrPath) -> bool:
     """Whether a TOML file holds Skirmish's rules, and is no game file."""
     return any(key.lower() == "engine" for key in parse_toml(read_text(path), path))
