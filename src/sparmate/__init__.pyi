@@ -38,6 +38,7 @@ from sparmate.games.load import load_game as load_game
 from sparmate.games.protocol import Bot as Bot
 from sparmate.games.protocol import Game as Game
 from sparmate.games.protocol import GameInfo as GameInfo
+from sparmate.games.protocol import Looker as Looker
 from sparmate.games.protocol import Match as Match
 from sparmate.games.protocol import Points as Points
 from sparmate.games.protocol import Policy as Policy

@@ -9,10 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toys import Hands
 
+import sparmate
+from sparmate import runtime
 from sparmate.base.errors import InputError
 from sparmate.base.models import parse_toml, validate
+from sparmate.games.conformance import check_game
 from sparmate.games.external.messages import Codec
-from sparmate.games.protocol import GameInfo, Match
+from sparmate.games.protocol import Bot, GameInfo, Match
 from sparmate.scripts.declare import Phase, RulesTable, phases, tech_tree
 from sparmate.scripts.drawing import random_gene, random_script, retuned
 from sparmate.scripts.genes import setting, split_gene
@@ -134,3 +137,40 @@ def test_a_bad_setting_names_its_cure(line, words):
 def test_bad_knobs_are_refused(text, words):
     with pytest.raises(InputError, match=words):
         declared(text)
+
+
+class Namesakes:
+    """Knobs that are called like the genes of a game with armies. Each wants its highest number."""
+
+    WORDS = ("attack", "defend", "build", "research", "workers", "hold")
+    rules = phases(
+        [
+            Phase(name=name, numbers=dict.fromkeys(words, (0, 9)))
+            for name, words in [("a", WORDS), ("b", WORDS[1:])]
+        ]
+    )
+    info = GameInfo(name="namesakes", rules=rules, bots=("middling",), look_period=0, batch=64)
+
+    def play(self, matches):
+        return [
+            match.result(scores=[self._score(side, match.seed) for side in match.sides]) for match in matches
+        ]
+
+    def _score(self, side, seed):
+        if isinstance(side, Bot):
+            return 40 + seed % 20
+        return sum(
+            sum(self.rules.settings(side.look({"phase": phase, "luck": seed % 3})).values()) for phase in "ab"
+        )
+
+
+def test_a_knob_may_be_called_attack(tmp_path):
+    assert check_game(Namesakes()).ok
+    run = sparmate.train(game=Namesakes(), budget=800, out=tmp_path, workers=1)
+    assert (
+        sparmate.spar(run.opponent, ["middling"], game=Namesakes(), games=10, runs=1, workers=1).win_rate
+        > 0.8
+    )
+    opponent = runtime.load(run.opponent).opponent
+    assert not any(gene.startswith("attack") for tactic in opponent.states["b"] for gene in tactic.genes)
+    assert not opponent.fallbacks and not any(plan.rush for plan in opponent.plans.values())

@@ -97,7 +97,7 @@ def _script(request: _Request) -> Checked:
     opening, reactions = opening_of(script), reactions_of(script)
     genes = [*opening, *(gene for reaction in reactions for gene in reaction.genes)]
     states = " -> ".join(state for state, _ in rules.tactics(script)) or rules.start
-    idle = ATTACK in rules.verbs and not any(gene.verb == ATTACK for gene in genes)
+    idle = rules.armies and not any(gene.verb == ATTACK for gene in genes)
     warnings = ["it has no attack gene, so it only holds its ground"] if idle else []
     lines = [number for number, line in gene_lines(read_text(request.path)) if is_reaction(line)]
     warnings += [f"line {lines[index]}: {why}" for index, why in never_fires(reactions, rules)]

@@ -23,7 +23,7 @@ from sparmate.games.seats import in_turn
 from sparmate.runs.processes import in_another_process
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.genes import MAX_ORDERS, Condition, Genes, Reaction, Script, fold, opening_of
-from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import parse_script
 
 _PAIRS = 12  # of random scripts; each pair plays on both seats
@@ -272,7 +272,7 @@ class _Trial:
     def _obeys(self, matches: list[Match], results: list[Result]) -> None:
         """A knob set by a reaction that is always true must do what it does in an opening."""
         rules = self.info.rules
-        if ATTACK in rules.verbs or not self.info.repeatable or len(rules.states) > 1:
+        if rules.armies or not self.info.repeatable or len(rules.states) > 1:
             return
         written, reacting = [], []
         for match, result in zip(matches, results, strict=True):

@@ -9,7 +9,7 @@ from numbers import Real
 from sparmate.base.errors import quote
 from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Observation, Result, Side, Tally
 from sparmate.scripts.genes import NAME
-from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.scripts.rules import Rules
 
 
 def check_result(info: GameInfo, match: Match, result: Result) -> None:
@@ -45,7 +45,7 @@ def doubt_about_looks(info: GameInfo, looks: Sequence[Observation]) -> str:
         )
     if info.look_period and "time" not in seen:
         return 'there is a look_period, but no look holds "time"; send it, or set look_period to 0'
-    if ATTACK in info.rules.verbs and not any(name.startswith("my.") for name in seen):
+    if info.rules.armies and not any(name.startswith("my.") for name in seen):
         return 'no look counts what the side has, as in "my.soldier", so its opening cannot tell what is done'
     if (
         len(info.rules.states) > 1

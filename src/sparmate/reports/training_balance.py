@@ -94,7 +94,7 @@ def _mix(standings: Standings, balance: Balance, rules: Rules) -> html.Html:
 
 
 def _army(habits: Habits, rules: Rules) -> str | None:
-    units = rules.verbs[ATTACK].names if ATTACK in rules.verbs else ()
+    units = rules.verbs[ATTACK].names if rules.armies else ()
     made = sorted(((round(habits.made.get(unit, 0)), unit) for unit in units), reverse=True)
     return ", ".join(f"{unit} {number}" for number, unit in made[:_ARMY] if number) or None
 

@@ -23,7 +23,7 @@ def build_orders(rules: Rules, count: int, rng: Random, unit: str | None = None)
 
     A game without armies has no build orders, and gets random scripts.
     """
-    ways = _ways(rules) if ATTACK in rules.verbs else {}
+    ways = _ways(rules) if rules.armies else {}
     return [_build_order(rules, ways, unit, rng) if ways else random_script(rules, rng) for _ in range(count)]
 
 

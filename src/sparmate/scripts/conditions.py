@@ -49,7 +49,7 @@ def never_fires(reactions: Sequence[Reaction], rules: Rules) -> Iterator[tuple[i
             for earlier in reactions[:index]
             if all(_implied(one, reaction.conditions) for one in earlier.conditions)
             for gene in earlier.genes
-            if gene.verb not in ("build", "research")
+            if gene.verb not in ("build", "research") or not rules.armies
         }
         if all(gene.verb in taken for gene in reaction.genes):
             yield (

@@ -42,17 +42,16 @@ def random_script(rules: Rules, rng: Random, state: str | None = None) -> Genes:
     every phase on its way to a last one.
     """
     state = state or rules.start
-    armies = ATTACK in rules.verbs
-    depth = int(_DEEPEST * rng.random() ** 2) if armies else len(rules.states)
+    depth = int(_DEEPEST * rng.random() ** 2) if rules.armies else len(rules.states)
     genes: list[Gene] = []
     while True:
         genes += _random_tactic(rules, state, rng)
-        exits = rules.exits[state]
-        if not exits or len(genes) > MAX_GENES // 2 or (depth <= 0 and ATTACK in rules.options[state]):
+        exits, attacks = rules.exits[state], rules.armies and ATTACK in rules.options[state]
+        if not exits or len(genes) > MAX_GENES // 2 or (depth <= 0 and attacks):
             break
         genes.append(rng.choice(list(exits)))
         state, depth = exits[genes[-1]], depth - 1
-    if ATTACK in rules.options[state]:
+    if attacks:
         genes.append(random_gene(rules, state, ATTACK, rng))
     return tuple(genes[:MAX_GENES])
 
@@ -103,7 +102,7 @@ def _random_number(verb: Verb, rng: Random) -> float:
 
 def _random_tactic(rules: Rules, state: str, rng: Random) -> list[Gene]:
     settings = [word for word in rules.options[state] if rules.verbs[word].kind == "economy"]
-    if ATTACK not in rules.verbs:
+    if not rules.armies:
         return [random_gene(rules, state, word, rng) for word in settings]
     chance = 0.9 if state == rules.start else 0.25
     genes = [random_gene(rules, state, word, rng) for word in settings if rng.random() < chance]

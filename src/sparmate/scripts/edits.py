@@ -6,7 +6,7 @@ from random import Random
 from sparmate.scripts.drawing import random_gene, random_script, staying_gene
 from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item
 from sparmate.scripts.operators import Operator, Parent, gene_biased, randomisation, retuned, state_crossover
-from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.scripts.rules import Rules
 
 
 def repair(rules: Rules, genes: Iterable[Gene], *, provide: bool = False) -> Genes:
@@ -120,7 +120,7 @@ def several_edits(rules: Rules, first: Parent, second: Parent, rng: Random) -> G
 
 def operators_for(rules: Rules) -> Mapping[Operator, float]:
     """The default operators with their shares. Without armies a script's shape is given, and its values vary."""
-    if ATTACK not in rules.verbs:
+    if not rules.armies:
         return {
             retune_one: 0.4,
             insert_gene: 0.2,

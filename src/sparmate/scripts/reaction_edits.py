@@ -71,7 +71,7 @@ class ReactionEditor:
         rng = self._rng
         behind = rng.random() < 0.6
         condition = self._sightings.comparison(_THEIR_ARMY if behind else _MY_ARMY, ">=", rng)
-        if condition is None or DEFEND not in self._rules.verbs:
+        if condition is None or not self._rules.armies:
             return None
         if behind:
             genes = [self._force(DEFEND), *rng.choice(([], [HOLD]))]
@@ -116,7 +116,7 @@ class ReactionEditor:
 
     def _gene(self) -> Gene:
         rng, rules, draw = self._rng, self._rules, self._rng.random()
-        if DEFEND in rules.verbs and draw < 0.6:
+        if rules.armies and draw < 0.6:
             return HOLD if draw < 0.1 else self._force(rng.choice((ATTACK, DEFEND)))
         lent = genes_of(rng.choice(self._donors)) if self._donors and rng.random() < 0.5 else ()
         if lent := tuple(gene for gene in lent if gene == HOLD or rules.may_react(gene.verb)):

@@ -52,7 +52,7 @@ def parse_script(text: str, rules: Rules, place: object = None, state: str | Non
 
     In a game without armies a script may be empty, which leaves every knob at the engine's default.
     """
-    may_be_empty = state is None and ATTACK not in rules.verbs
+    may_be_empty = state is None and not rules.armies
     state = state or rules.start
     genes: list[Gene] = []
     reactions: list[Reaction] = []
@@ -96,7 +96,7 @@ def read_reaction(line: str, rules: Rules) -> Reaction:
 def _reaction_genes(orders: Sequence[str], rules: Rules) -> Genes:
     genes: list[Gene] = []
     for order in orders:
-        if order == HOLD.verb and ATTACK in rules.verbs:
+        if order == HOLD.verb and rules.armies:
             gene = HOLD
         elif not rules.may_react((gene := _read_gene(order, rules)).verb):
             raise InputError(f"a reaction cannot change the phase; move {quote(gene)} to the opening")

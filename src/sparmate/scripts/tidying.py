@@ -75,7 +75,7 @@ def _without(items: tuple[T, ...], at: int) -> tuple[T, ...]:
 
 def _with_attack(rules: Rules, opening: Genes) -> Genes:
     """An opening is whole by itself, so it can never just sit."""
-    if ATTACK not in rules.verbs or any(gene.verb == ATTACK for gene in opening):
+    if not rules.armies or any(gene.verb == ATTACK for gene in opening):
         return opening
     ways = (rules.way_to(rules.start, ATTACK, unit) for unit in rules.verbs[ATTACK].names)
     states = rules.states_of(way for way in ways if way)
@@ -94,7 +94,7 @@ def _without_idle(rules: Rules, opening: Genes, units: Collection[str]) -> Genes
             useless = name in rules.improves and not any(unit in units for unit in rules.improves[name])
             if useless or levels[name] > rules.levels.get(name, MAX_GENES):
                 continue
-        elif gene.verb == _WORKERS and ATTACK in rules.verbs:
+        elif gene.verb == _WORKERS and rules.armies:
             if (gene.items[0].number or 0) <= workers:
                 continue
             workers = gene.items[0].number or 0

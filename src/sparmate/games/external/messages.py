@@ -14,7 +14,7 @@ from sparmate.base.models import validate
 from sparmate.games.external.process import Fault, to_json
 from sparmate.games.protocol import BadResult, Bot, GameInfo, Looker, Match, Points, Result, Side, Step, Tally
 from sparmate.scripts.genes import HOLD, Gene, Genes, Reaction, Script, fold, opening_of
-from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.scripts.rules import Rules
 
 VERSION = 1
 MAX_OBSERVED = 2000  # names in one look
@@ -160,7 +160,7 @@ class Codec:
             raise Fault(f'sent a bad "look" message: {error}') from None
         script = runners[seat].script
         reacts = bool(script) and isinstance(script[-1], Reaction)
-        steady = not (reacts or match.observe or ATTACK in self._rules[name].verbs)
+        steady = not (reacts or match.observe or self._rules[name].armies)
         head = f'"sparmate":"orders","id":{number},"seat":{seat},"steady":{"true" if steady else "false"}'
         return f"{{{head},{self._orders(name, genes)}}}"
 

@@ -43,7 +43,7 @@ def judge_balance(standings: Standings, rules: Rules) -> Balance:
     points = standings.wins + standings.draws * even
     winners = (points.sum(axis=1) >= even * standings.games.sum(axis=1)) | (standings.mix > 0)
     made = [habits.made for habits, won in zip(standings.habits, winners, strict=True) if won]
-    names = [name for word in (ATTACK, "research") if word in rules.verbs for name in rules.verbs[word].names]
+    names = [name for word in (ATTACK, "research") for name in rules.needs.get(word, ())]
     unused = [name for name in names if any(made) and all(one.get(name, 0) < _USED for one in made)]
     chances = np.where(standings.games > 0, against_one(points / np.maximum(standings.games, 1), even), 0.5)
     return Balance(_kinds(standings), unused, _dominant(standings, chances))

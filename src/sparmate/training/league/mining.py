@@ -9,7 +9,7 @@ from sparmate.base.errors import SparmateError
 from sparmate.games.load import describe_game
 from sparmate.games.protocol import Game
 from sparmate.scripts.genes import Genes, Script, opening_of, reactions_of
-from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.scripts.rules import Rules
 from sparmate.training.league.appraisal import appraise, trust_of
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.fallbacks import exits_of, fallbacks_of, last_attack
@@ -72,7 +72,7 @@ def assemble(
 def _tactics(script: Script, rules: Rules) -> list[tuple[str, Genes]]:
     """Where a script sets nothing, it has a tactic without genes, so that no other plan's takes that place."""
     tactics = dict(rules.tactics(script))
-    for state in [rules.start] if ATTACK in rules.verbs else rules.states:
+    for state in [rules.start] if rules.armies else rules.states:
         tactics.setdefault(state, ())
     return list(tactics.items())
 

@@ -56,7 +56,7 @@ def describe(script: Script, habits: Habits, rules: Rules, info: GameInfo) -> st
 def reaction_words(reaction: Reaction, info: GameInfo) -> str:
     """Such as "guards with 6 archers if you have an aviary"."""
     conditions = " and ".join(_condition_words(one, info) for one in reaction.conditions)
-    return f"{listed_words([_gene_words(gene) for gene in reaction.genes])} if {conditions}"
+    return f"{listed_words([_gene_words(gene, info.rules) for gene in reaction.genes])} if {conditions}"
 
 
 def _army_name(habits: Habits, info: GameInfo) -> str:
@@ -114,10 +114,12 @@ def _settings_words(script: Script) -> str:
     return f"plays {listed_words(genes[:_SETTINGS_TOLD] + more if more else genes)}"
 
 
-def _gene_words(gene: Gene) -> str:
+def _gene_words(gene: Gene, rules: Rules) -> str:
     if gene == HOLD:
         return "holds back"
     name, number = gene.items[0]
+    if not rules.armies:
+        return f"plays {gene}"
     if gene.verb in (ATTACK, DEFEND):
         force = listed_words([counted(item.number or 0, item.name) for item in gene.items])
         return f"sends {force}" if gene.verb == ATTACK else f"guards with {force}"

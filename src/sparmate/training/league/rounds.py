@@ -13,7 +13,6 @@ import numpy as np
 from sparmate.runs.seeds import generator_at
 from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.genes import Script, opening_of
-from sparmate.scripts.rules import ATTACK
 from sparmate.scripts.tidying import finished
 from sparmate.training.league.archive import prune
 from sparmate.training.league.goals import Goals
@@ -49,7 +48,7 @@ class League:
     def rounds(self) -> Iterator[PayoffTable]:
         """Plays until the arena is out of matches, and yields the table after each round."""
         arena, info, start = self._arena, self.table.info, self._arena.matches
-        trimming = int(arena.left * SETTINGS.trimming_share) if ATTACK in info.rules.verbs else 0
+        trimming = int(arena.left * SETTINGS.trimming_share) if info.rules.armies else 0
         blind = int(arena.left * SETTINGS.blind_share) if self._sees else 0
         with arena.reserving(trimming + blind):
             self._found()

@@ -52,4 +52,6 @@ def fallbacks_of(
 
 
 def last_attack(script: Script) -> Gene | None:
-    return next((gene for gene in reversed(opening_of(script)) if gene.verb == ATTACK), None)
+    """A knob that is called "attack" has a name or a number, never both."""
+    attacks = [gene for gene in opening_of(script) if gene.verb == ATTACK and all(gene.items[0])]
+    return attacks[-1] if attacks else None

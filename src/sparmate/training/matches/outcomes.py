@@ -91,7 +91,7 @@ def against_one(chances: Any, even_share: float) -> Any:
 
 def army_of(made: Mapping[str, float], rules: Rules) -> dict[str, float]:
     """The fighting units among what a side made."""
-    names = rules.verbs[ATTACK].names if ATTACK in rules.verbs else ()
+    names = rules.verbs[ATTACK].names if rules.armies else ()
     return {name: made[name] for name in names if made.get(name)}
 
 

@@ -95,7 +95,7 @@ Niche = UnitNiche | TimeNiche | ChoiceNiche
 
 def niches_of(rules: Rules, habits: list[Habits]) -> list[Niche]:
     """A niche for each unit, and for early and late attacks. A game without armies has one for each choice."""
-    if ATTACK not in rules.verbs:
+    if not rules.armies:
         choices = [(word, verb.names) for word, verb in rules.verbs.items() if verb.kind == "economy"]
         return [ChoiceNiche(rules, Gene(word, (Item(name),))) for word, names in choices for name in names]
     niches: list[Niche] = [UnitNiche(rules, unit) for unit in rules.verbs[ATTACK].names]

@@ -126,7 +126,7 @@ def fit_style(source: StrPath | StyleFile, info: GameInfo) -> Style:
     file, place = (source, "style") if isinstance(source, StyleFile) else (read_style(source), source)
     rules = info.rules
     cases = CaseBase.from_data(file.cases, place).encode(ScriptCodec(info))[:MAX_CASES]
-    units = rules.verbs[ATTACK].names if ATTACK in rules.verbs else ()
+    units = rules.verbs[ATTACK].names if rules.armies else ()
     for name in [*(name for name in file.army if name not in units), *file.sizes.keys() - rules.verbs.keys()]:
         raise InputError(f"the style speaks of {quote(name)}, which these rules don't have", place)
     return Style(rules, file, cases)
