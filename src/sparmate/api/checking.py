@@ -139,7 +139,7 @@ def _game(request: _Request) -> Checked:
 
 def _saved_match(request: _Request) -> Checked:
     """Plays a match that was set aside, so that its failure shows again."""
-    from sparmate.games.external.saved import match_of
+    from sparmate.games.saved import match_of
     from sparmate.training.matches.playing import play_chunk
 
     message = parse_json(read_text(request.path), request.path)

@@ -4,7 +4,7 @@ import logging
 import pickle
 import time
 import traceback
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -12,19 +12,19 @@ from functools import partial
 from random import Random
 from typing import Literal, NamedTuple
 
-from sparmate.base.errors import InputError, SparmateError, quote, suggest
+from sparmate.base.errors import SparmateError
 from sparmate.base.progress import Progress, silent
 from sparmate.games.external.engine import EngineGame
 from sparmate.games.load import wants_processes
 from sparmate.games.looking import play_looking
-from sparmate.games.protocol import Bot, Counts, Game, GameInfo, Match, Result, Side
+from sparmate.games.protocol import Bot, Counts, Game, Match, Result, Side
 from sparmate.games.result_checks import check_result, doubt_about_looks
+from sparmate.games.roster import roster_faults
 from sparmate.games.seats import in_turn
 from sparmate.runs.processes import in_another_process
 from sparmate.scripts.drawing import random_script
-from sparmate.scripts.genes import MAX_ORDERS, Condition, Genes, Reaction, Script, fold, opening_of
+from sparmate.scripts.genes import MAX_ORDERS, Condition, Genes, Reaction, Script, opening_of
 from sparmate.scripts.rules import Rules
-from sparmate.scripts.text import parse_script
 
 _PAIRS = 12  # of random scripts; each pair plays on both seats
 _FEWEST_PAIRS = 2
@@ -97,31 +97,6 @@ def check_game(game: Game, *, seed: int = 0, progress: Progress = silent) -> Con
             break
     progress("Checking", len(checks), len(checks))
     return report
-
-
-def roster_faults(info: GameInfo) -> Iterator[tuple[list[str], str]]:
-    """The faults in a game's built-in scripts, bots and rivals, each with its key."""
-    for name, text in info.scripts.items():
-        if _among(name, info.bots):
-            yield ["scripts", name], "a bot has this name too; rename one"
-        try:
-            parse_script(text, info.rules_b)
-        except InputError as fault:
-            yield ["scripts", name], f"line {fault.line} of this script: {fault.cause}"
-    sides = [*info.scripts, *info.bots]
-    for name in (name for name in sides if "@" in name):
-        key = "bots" if name in info.bots else "scripts"
-        yield [key], f'{quote(name)} cannot hold "@", which sets a rival\'s map; rename it'
-    for rival in (rival for rival in info.rivals if rival not in sides):
-        name, _, map = rival.partition("@")
-        if not _among(name, [*sides, "defaults"]):
-            yield ["rivals"], f"{quote(name)} is no bot or script; {suggest(name, sides)}"
-        elif map and not _among(map, info.maps):
-            yield ["rivals"], f"{quote(map)} is no map; {suggest(map, filter(None, info.maps))}"
-
-
-def _among(name: str, names: Sequence[str]) -> bool:
-    return fold(name.strip()) in map(fold, names)
 
 
 def _finding(title: str, check: Callable[[], None]) -> Finding:

@@ -22,10 +22,10 @@ from pydantic import (
 from sparmate.base.errors import InputErrors, quote
 from sparmate.base.files import MEGABYTE, StrPath, read_text
 from sparmate.base.models import Model, key_fault, parse_toml, validate
-from sparmate.games.conformance import roster_faults
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
 from sparmate.games.external.messages import MAX_OBSERVED
 from sparmate.games.protocol import GameInfo, checked_players
+from sparmate.games.roster import roster_faults
 from sparmate.games.sources import digests, sources_of
 from sparmate.runs.journal import digest
 from sparmate.scripts.declare import RulesTable

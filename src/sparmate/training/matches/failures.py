@@ -63,7 +63,7 @@ class Failures:
             log.warning("Set aside, since the game failed in them: %s. %s", matches, self._where())
 
     def _keep(self, match: Match, cause: str) -> None:
-        from sparmate.games.external.saved import saved_match  # pydantic is slow to load
+        from sparmate.games.saved import saved_match  # pydantic is slow to load
 
         self._noted += 1
         path = self.folder / f"{match_key(match).hex()}.json"
