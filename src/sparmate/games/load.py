@@ -22,6 +22,7 @@ GameRef = StrPath | Game
 """A built-in game's name, a rules file, a game file, a Python file, or a game itself."""
 
 DEFAULT_GAME = "skirmish"
+GAME_FILE = "game.toml"  # a folder that holds one stands for it
 
 _BUILT_IN = {
     "skirmish": ("sparmate.games.skirmish.game", "Skirmish"),
@@ -37,6 +38,8 @@ def load_game(game: GameRef = DEFAULT_GAME, rival_game: StrPath | None = None) -
             raise InputError("a game needs `info` (a GameInfo) and `play(matches)`", type(game).__name__)
         return game
     name, path = str(game).strip().lower(), Path(game)
+    if name not in _BUILT_IN and (path / GAME_FILE).is_file():
+        path /= GAME_FILE
     if name not in _BUILT_IN and not path.is_file():
         raise InputError(f"no such game or file; {suggest(name, _BUILT_IN)}", game)
     rules_file = name not in _BUILT_IN and path.suffix.lower() != ".py" and is_rules_file(path)

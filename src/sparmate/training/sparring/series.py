@@ -8,7 +8,8 @@ from sparmate.adapt.fitness import turning_point
 from sparmate.adapt.opponent import Level
 from sparmate.adapt.profile import Profile
 from sparmate.base.errors import InputError
-from sparmate.games.protocol import Match, Observation, Result, Tally
+from sparmate.games.protocol import GameInfo, Match, Observation, Result, Tally
+from sparmate.games.seats import in_turn
 from sparmate.runs.seeds import seed_at, seeds_at
 from sparmate.runtime import Session
 from sparmate.scripts.genes import MAX_GENES, Genes
@@ -71,13 +72,14 @@ def play_series(arena: Arena, bouts: Sequence[Bout], runs: int = 10, seed: int =
             raise InputError(f"{len(bout.rivals)} rivals need at least as many games, not {bout.games}")
     table = [[_start(bout, seed, run) for run in range(runs)] for bout in bouts]
     while going := [run for row in table for run in row if len(run.series.won) < run.bout.games]:
-        begun = list(map(_begin, going))
+        begun = [_begin(run, arena.game.info) for run in going]
         results = arena.play([match for _, match in begun])
         for run, (session, match), result in zip(going, begun, results, strict=True):
             if result.played:
                 _finish(run, session, match, result)
             else:
                 _skip(run, session)
+                arena.limit += 1  # the series were sized to fit the budget
     return [[run.series for run in row] for row in table]
 
 
@@ -86,13 +88,13 @@ def _start(bout: Bout, seed: int, run: int) -> _Run:
     return _Run(bout, seeds_at(seed, "spar", run, count=bout.games), Series(profile, frozen=bout.frozen))
 
 
-def _begin(run: _Run) -> tuple[Session, Match]:
+def _begin(run: _Run, info: GameInfo) -> tuple[Session, Match]:
     bout, number = run.bout, len(run.series.won)
     seed = seed_at(run.seeds[number], "again", run.failures) if run.failures else run.seeds[number]
     rival = bout.rivals[number * len(bout.rivals) // bout.games]
     if run.rival is None or not run.failures:
         run.rival = rival.pick(Turn(run.past, run.rival, seed)) if isinstance(rival, Thinker) else rival
-    match = run.rival.match((), bout.maps, number, seed, detail=True)
+    match = in_turn(info, run.rival.match((), bout.maps, number, seed, detail=True), number)
     session = bout.player.runtime.begin(
         run.series.profile,
         map=match.map,
