@@ -13,7 +13,6 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
-    PlainValidator,
     StrictBool,
     StrictInt,
     StringConstraints,
@@ -70,7 +69,7 @@ class GameTable(Model):
     command: Annotated[list[Word], BeforeValidator(_words)]
     rules: RulesTable
     rival_rules: RulesTable | None = None
-    players: Annotated[int | tuple[int, int], PlainValidator(checked_players)] = 2
+    players: Annotated[int | tuple[int, int], BeforeValidator(checked_players)] = 2
     maps: Names = ()
     bots: Names = ()
     scripts: ByName[str] = {}
