@@ -20,6 +20,7 @@ from sparmate.games.skirmish.kernel.layout import (
     UPGRADING,
     WATCHING,
     Board,
+    Int,
     Side,
     Unit,
     World,
@@ -83,7 +84,7 @@ def _cover(world: World, building: Unit, holder: int) -> None:
     for index in range(building.size * building.size):
         tile = building.tile + sign * (index // building.size * world.stride + index % building.size)
         former = world.tiles[tile].holder[GROUND]
-        world.tiles[tile].holder[GROUND] = holder
+        world.tiles[tile].holder[GROUND], world.open[tile] = holder, holder == NOBODY
         if former != NOBODY and former != building.id:
             show(world, world.units[former], tile)
 
@@ -92,13 +93,13 @@ def _cover(world: World, building: Unit, holder: int) -> None:
 def found(world: World, board: Board, side: Side, kind: int, plot_index: int) -> Unit:
     """Starts a building, at half of its hit points."""
     plot = board.camps[side.seat].plots[plot_index]
-    building = create(world, side, kind, RISING)
+    building = create(world, side, kind, Int(RISING))
     building.plot, building.tile = plot_index, plot.tile
     building.hp -= building.hp // 2
     slack = side.sign * (plot.size - building.size)
     set_centre(side, building, plot.cx - slack, plot.cy - slack)
     set_rank(side, building, BUILDING_RANK)
-    _cover(world, building, building.id)
+    _cover(world, building, Int(building.id))
     claim_zone(world, side.seat, building.cx, building.cy, building.size)
     side.state.buildings += 1
     side.state.rising[kind] += 1
@@ -128,7 +129,7 @@ def enlist(world: World, side: Side, kind: int, near: int, delay: int) -> None:
     unit = create(world, side, kind, TO_HALL if kind == side.faction.worker else GUARDING)
     side.state.home[kind] += unit.task == GUARDING
     count_living(world, side, kind, 1)
-    show(world, unit, near)
+    show(world, unit, Int(near))
     schedule(world, unit, delay)
 
 
@@ -163,9 +164,9 @@ def finish_work(world: World, board: Board, building: Unit) -> None:
     if task == RESEARCHING:
         _learn(side, building.job)
     else:
-        _credit(world, side, building.kind if task == RISING else building.job)
+        _credit(world, side, Int(building.kind if task == RISING else building.job))
     if task == TRAINING:
-        enlist(world, side, building.job, board.camps[side.seat].plots[building.plot].door, 1)
+        enlist(world, side, Int(building.job), board.camps[side.seat].plots[building.plot].door, Int(1))
     if task in (TRAINING, RESEARCHING):
         building.task = IDLE
         count_idle(side, building.kind, 1)
@@ -200,7 +201,7 @@ def raze(world: World, building: Unit) -> None:
         state.population -= task == TRAINING
     if building.plot == 0:
         state.depot = NOBODY
-    _cover(world, building, NOBODY)
+    _cover(world, building, Int(NOBODY))
     set_rank(side, building, UNSEEN)
     state.taken[building.plot] = 0
     state.buildings -= 1

@@ -29,6 +29,7 @@ from sparmate.games.skirmish.kernel.layout import (
     UNSEEN,
     WATCHING,
     Board,
+    Int,
     Record,
     Side,
     Unit,
@@ -86,7 +87,7 @@ def _alarm(world: World, board: Board, side: Side, intruder: Unit) -> None:
 @inner()
 def _kill(world: World, board: Board, victim: Unit) -> None:
     side = world.sides[victim.seat]
-    world.sides[1 - victim.seat].tally.military += kind_of(world, victim).points
+    world.sides[victim.seat ^ 1].tally.military += kind_of(world, victim).points
     cancel(world, victim)
     if victim.task == RISING:
         for slot in range(FIRST_SLOT, side.state.top):
@@ -129,14 +130,14 @@ def _strike(world: World, board: Board, unit: Unit, kind: Record, target: Unit) 
         for direction in range(8):
             holder = world.tiles[target.tile + world.steps[(direction + 4 * unit.seat) & 7]].holder[layer]
             if holder > NOBODY and world.units[holder].seat != unit.seat and world.units[holder].size == 1:
-                _hurt(world, board, kind, world.units[holder], 1)
-    _hurt(world, board, kind, target, 0)
+                _hurt(world, board, kind, world.units[holder], Int(1))
+    _hurt(world, board, kind, target, Int(0))
 
 
 @inner(forceinline=True)
 def _choose(world: World, unit: Unit, kind: Record) -> None:
     """Picks a target, and how many actions may pass before it is worth looking again."""
-    enemy = world.sides[1 - unit.seat]
+    enemy = world.sides[unit.seat ^ 1]
     unit.target = _nearest(enemy, unit, kind)
     target = world.units[enemy.seat * SLOTS + unit.target]
     distance = gap(unit, target.cx, target.cy, target.size)
@@ -166,7 +167,7 @@ def _stand_down(world: World, board: Board, unit: Unit, alarmed: bool) -> None:
         unit.task = unit.job
         schedule(world, unit, 1)
     elif unit.task in (GUARDING, MILITIA) and distance > _RALLY_RADIUS and 2 * distance * distance > crowd:
-        walk(world, board, unit, rally.cx, rally.cy, rally.tile, 2 * _RALLY_RADIUS)
+        walk(world, board, unit, Int(rally.cx), Int(rally.cy), Int(rally.tile), 2 * _RALLY_RADIUS)
         schedule(world, unit, kind_of(world, unit).pace)
     else:
         halt(unit)
@@ -176,7 +177,7 @@ def _stand_down(world: World, board: Board, unit: Unit, alarmed: bool) -> None:
 
 @inner(forceinline=True)
 def fight(world: World, board: Board, unit: Unit) -> None:
-    state, enemy, kind = world.sides[unit.seat].state, world.sides[1 - unit.seat], kind_of(world, unit)
+    state, enemy, kind = world.sides[unit.seat].state, world.sides[unit.seat ^ 1], kind_of(world, unit)
     if unit.task != ATTACKING and (
         world.now >= state.alarm_until or (unit.task == MILITIA and not state.threat)
     ):
@@ -202,7 +203,15 @@ def fight(world: World, board: Board, unit: Unit) -> None:
         unit.patience = 0
         schedule(world, unit, _LOOKOUT)
     else:
-        walk(world, board, unit, target.cx, target.cy, target.tile, 2 * kind.range + target.size - 1)
+        walk(
+            world,
+            board,
+            unit,
+            Int(target.cx),
+            Int(target.cy),
+            Int(target.tile),
+            2 * kind.range + target.size - 1,
+        )
         # A force keeps to its slowest member's pace until it meets the enemy.
         marching = unit.task == ATTACKING and distance > SIGHT and not intruding
         schedule(world, unit, unit.march if marching else kind.pace)

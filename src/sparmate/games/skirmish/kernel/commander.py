@@ -20,6 +20,7 @@ from sparmate.games.skirmish.kernel.layout import (
     RESEARCH,
     SLOTS,
     Board,
+    Int,
     Side,
     Unit,
     World,
@@ -55,7 +56,7 @@ def _start_gene(world: World, board: Board, side: Side, number: int) -> None:
         levels = side.faction.upgrades[order.what].levels
         state.ordered[order.what] = min(state.ordered[order.what] + 1, levels)
     elif order.verb == BUILD:
-        _start_building(world, board, side, order.what)
+        _start_building(world, board, side, Int(order.what))
     else:
         state.own[order.verb] = number
         settle_orders(side)
@@ -78,7 +79,7 @@ def _force_is_ready(world: World, board: Board, side: Side) -> bool:
         return complete
     income, farm = has_income(world, board, side), faction.kinds[faction.farm]
     can_pay = income or (farm.gold <= state.gold and (farm.wood <= state.wood or state.cutters > 0))
-    can_farm = can_pay and has_room(board, side, faction.farm) and state.alive[faction.worker] > 0
+    can_farm = can_pay and has_room(board, side, Int(faction.farm)) and state.alive[faction.worker] > 0
     can_feed = state.population < state.supply or state.coming[faction.farm] > 0 or can_farm
     return state.population >= MAX_UNITS or not can_feed or not (income or affordable)
 
@@ -171,7 +172,7 @@ def _call_militia(world: World, board: Board, side: Side) -> None:
         lead -= state.home[index] * faction.kinds[index].points
     intruder = world.units[(1 - side.seat) * SLOTS + state.intruder]
     while state.militia * faction.kinds[faction.worker].points < _MILITIA_ODDS * lead:
-        if draft(world, board, side, intruder.cx, intruder.cy, MILITIA) == NOBODY:
+        if draft(world, board, side, Int(intruder.cx), Int(intruder.cy), Int(MILITIA)) == NOBODY:
             return
         state.militia += 1
 

@@ -1,7 +1,7 @@
 """The records that the kernel works on.
 
 A whole match is one `WORLD` record, and a prepared map one `BOARD` record. A record travels as a pointer,
-so a call costs no reference counting. All numbers are signed, since numba turns mixed signs into floats.
+so a call costs no reference counting. Numbers that enter sums are signed, since numba turns mixed signs into floats.
 
 A tile is an index into the map's rows, which have a border one tile thick. A centre (`cx`, `cy`) is in half
 tiles, so that a building of even size has a whole centre, and a mirrored match stays an exact mirror.
@@ -16,6 +16,10 @@ Board: TypeAlias = Any
 Side: TypeAlias = Any
 Unit: TypeAlias = Any
 Record: TypeAlias = Any
+
+Int: Any = (
+    np.int64
+)  # a number is passed as this where numba would else compile a large function once more for it
 
 SECOND = 30  # cycles
 END_CYCLE = 54_000
@@ -88,10 +92,16 @@ def _record(numbers: str = "", width: type = np.int32, **others: Any) -> np.dtyp
     return np.dtype(fields + rest, align=True)
 
 
+_INDEX = (
+    np.uint16
+)  # numba checks a signed index for counting from the end; two of these must not be subtracted
+
 KIND = _record(
     "gold wood time hp armor basic pierce demolition range min_range pace reload points "
-    "layer hits_air splash heal size food gold_bonus wood_bonus "
+    "splash heal size food gold_bonus wood_bonus "
     "at base plot_group marks",  # `at` trains it; `base` is the building that it upgrades
+    layer=_INDEX,
+    hits_air=_INDEX,
     needs=np.int64,
     all_needs=np.int64,  # with what those need in turn
 )
@@ -123,9 +133,9 @@ CAMP = _record(  # what the map holds for one seat
     stands=(np.int32, MAX_UNITS),  # where the first workers start
     plots=(PLOT, MAX_PLOTS),  # the first is the home hall's
     routes=(ROUTE, FOREST_ROUTES + MAX_MINES),
-    beacon=(np.int16, MAX_TILES),  # tile -> the beacon nearest to it
+    beacon=(_INDEX, MAX_TILES),  # tile -> the beacon nearest to it
     flow=(
-        np.int8,
+        np.uint8,
         MAX_BEACONS * MAX_TILES,
     ),  # beacon * tile count + tile -> direction; unused pages cost nothing
 )
@@ -133,15 +143,22 @@ TILE = _record("zone", np.int16, holder=(np.int16, 2))  # `zone` has a bit for e
 BOARD = _record("stride rows tile_count", tiles=(TILE, MAX_TILES), camps=(CAMP, 2))
 
 UNIT = _record(
-    "id seat slot kind task cx cy size shown "
-    "spoke next "  # its place on the timing wheel
-    "target patience engaged march "  # `patience`: actions until it looks again; `march`: its force's pace
+    "cx cy size shown "
+    "patience engaged march "  # `patience`: actions until it looks again; `march`: its force's pace
     "turn stuck detour paces from_x from_y "  # walking; `turn` is the way that it swerves first
     "route load job plot",  # `job`: the kind or upgrade that it works on, or its task before a fight
     np.int16,
+    id=_INDEX,
+    seat=_INDEX,
+    slot=_INDEX,
+    kind=_INDEX,
+    task=_INDEX,
+    target=_INDEX,
+    spoke=_INDEX,  # its place on the timing wheel
+    next=_INDEX,
     serial=np.int32,  # unlike an id, it is never used again
     hp=np.int32,
-    tile=np.int32,
+    tile=np.uint32,
     back=np.int32,  # the tile that it came from
     due=np.int32,
     since=np.int32,  # when its trip began
@@ -203,16 +220,17 @@ SIDE = _record(
     reactions=(REACTION, MAX_REACTIONS),
 )
 WORLD = _record(
-    "now stop next_look over dice serial unit_cycles counted stride rows searches",
+    "now stop next_look over dice serial unit_cycles counted stride rows "
+    "per_stride",  # 2**32 / stride, rounded up, since to multiply is faster than to divide
     np.int64,
     steps=(np.int32, 8),  # direction -> change of tile
     mines=(np.int64, MAX_MINES),
-    wheel=(np.int16, WHEEL),
+    wheel=(_INDEX, WHEEL),
     units=(UNIT, 2 * SLOTS),
     sides=(SIDE, 2),
     tiles=(TILE, MAX_TILES),
-    trail=(np.int64, MAX_TILES),  # 8 * the last search that came to a tile + the direction in which it came
-    queue=(np.int32, MAX_TILES),
+    open=(np.uint8, MAX_TILES),  # 1 where neither terrain nor a building is in the way
+    queue=(np.int64, MAX_TILES),
 )
 JOB = _record(  # one match of a batch, and how it stands
     "seed seat sample begun cycles unit_cycles buildings_a buildings_b",

@@ -42,6 +42,7 @@ from sparmate.games.skirmish.kernel.layout import (
     WOOD,
     WORKERS,
     Board,
+    Int,
     Record,
     Side,
     World,
@@ -114,8 +115,8 @@ def _gene_in_force(side: Side, verb: int) -> Record:
 def settle_orders(side: Side) -> None:
     """Works out the workers, the guard and the force that are in force."""
     state = side.state
-    state.workers_wanted = _gene_in_force(side, WORKERS).what or side.faction.workers
-    guard, force = _gene_in_force(side, DEFEND), _gene_in_force(side, ATTACK)
+    state.workers_wanted = _gene_in_force(side, Int(WORKERS)).what or side.faction.workers
+    guard, force = _gene_in_force(side, Int(DEFEND)), _gene_in_force(side, Int(ATTACK))
     for kind in range(side.faction.unit_kinds):
         state.guard[kind], state.force[kind] = guard.counts[kind], force.counts[kind]
 
@@ -135,7 +136,7 @@ def _obey(board: Board, side: Side, order: Record) -> None:
             needs |= faction.kinds[kind].all_needs if order.counts[kind] else 0
     for kind in range(faction.unit_kinds, faction.all_kinds):
         state.wanted[kind] = max(state.wanted[kind], needs >> kind & 1)
-    if order.verb == BUILD and state.wanted[order.what] == 0 and has_room(board, side, order.what):
+    if order.verb == BUILD and state.wanted[order.what] == 0 and has_room(board, side, Int(order.what)):
         state.wanted[order.what] = 1
 
 

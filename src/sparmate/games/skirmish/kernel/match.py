@@ -18,6 +18,7 @@ from sparmate.games.skirmish.kernel.layout import (
     END_CYCLE,
     FOREST_ROUTES,
     FREE,
+    GROUND,
     LOOK_PERIOD,
     MAX_MINES,
     NOBODY,
@@ -27,6 +28,7 @@ from sparmate.games.skirmish.kernel.layout import (
     WATCHING,
     WHEEL,
     Board,
+    Int,
     Record,
     Side,
     World,
@@ -41,11 +43,13 @@ _START_JITTER = 16
 def _clear(world: World, board: Board, seed: int) -> None:
     world.now = world.next_look = world.over = world.serial = world.unit_cycles = world.counted = 0
     world.stride, world.rows = board.stride, board.rows
+    world.per_stride = (1 << 32) // board.stride + 1
     seed_dice(world, seed)
     for direction in range(8):
         world.steps[direction] = DY[direction] * board.stride + DX[direction]
     for tile in range(board.tile_count):
         world.tiles[tile] = board.tiles[tile]
+        world.open[tile] = board.tiles[tile].holder[GROUND] == NOBODY
     for spoke in range(WHEEL):
         world.wheel[spoke] = NOBODY
     for mine in range(MAX_MINES):
@@ -65,7 +69,7 @@ def _put_up(world: World, board: Board, side: Side, kind: int) -> None:
     while side.state.taken[plot] or camp.plots[plot].group != side.faction.kinds[kind].plot_group:
         plot += 1
     side.state.taken[plot] = 1
-    building = found(world, board, side, kind, plot)
+    building = found(world, board, side, Int(kind), plot)
     building.hp = side.faction.kinds[kind].hp
     open_doors(world, side, building)
     while kind != NONE:
@@ -78,7 +82,7 @@ def _make_camp(world: World, board: Board, side: Side) -> None:
     state, faction, camp = side.state, side.faction, board.camps[side.seat]
     for index in range(camp.route_count):
         if index < FOREST_ROUTES:
-            guard_route(world, board, side.seat, index)
+            guard_route(world, board, side.seat, Int(index))
         else:
             mine = camp.routes[index].mine
             world.mines[mine] = max(world.mines[mine], faction.mine_gold)
@@ -87,7 +91,11 @@ def _make_camp(world: World, board: Board, side: Side) -> None:
         _put_up(world, board, side, faction.start[index])
     for index in range(faction.workers):
         enlist(
-            world, side, faction.worker, camp.stands[index % camp.stand_count], 1 + roll(world, _START_JITTER)
+            world,
+            side,
+            Int(faction.worker),
+            camp.stands[index % camp.stand_count],
+            1 + roll(world, _START_JITTER),
         )
     state.population = faction.workers
     commander = world.units[side.seat * SLOTS + COMMANDER]
@@ -115,11 +123,11 @@ def _begin(
     for turn in range(2):
         _make_camp(world, board, world.sides[first ^ turn])
     for seat in range(2):
-        record_step(world, world.sides[seat], NONE)
+        record_step(world, world.sides[seat], Int(NONE))
     job.begun = 1
 
 
-@inner(forceinline=True)
+@inner(inline="always")  # or all that it calls would be optimised once more
 def _play_cycle(world: World, board: Board) -> None:
     spoke = world.now & (WHEEL - 1)
     while world.wheel[spoke] != NOBODY:
@@ -139,7 +147,7 @@ def _play_cycle(world: World, board: Board) -> None:
             finish_work(world, board, unit)
 
 
-@inner()
+@inner(inline="always")
 def _advance(world: World, board: Board, job: Record, samples: np.ndarray, until: int) -> None:
     for seat in range(2):
         if world.sides[seat].hurry:

@@ -17,6 +17,7 @@ from sparmate.games.skirmish.kernel.layout import (
     UPGRADING,
     WATCHING,
     Board,
+    Int,
     Side,
     World,
 )
@@ -67,7 +68,7 @@ def _train(world: World, side: Side, index: int, missing: int, saving: bool) -> 
         return
     for _ in range(min(missing, state.idle[kind.at], min(state.supply, MAX_UNITS) - state.population)):
         if _afford(side, kind.gold, kind.wood, saving) and _employ(
-            world, side, kind.at, TRAINING, index, kind.time
+            world, side, kind.at, Int(TRAINING), index, kind.time
         ):
             pay(side, kind.gold, kind.wood)
             state.coming[index] += 1
@@ -80,7 +81,7 @@ def _send_builder(world: World, board: Board, side: Side, index: int) -> bool:
     for number in range(camp.plot_count):
         plot = camp.plots[number]
         if plot.group == side.faction.kinds[index].plot_group and not side.state.taken[number]:
-            builder = draft(world, board, side, plot.cx, plot.cy, TO_PLOT)
+            builder = draft(world, board, side, Int(plot.cx), Int(plot.cy), Int(TO_PLOT))
             if builder != NOBODY:
                 world.units[builder].job, world.units[builder].plot = index, number
                 side.state.taken[number] = 1
@@ -98,7 +99,7 @@ def _build(world: World, board: Board, side: Side, index: int, saving: bool) -> 
     if kind.base == NONE:
         started = _send_builder(world, board, side, index)
     else:
-        started = _employ(world, side, kind.base, UPGRADING, index, kind.time)
+        started = _employ(world, side, kind.base, Int(UPGRADING), index, kind.time)
     if started:
         pay(side, kind.gold, kind.wood)
         state.coming[index] += 1
@@ -111,7 +112,7 @@ def _research(world: World, side: Side, index: int, saving: bool) -> None:
     if side.state.studying[index] or side.state.idle[upgrade.at] == 0:
         return
     if _afford(side, cost.gold, cost.wood, saving) and _employ(
-        world, side, upgrade.at, RESEARCHING, index, cost.time
+        world, side, upgrade.at, Int(RESEARCHING), index, cost.time
     ):
         pay(side, cost.gold, cost.wood)
         side.state.studying[index] = 1
@@ -140,16 +141,19 @@ def _needs_farm(board: Board, side: Side) -> bool:
     missing = max(state.workers_wanted - state.alive[faction.worker], 0)
     for index in range(faction.unit_kinds):
         missing += max(state.guard[index] + state.force[index] - state.home[index], 0)
-    return food - state.living < missing and has_room(board, side, faction.farm)
+    return food - state.living < missing and has_room(board, side, Int(faction.farm))
 
 
 @inner()
-def _train_army(world: World, side: Side, with_force: int, saving: bool) -> None:
+def _train_army(world: World, side: Side, with_force: bool, saving: bool) -> None:
     """Trains the later kinds first: they take longer, and a force waits for its last member."""
     state = side.state
     for index in range(side.faction.unit_kinds - 1, -1, -1):
         missing = (
-            state.guard[index] + with_force * state.force[index] - state.home[index] - state.coming[index]
+            state.guard[index]
+            + (state.force[index] if with_force else 0)
+            - state.home[index]
+            - state.coming[index]
         )
         if missing > 0:
             _train(world, side, index, missing, saving)
@@ -160,21 +164,21 @@ def spend(world: World, board: Board, side: Side) -> None:
     state, faction = side.state, side.faction
     state.spare_gold, state.spare_wood = state.gold, state.wood
     saving = has_income(world, board, side)
-    hall, worker = faction.start[0], faction.worker
+    hall, worker = Int(faction.start[0]), Int(faction.worker)
     if state.have[hall] + state.coming[hall] == 0:
         _build(world, board, side, hall, saving)
     if _needs_farm(board, side):
-        _build(world, board, side, faction.farm, saving)
+        _build(world, board, side, Int(faction.farm), saving)
     if state.threat > 0:
-        _train_army(world, side, 1, saving)
+        _train_army(world, side, True, saving)
     _train(world, side, worker, state.workers_wanted - state.alive[worker] - state.coming[worker], saving)
     if state.threat > 0:
         return
-    _train_army(world, side, 0, saving)
+    _train_army(world, side, False, saving)
     for index in range(faction.unit_kinds, faction.all_kinds):
         if state.have[index] + state.coming[index] < state.wanted[index]:
-            _build(world, board, side, index, saving)
+            _build(world, board, side, Int(index), saving)
     for index in range(faction.upgrade_count):
         if side.tally.made[MAX_KINDS + index] < state.ordered[index]:
-            _research(world, side, index, saving)
-    _train_army(world, side, 1, saving)
+            _research(world, side, Int(index), saving)
+    _train_army(world, side, True, saving)

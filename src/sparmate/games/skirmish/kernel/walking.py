@@ -21,13 +21,13 @@ from sparmate.games.skirmish.kernel.layout import (
     Unit,
     World,
 )
+from sparmate.games.skirmish.kernel.paths import search
 
 NEAR = 14  # half tiles within which a unit heads straight for its goal
 _PATIENCE = 2  # tries that bring a unit no nearer, before it squeezes past friends
 _FORWARD = 3  # how many of the swerves do bring it nearer
 _WATCH = 16  # steps after which a unit checks that it has got somewhere
 _PROGRESS = 6  # half tiles that it must have exceeded by then
-_ALMOST_FULL = 1 << 3 * 19  # the leading 1 of a path with room for one more step
 
 _DIRECTION = np.array([5, 6, 7, 4, 0, 0, 3, 2, 1])  # 3 * (sign of y + 1) + sign of x + 1 -> direction
 _SWERVES = np.array([0, 1, -1, 2, -2])
@@ -70,40 +70,6 @@ def _gives_way(world: World, other: Unit, unit: Unit, kind: Record) -> bool:
     return other.engaged == 0 or kind_of(world, other).range > kind.range
 
 
-@inner()
-def _path_to(world: World, tile: int, start: int) -> int:
-    """The first steps of the way by which the last search came to a tile."""
-    path = NO_PATH
-    while tile != start:
-        if path >= _ALMOST_FULL << 3:  # drop the last step
-            path = path % _ALMOST_FULL + _ALMOST_FULL
-        direction = world.trail[tile] & 7
-        path = path << 3 | direction
-        tile -= world.steps[direction]
-    return path
-
-
-@inner()
-def _search(world: World, unit: Unit, cx: int, cy: int, reach: int) -> int:
-    """A shortest path round terrain and buildings, to within `reach` half tiles of a point."""
-    world.searches += 1
-    world.trail[unit.tile], world.queue[0] = world.searches << 3, unit.tile
-    head, tail = 0, 1
-    while head < tail:
-        tile = world.queue[head]
-        head += 1
-        if max(abs(2 * (tile % world.stride) + 1 - cx), abs(2 * (tile // world.stride) + 1 - cy)) <= reach:
-            return _path_to(world, tile, unit.tile)
-        for turn in range(8):
-            direction = (turn + 4 * unit.seat) & 7
-            ahead = tile + world.steps[direction]
-            holder = world.tiles[ahead].holder[GROUND]
-            if world.trail[ahead] >> 3 != world.searches and holder != WALL and world.units[holder].size <= 1:
-                world.trail[ahead], world.queue[tail] = world.searches << 3 | direction, ahead
-                tail += 1
-    return NO_PATH
-
-
 @inner(forceinline=True)
 def _try_step(world: World, unit: Unit, kind: Record, direction: int, pushing: bool) -> bool:
     holder = world.tiles[unit.tile + world.steps[direction]].holder[kind.layer]
@@ -123,7 +89,7 @@ def _watch_progress(world: World, unit: Unit, cx: int, cy: int, reach: int) -> N
     if unit.paces == _WATCH:
         unit.paces = 0
         if max(abs(unit.cx - unit.from_x), abs(unit.cy - unit.from_y)) <= _PROGRESS:
-            unit.path, unit.detour = _search(world, unit, cx, cy, reach), 1
+            unit.path, unit.detour = search(world, unit, cx, cy, reach), 1
     if unit.paces == 0:
         unit.from_x, unit.from_y = unit.cx, unit.cy
     unit.paces += 1
@@ -134,7 +100,7 @@ def walk(world: World, board: Board, unit: Unit, cx: int, cy: int, tile: int, re
     """Takes a step, if there is room, to come within `reach` half tiles of the goal with this centre and tile."""
     kind = kind_of(world, unit)
     if unit.path > NO_PATH:
-        if _try_step(world, unit, kind, unit.path & 7, True):
+        if _try_step(world, unit, kind, unit.path & 7, np.bool_(True)):
             unit.path >>= 3
             return
         unit.path = NO_PATH

@@ -23,6 +23,7 @@ from sparmate.games.skirmish.kernel.layout import (
     TO_SOURCE,
     UNLOADING,
     Board,
+    Int,
     Side,
     Unit,
     World,
@@ -53,7 +54,7 @@ def open_mine(world: World, board: Board, side: Side) -> int:
         if world.mines[camp.routes[index].mine] > 0:
             if index > side.state.mine_route:
                 side.state.mine_route = index
-                guard_route(world, board, side.seat, index)
+                guard_route(world, board, side.seat, Int(index))
             return index
     return NONE
 
@@ -99,9 +100,9 @@ def interrupt_trip(world: World, board: Board, worker: Unit) -> None:
     task, tile, delay = trip_progress(world, board, worker)
     worker.task = task
     if is_indoors(task, worker.route):
-        set_tile(world, worker, tile)
+        set_tile(world, worker, Int(tile))
     else:
-        show(world, worker, tile)
+        show(world, worker, Int(tile))
     reschedule(world, worker, delay)
 
 
@@ -136,7 +137,7 @@ def draft(world: World, board: Board, side: Side, cx: int, cy: int, task: int) -
         if worker.task == ON_TRIP:
             interrupt_trip(world, board, worker)
         if not worker.shown:
-            show(world, worker, worker.tile)
+            show(world, worker, Int(worker.tile))
         if task == MILITIA:  # it keeps its load, and goes back to its work afterwards
             worker.job = TO_SOURCE if worker.task <= GATHERING else TO_HALL
         else:
@@ -182,7 +183,7 @@ def _set_out(world: World, board: Board, side: Side, worker: Unit) -> None:
     route, pace = camp.routes[index], kind_of(world, worker).pace
     if world.now < side.state.alarm_until:
         worker.task = TO_SOURCE
-        show(world, worker, route.tiles[0])
+        show(world, worker, Int(route.tiles[0]))
         schedule(world, worker, pace)
     else:
         worker.task = ON_TRIP
@@ -198,7 +199,7 @@ def _arrive(world: World, board: Board, side: Side, worker: Unit) -> int:
     elif worker.task == TO_PLOT:
         worker.task, delay = BUILDING, side.faction.kinds[worker.job].time
         hide(world, worker)
-        schedule(world, found(world, board, side, worker.job, worker.plot), delay)
+        schedule(world, found(world, board, side, Int(worker.job), Int(worker.plot)), delay)
     elif side.state.depot == NOBODY:
         return _IDLE
     else:
@@ -221,7 +222,7 @@ def _go_on(world: World, board: Board, side: Side, worker: Unit) -> int:
     if gap(worker, cx, cy, size) <= 1:
         halt(worker)
         return _arrive(world, board, side, worker)
-    walk(world, board, worker, cx, cy, tile, size + 1)
+    walk(world, board, worker, Int(cx), Int(cy), Int(tile), size + 1)
     return kind_of(world, worker).pace
 
 
@@ -235,5 +236,5 @@ def work(world: World, board: Board, worker: Unit) -> None:
     if worker.task != TO_SOURCE and worker.task != TO_PLOT:
         worker.task = TO_HALL
         if not worker.shown:
-            show(world, worker, worker.tile)
+            show(world, worker, Int(worker.tile))
     schedule(world, worker, _go_on(world, board, side, worker))
