@@ -100,7 +100,7 @@ def walk(world: World, board: Board, unit: Unit, cx: int, cy: int, tile: int, re
     """Takes a step, if there is room, to come within `reach` half tiles of the goal with this centre and tile."""
     kind = kind_of(world, unit)
     if unit.path > NO_PATH:
-        if _try_step(world, unit, kind, unit.path & 7, np.bool_(True)):
+        if _try_step(world, unit, kind, unit.path & 7, True):
             unit.path >>= 3
             return
         unit.path = NO_PATH
