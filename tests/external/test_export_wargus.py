@@ -1,12 +1,13 @@
 """The Wargus export, run under Lua 5.1 against a stand-in for the game's API."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 
 import pytest
-from lupa.lua51 import LuaRuntime
+from lupa.lua51 import LuaError, LuaRuntime
 
 from sparmate.adapt.opponent import Opponent, Plan, Tactic
 from sparmate.base.errors import InputError
@@ -122,6 +123,22 @@ def test_a_saved_game_goes_on_and_counts_once():
     game.play(AI_LOST, "StartSavedGame")
     assert game.preferences == learnt
     assert learnt["sparmate_rival_games"] == 1
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_an_old_saved_game_does_not_put_the_profile_back(killed):
+    game = Wargus(OPPONENT, seconds=2)
+    game.play(AI_WON)
+    game.play(QUIT)
+    old_save = game.world.save
+    for _ in range(5):
+        game.play(AI_LOST)
+    learnt = game.preferences
+    game.world.save, game.world.opens_options, game.world.killed = old_save, True, killed
+    with suppress(LuaError):
+        game.play(AI_WON, "StartSavedGame")
+    assert game.preferences == learnt
+    assert json.loads(learnt["sparmate_rival"])["games"] == 6
 
 
 def test_a_damaged_profile_is_reported_and_kept():

@@ -111,6 +111,14 @@ function stand_in.saved(values)
   return copy
 end
 
+-- A saved game holds every global, and loading it assigns each value in turn.
+local function assign(values, into)
+  for key, value in pairs(values) do
+    if type(value) == "table" then into[key] = into[key] or {} end
+    if type(value) == "table" then assign(value, into[key]) else into[key] = value end
+  end
+end
+
 local function second()
   for index = #TREE, 1, -1 do
     local from = UPGRADED_FROM[index]
@@ -125,7 +133,9 @@ end
 
 local function play(result)
   for _ = 1, stand_in.seconds do second() end
-  stand_in.save = stand_in.saved(stratagus.gameData.AIState)
+  if stand_in.opens_options then SavePreferences() end
+  if stand_in.killed then error("killed") end
+  stand_in.save = stand_in.saved({stratagus = stratagus, wc2 = wc2})
   GameResult, stratagus.gameData.AIState = result, {}
 end
 
@@ -136,7 +146,7 @@ function StartMap(result)
 end
 
 function StartSavedGame(result)
-  stratagus.gameData.AIState = stand_in.save
+  assign(stand_in.save, _G)
   play(result)
 end
 

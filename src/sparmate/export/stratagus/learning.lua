@@ -4,6 +4,10 @@ local PROFILE = NAME:gsub("-", "_")
 local GAMES = PROFILE .. "_games"
 
 local pupil -- the run that this game will teach, and the scores last seen
+local kept = {} -- the profile and its count of games, as they were before the engine loaded anything
+
+-- A saved game holds every global, and so the preferences as they were then. A local is safe from it.
+local function restore() stored()[PROFILE], stored()[GAMES] = kept.profile, kept.games end
 
 -- Wargus saves strings without escaping their backslashes.
 local function packed(text)
@@ -41,12 +45,22 @@ local function conclude()
   SavePreferences()
 end
 
+-- The options menu saves the preferences in mid-game, perhaps before any AI has had a turn.
+local save, playing = SavePreferences, false
+function SavePreferences(...)
+  if playing then restore() end
+  return save(...)
+end
+
 -- The engine tells an AI nothing when a game ends, but these two calls return then.
 for _, call in ipairs({"StartMap", "StartSavedGame"}) do
   local play = _G[call]
   _G[call] = function(...)
-    pupil = nil
+    pupil, kept = nil, {profile = stored()[PROFILE], games = stored()[GAMES]}
+    playing = true
     play(...)
+    playing = false
+    restore()
     if pupil then conclude() end
     pupil = nil
   end
