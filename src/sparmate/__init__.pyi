@@ -18,6 +18,8 @@ from sparmate.api.matches import Matches as Matches
 from sparmate.api.matches import match as match
 from sparmate.api.sparring import Sparring as Sparring
 from sparmate.api.sparring import spar as spar
+from sparmate.api.starting import Started as Started
+from sparmate.api.starting import new as new
 from sparmate.api.strike import advise_plan as advise_plan
 from sparmate.api.strike import draw_map as draw_map
 from sparmate.api.strike import learn_strike_style as learn_strike_style

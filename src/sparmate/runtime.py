@@ -11,7 +11,7 @@ The logic is in `adapt/core`, which the other languages share.
 """
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, get_args
 
@@ -50,7 +50,7 @@ from sparmate.adapt.opponent import Level, MethodName, Opponent
 from sparmate.adapt.opponent_file import format_opponent, parse_opponent
 from sparmate.adapt.profile import GameState, Pick, Profile, Scores, format_profile, parse_profile
 from sparmate.base.errors import InputError, quote, suggest
-from sparmate.base.files import StrPath, read_text, write_file
+from sparmate.base.files import StrPath, read_json_text, write_file
 from sparmate.scripts.genes import Genes, Reaction, split_gene
 from sparmate.scripts.reactions import split_reaction
 
@@ -66,10 +66,10 @@ class Choice(NamedTuple):
     next: str | None = None  # the state that the last gene leads to, if the opponent knows of one
 
 
-def read_opponent(path: StrPath) -> Opponent:
+def read_opponent(path: StrPath, read: Callable[[StrPath], str] = read_json_text) -> Opponent:
     """An opponent file as data. Whether its genes are legal is for the game's rules to say."""
     file = opponent_file(path)
-    return parse_opponent(read_text(file), lambda state, line: str(split_gene(line)), file)
+    return parse_opponent(read(file), lambda state, line: str(split_gene(line)), file)
 
 
 def opponent_file(path: StrPath) -> StrPath:

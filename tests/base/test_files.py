@@ -34,7 +34,7 @@ def test_a_folder_or_a_path_through_a_file_is_refused(tmp_path):
             check_writable(path)
 
 
-@pytest.mark.parametrize(("content", "words"), [("é".encode("utf-16"), "UTF-8"), (b"x" * 11, "limit of 10")])
+@pytest.mark.parametrize(("content", "words"), [(b"\x89PNG\x00", "UTF-8"), (b"x" * 11, "limit of 10")])
 def test_unreadable_text_names_its_cause(tmp_path, content, words):
     (tmp_path / "bad").write_bytes(content)
     with pytest.raises(InputError, match=words):

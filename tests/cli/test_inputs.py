@@ -66,7 +66,7 @@ def test_both_paths_of_a_rival_may_hold_an_at_sign(cli, script):
         ("me@home/none.txt", "me@home/none.txt: no such file"),
         ("balancd@open", 'did you mean "balanced"'),
         ("balanced@", 'unknown map ""'),
-        ("opponent.json", "not a script"),
+        ("opponent.json", "version"),
     ],
 )
 def test_a_bad_rival_gets_one_line(cli, tmp_path, rival, words):

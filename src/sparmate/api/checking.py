@@ -10,7 +10,16 @@ from sparmate.base.errors import InputError, InputErrors, SparmateError, quote
 from sparmate.base.files import MEGABYTE, StrPath, check_stamp, parse_json, read_text
 from sparmate.base.models import parse_toml
 from sparmate.base.progress import Progress, silent
-from sparmate.games.load import DEFAULT_GAME, GameRef, close_game, load_game, open_game, restore_game, use_map
+from sparmate.games.load import (
+    DEFAULT_GAME,
+    GameRef,
+    close_game,
+    is_rules_file,
+    load_game,
+    open_game,
+    restore_game,
+    use_map,
+)
 from sparmate.scripts.conditions import never_fires
 from sparmate.scripts.genes import opening_of, reactions_of
 from sparmate.scripts.reactions import is_reaction
@@ -20,7 +29,6 @@ from sparmate.scripts.text import gene_lines, read_script
 _ASSIGNMENT = re.compile(r"\S+\s*=")  # TOML's; a reaction has more words before any =
 _LARGEST = 64 * MEGABYTE
 _MISSION_KEYS = {"size", "platforms", "targets", "threats", "effectiveness", "distance_cost"}
-_RULES_KEYS = {"engine", "units", "buildings"}
 _REPLAY_TAG = '<script type="application/json" id="replay">'
 _MAP_SUFFIXES = (".map", ".xml", ".smp")
 
@@ -73,7 +81,7 @@ def _checker(path: Path) -> Callable[[_Request], Checked]:
         suffix != ".txt" and lines and (_ASSIGNMENT.match(lines[0]) or lines[0].startswith("["))
     ):
         keys = {key.lower() for key in parse_toml(text, path)}
-        return _mission if keys & _MISSION_KEYS else _rules if keys & _RULES_KEYS else _game
+        return _mission if keys & _MISSION_KEYS else _rules if is_rules_file(path) else _game
     grid = len(lines) > 8 and sum(len(line.split()) == 1 for line in lines) > len(lines) / 2
     return _map if suffix in _MAP_SUFFIXES or grid else _script
 
@@ -158,14 +166,17 @@ def _saved_match(request: _Request) -> Checked:
 
 
 def _opponent(request: _Request) -> Checked:
+    from sparmate.api.exporting import seems_skirmish, shippable
     from sparmate.runtime import read_opponent
     from sparmate.training.matches.opponents import open_opponent
 
-    opponent = read_opponent(request.path)
+    opponent = read_opponent(request.path, read_text)
     warnings: tuple[str, ...] = ()
     if request.game or opponent.game.keys() & {"engine", "file"}:
         with open_opponent(request.path, request.game) as (opponent, _):
             pass
+    elif seems_skirmish(opponent):
+        opponent = shippable(request.path)
     else:
         warnings = ("it names no game that can be loaded, so give --game to check its genes against rules",)
     states = sum(map(bool, opponent.states.values()))

@@ -1,16 +1,18 @@
 """Writing an opponent or a script for another engine."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 from sparmate.adapt.opponent import Opponent, Plan
-from sparmate.base.errors import InputError, quote, suggest
+from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.files import StrPath, read_text, write_file
 from sparmate.export.bundle import Bundle
 from sparmate.export.python import sparing
+from sparmate.games.places import without_paths
 from sparmate.runtime import opponent_file, read_opponent
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 Target = Literal["python", "lua", "csharp", "js", "gdscript", "boswars", "wargus"]
 
 _AI_FILES = ("boswars", "wargus")
+_SKIRMISH_VERBS = {"workers", "build", "research", "defend", "attack"}
 
 
 @dataclass(frozen=True)
@@ -46,10 +49,10 @@ def export(
     known = source if isinstance(source, Opponent) else place
     make: Callable[..., Bundle] = import_module(f"sparmate.export.{to}").bundle
     if _is_opponent(known):
-        opponent = shippable(known, game)
+        opponent = without_paths(shippable(known, game, guess=to not in _AI_FILES))
         bundle = make(opponent, place) if to in _AI_FILES else make(opponent)
     elif to not in _AI_FILES:
-        bundle = make(_script_opponent(place, game))
+        bundle = make(without_paths(_script_opponent(place, game)))
     else:
         if game is not None:
             _script_opponent(place, game)  # for its check; the AI file checks by its own game's rules too
@@ -64,18 +67,38 @@ def export(
     return Exported(list(files), bundle.note)
 
 
-def shippable(opponent: StrPath | Opponent, game: "GameRef | None" = None) -> Opponent:
-    """The opponent, with its genes checked against `game`, or against the Skirmish rules that it holds.
+def shippable(opponent: StrPath | Opponent, game: "GameRef | None" = None, *, guess: bool = True) -> Opponent:
+    """The opponent, with its genes checked against `game` or its own.
 
-    An outside game is not started unasked, since the machine that ships or serves may not have it.
+    Its own may be missing from the machine that ships or serves. No engine is started.
     """
-    known = opponent if isinstance(opponent, Opponent) else read_opponent(opponent)
-    if game is None and known.game.get("engine") != "skirmish":
+    known = opponent if isinstance(opponent, Opponent) else read_opponent(opponent, read_text)
+    if game is None and not known.game and not (guess and seems_skirmish(known)):
         return known
+    from sparmate.games.load import restore_game
     from sparmate.training.matches.opponents import open_opponent
 
-    with open_opponent(opponent, game) as (fitted, _):
-        return fitted
+    if game is None and known.game and known.game.get("engine") != "skirmish":
+        with suppress(SparmateError):
+            game = restore_game(known.game, opponent)
+        if game is None:
+            return known
+    try:
+        with open_opponent(opponent, game) as (fitted, _):
+            return fitted
+    except InputError as error:
+        if game or known.game:
+            raise
+        cure = (
+            'It was taken for Skirmish\'s; if it is not, give --game, or add "game": {"name": "yours"} to it.'
+        )
+        raise InputError(f"{error.cause}\n{cure}", error.place, error.line) from None
+
+
+def seems_skirmish(opponent: Opponent) -> bool:
+    """Whether an opponent names no game, and has Skirmish's numbered states and no other verbs."""
+    verbs = {gene.split()[0] for tactic in opponent.tactics for gene in tactic.genes}
+    return not opponent.game and all(map(str.isdigit, opponent.states)) and verbs <= _SKIRMISH_VERBS
 
 
 def _is_opponent(source: Path | Opponent) -> bool:

@@ -5,6 +5,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -125,6 +126,8 @@ def train(
         )
         with open_run(out, played.info.name + "-paper" * (method == "paper"), wanted) as folder:
             earlier = succeed(folder, wanted, budget, lambda: Arena(played, executor, folder.journal))
+            if (way := _way_to(played, folder.path)) != folder.record.game_file and folder.record.version > 1:
+                folder.note(game_file=way)
             if (
                 budget := _budget_to_spend(folder, budget or folder.record.budget or played.info.budget)
             ) is None:
@@ -146,6 +149,13 @@ def _origin(played: Game, game: GameRef, rival_game: StrPath | None) -> str:
     given = [game, rival_game] if not hasattr(played, "path") else []
     files = [Path(one).name for one in given if isinstance(one, str | os.PathLike) and Path(one).is_file()]
     return " ".join([played.info.name, *files])
+
+
+def _way_to(game: Game, folder: Path) -> str | None:
+    if path := getattr(game, "path", None):
+        with suppress(ValueError):  # on Windows, no way leads to another drive
+            path = os.path.relpath(path, folder.resolve())
+    return path and Path(path).as_posix()
 
 
 def _budget_to_spend(folder: RunFolder, asked: int) -> int | None:

@@ -16,7 +16,10 @@ StrPath = str | os.PathLike[str]
 T = TypeVar("T")
 
 MEGABYTE = 1 << 20
+CURLY_QUOTES = "“”„‘’«»"
+CURLY_CAUSE = 'this line has curly quotes, as a word processor types them; write straight ones (")'
 
+_BYTES_A_CHARACTER = 4  # at most
 _MOVE_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1, 2)  # seconds
 
 
@@ -26,17 +29,40 @@ def listed(given: Sequence[T] | StrPath | None) -> list[T | StrPath]:
 
 
 def read_text(path: StrPath, limit: int = 16 * MEGABYTE) -> str:
-    """A UTF-8 file of at most `limit` characters, with any line ends and with or without a byte-order mark."""
+    """A file that a person typed, of at most `limit` characters: UTF-8, UTF-16 with its mark, or ANSI."""
+    from bs4.dammit import UnicodeDammit  # it goes by the mark, and then tries these in turn: no guessing
+
+    decoded = UnicodeDammit(_read_bytes(path, limit), user_encodings=["utf-8", "windows-1252", "latin-1"])
+    return _plain(decoded.unicode_markup or "", path, limit)
+
+
+def read_json_text(path: StrPath, limit: int = 16 * MEGABYTE) -> str:
+    """`read_text` with the standard library alone, for the run-time. An ANSI accent becomes U+FFFD."""
+    data = _read_bytes(path, limit)
+    return _plain(data.decode(json.detect_encoding(data), "replace"), path, limit)
+
+
+def _read_bytes(path: StrPath, limit: int) -> bytes:
     try:
-        with Path(path).open(encoding="utf-8-sig") as file:
-            text = file.read(limit + 1)
-    except UnicodeDecodeError:
-        raise InputError("this is not UTF-8 text; save the file as UTF-8", path) from None
+        with Path(path).open("rb") as file:
+            data = file.read(_BYTES_A_CHARACTER * limit + 1)
     except OSError as error:
         raise InputError(f"cannot read this file: {error.strerror}", path) from None
-    if len(text) > limit:
-        raise InputError(f"the file is over the limit of {limit:,} characters", path)
+    _check_size(len(data) / _BYTES_A_CHARACTER, path, limit)
+    return data
+
+
+def _plain(text: str, path: StrPath, limit: int) -> str:
+    if "\0" in text:
+        raise InputError("this is not a text file; save it as UTF-8 text", path)
+    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    _check_size(len(text), path, limit)
     return text
+
+
+def _check_size(characters: float, path: StrPath, limit: int) -> None:
+    if characters > limit:
+        raise InputError(f"the file is over the limit of {limit:,} characters", path)
 
 
 def write_file(path: StrPath, content: str | bytes) -> None:
@@ -120,6 +146,10 @@ def parse_json(text: str, place: object = None) -> Any:
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
         cause = "the text ends too early; it seems cut off" if cut else f"bad JSON: {error.msg}"
+        if text[error.pos : error.pos + 1] in tuple(CURLY_QUOTES):
+            cause = f"bad JSON: {CURLY_CAUSE}"
+        elif "escape" in error.msg:
+            cause = "bad JSON: a backslash starts an escape; in a Windows path, write / or two backslashes"
         raise InputError(cause, place, error.lineno) from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or holds a huge number", place) from None

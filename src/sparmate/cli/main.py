@@ -1,5 +1,6 @@
 """The `sparmate` command: finds the subcommands, and turns errors into exit statuses."""
 
+import io
 import logging
 import pkgutil
 import signal
@@ -31,6 +32,9 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # its encoding may lack a letter of a path or a name
+            stream.reconfigure(errors="backslashreplace")
     log = logging.getLogger("sparmate")
     log.setLevel(logging.INFO)
     log.addHandler(_Notes())

@@ -6,11 +6,17 @@ from typing import Annotated, Literal
 from cyclopts import Parameter
 
 Seed = Annotated[int, Parameter(help="The same seed gives the same result.")]
-Workers = Annotated[int | None, Parameter(help="Threads to use. Default: all cores.")]
+Workers = Annotated[int | None, Parameter(help="Cores to use. Default: all.")]
 GameName = Annotated[str, Parameter(help="skirmish, microrts, boswars, or a rules or game file.")]
 Method = Annotated[Literal["default", "paper"], Parameter(help="Our best method, or the published one.")]
 Json = Annotated[bool, Parameter(help="Print one JSON document.")]
 Many = Annotated[list[str] | None, Parameter(consume_multiple=True)]
+Maps = Annotated[
+    list[str] | None, Parameter(help="A map's name or file; repeat it for more. Default: the game's.")
+]
+OpponentsGame = Annotated[
+    str | None, Parameter(help="A game's name or file. Default: the opponent's, or else skirmish.")
+]
 RivalGame = Annotated[str | None, Parameter(help="A second Skirmish rules file, for the rival's faction.")]
 Style = Annotated[str | None, Parameter(help="A style to keep to, from `sparmate learn`.")]
 Reactions = Annotated[
@@ -50,9 +56,7 @@ class NoWork:
 class Venue:
     game: GameName = "skirmish"
     rival_game: RivalGame = None
-    map: Annotated[
-        list[str] | None, Parameter(help="A map's name or file; repeat it for more. Default: the game's.")
-    ] = None
+    map: Maps = None
 
 
 @_flat

@@ -1,22 +1,24 @@
 """Finding a game by name or file, and remembering it in stored files."""
 
-import importlib.util
 import os
 import sys
 import traceback
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from itertools import dropwhile
 from pathlib import Path
+from types import ModuleType
 from typing import Any
 
 from sparmate.base.errors import InputError, SparmateError, quote, suggest
 from sparmate.base.files import StrPath, listed, read_text
 from sparmate.base.models import parse_toml
+from sparmate.games.places import mark_of, path_of
 from sparmate.games.protocol import Game, GameInfo, Match, Result
 from sparmate.games.sources import digests, sources_of
+from sparmate.runs.record import RUN_FILE, read_record
 
 GameRef = StrPath | Game
 """A built-in game's name, a rules file, a game file, a Python file, or a game itself."""
@@ -24,11 +26,15 @@ GameRef = StrPath | Game
 DEFAULT_GAME = "skirmish"
 GAME_FILE = "game.toml"  # a folder that holds one stands for it
 
+_ONLY_SKIRMISH = "only Skirmish takes the rival's rules as a file of their own"
+_RULES_TABLES = {"units", "buildings", "harvest"}
 _BUILT_IN = {
     "skirmish": ("sparmate.games.skirmish.game", "Skirmish"),
     "microrts": ("sparmate.games.external.microrts", "MicroRTS"),
     "boswars": ("sparmate.games.external.boswars", "BosWars"),
 }
+
+_neighbours: dict[Path, list[str]] = {}  # the modules beside each Python game that it brought in
 
 
 def load_game(game: GameRef = DEFAULT_GAME, rival_game: StrPath | None = None) -> Game:
@@ -36,7 +42,7 @@ def load_game(game: GameRef = DEFAULT_GAME, rival_game: StrPath | None = None) -
     if not isinstance(game, str | os.PathLike):
         if not isinstance(game, Game) or not isinstance(game.info, GameInfo):
             raise InputError("a game needs `info` (a GameInfo) and `play(matches)`", type(game).__name__)
-        return game
+        return game if rival_game is None else _with_rival(game, rival_game)
     name, path = str(game).strip().lower(), Path(game)
     if name not in _BUILT_IN and (path / GAME_FILE).is_file():
         path /= GAME_FILE
@@ -47,7 +53,7 @@ def load_game(game: GameRef = DEFAULT_GAME, rival_game: StrPath | None = None) -
     if rules_file or name == DEFAULT_GAME:
         loaded = _built_in(DEFAULT_GAME).from_files(path if rules_file else None, rival_game)
     elif rival_game is not None:
-        raise InputError("only Skirmish takes the rival's rules as a file of their own", rival_game)
+        raise InputError(_ONLY_SKIRMISH, rival_game)
     elif name in _BUILT_IN:
         loaded = _built_in(name)()
     elif path.suffix.lower() == ".py":
@@ -82,7 +88,8 @@ def wants_processes(game: Game) -> bool:
 
 def is_rules_file(path: StrPath) -> bool:
     """Whether a TOML file holds Skirmish's rules, and is no game file."""
-    return any(key.lower() == "engine" for key in parse_toml(read_text(path), path))
+    keys = {key.lower() for key in parse_toml(read_text(path), path)}
+    return "engine" in keys or ("command" not in keys and not keys.isdisjoint(_RULES_TABLES))
 
 
 def use_maps(game: Game, maps: Sequence[StrPath] | StrPath | None) -> tuple[str, ...]:
@@ -95,7 +102,7 @@ def use_map(game: Game, map: StrPath) -> str:
         if name.lower() == str(map).strip().lower():
             return name
     if add := getattr(game, "add_map", None):
-        return str(add(str(map)))
+        return str(add(path_of(str(map))))
     raise InputError(
         f"no map {quote(map)} in {game.info.name}; {suggest(str(map), filter(None, game.info.maps))}"
     )
@@ -104,11 +111,11 @@ def use_map(game: Game, map: StrPath) -> str:
 def describe_game(game: Game) -> dict[str, Any]:
     """JSON data from which `restore_game` finds the game again. Call it after adding maps.
 
-    A game from a file is remembered by its `path`, so that stored files never hold a command or code.
+    A game from a file is remembered by a mark for its `path`, so stored files hold no command, code or path.
     """
     described: dict[str, Any] = {"name": game.info.name}
     if path := getattr(game, "path", None):
-        return described | {"file": str(Path(path).resolve())}
+        return described | {"file": mark_of(str(Path(path).resolve()))}
     for name, (module, _) in _BUILT_IN.items():
         if type(game).__module__.startswith(module):
             return described | {"engine": name, "setup": getattr(game, "describe", dict)()}
@@ -122,9 +129,9 @@ def restore_game(described: Mapping[str, Any], place: object = None) -> Game:
         kind = _built_in(engine)
         restored: Game = kind.restore(described.get("setup")) if hasattr(kind, "restore") else kind()
         return restored
-    if isinstance(file, str) and Path(file).is_file():
-        return load_game(file)
-    was = f"was at {file}" if file else "is not one that Sparmate can find by itself"
+    if isinstance(file, str) and (found := next(filter(Path.is_file, _places(file, place)), None)):
+        return load_game(found)
+    was = f"was in {path_of(str(file))}" if file else "is not one that Sparmate can find by itself"
     raise InputError(f"its game {quote(name)} {was}; name the game with --game", place)
 
 
@@ -134,14 +141,13 @@ class PythonGame:
     def __init__(self, path: Path, maps: Sequence[str] = ()) -> None:
         self.path = path.resolve()
         name = f"sparmate_game_{zlib.crc32(bytes(self.path)):x}"
-        spec = importlib.util.spec_from_file_location(name, self.path)
-        assert spec and spec.loader
-        module = sys.modules[name] = importlib.util.module_from_spec(spec)
+        module = sys.modules[name] = ModuleType(name)
+        module.__file__ = str(self.path)
         # As with `python FILE`, it can import its neighbours.
         if str(self.path.parent) not in sys.path:
             sys.path.append(str(self.path.parent))
-        with self._faults(InputError):
-            spec.loader.exec_module(module)
+        with self._faults(InputError), _fresh_neighbours(self.path):
+            exec(compile(read_text(path), self.path, "exec", dont_inherit=True), vars(module))
         own = [kind for kind in vars(module).values() if isinstance(kind, type) and kind.__module__ == name]
         found = [kind for kind in own if hasattr(kind, "play")]
         found = [kind for kind in found if _has_info(kind)] or found
@@ -189,6 +195,42 @@ class PythonGame:
             own = dropwhile(lambda frame: frame.filename != str(self.path), frames)
             lines = [*traceback.format_list(list(own)), *traceback.format_exception_only(error)]
             raise kind(f"{self.path}: the game's code failed:\n{''.join(lines).rstrip()}") from error
+
+
+@contextmanager
+def _fresh_neighbours(path: Path) -> Iterator[None]:
+    """A game that is loaded again in one process must not keep the old code of the files that it imports."""
+    for name in _neighbours.pop(path, ()):
+        sys.modules.pop(name, None)
+    before = set(sys.modules)
+    yield
+    files = {name: getattr(sys.modules[name], "__file__", None) or "" for name in sys.modules.keys() - before}
+    _neighbours[path] = [
+        name
+        for name, file in files.items()
+        if Path(file).is_relative_to(path.parent / name.partition(".")[0])
+        or Path(file) == path.with_name(f"{name}.py")
+    ]
+
+
+def _with_rival(game: Any, rival_game: StrPath) -> Game:
+    if type(game) is not (skirmish := _built_in(DEFAULT_GAME)):
+        raise InputError(_ONLY_SKIRMISH, rival_game)
+    theirs = skirmish.from_files(rival_game).describe()["rules"]
+    both: Game = skirmish.restore(game.describe() | {"rival_rules": theirs})
+    return both
+
+
+def _places(file: str, place: object) -> Iterator[Path]:
+    """Where a game's file may be. A run knows the way to it, even if the two have been moved together."""
+    path = Path(path_of(file))
+    start = Path(place).absolute() if isinstance(place, str | os.PathLike) else None
+    for folder in [start, *start.parents[:2]] if start else ():
+        with suppress(InputError):
+            if (way := read_record(folder / RUN_FILE).game_file) and Path(way).name == path.name:
+                yield folder / way
+    if path.is_absolute():
+        yield path
 
 
 def _has_info(kind: type) -> bool:

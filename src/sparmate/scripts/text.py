@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from difflib import get_close_matches
+from functools import reduce
 
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
 from sparmate.base.files import MEGABYTE, StrPath, read_text
@@ -36,13 +37,14 @@ _RETURNING = (
 _LISTED_VERBS = 20
 _COMMENT_COLUMN = 28
 _WORD = re.compile(rf"(?<!{LETTER}){NAME}")
+_COUNT = re.compile(r"(?<![\w.])[x×]?\s*([0-9]{1,9})\s*[x×]?(?![\w.])")  # 6, x6 or 6x
 _GUIDE_MARK = re.compile(r"[\[(@*•-]*\s*\d[\d:./%)\]\s@-]*|[*•-]\s*")  # 14, 2:30, 9/10, "1.", a bullet
 
 
 def read_script(path: StrPath, rules: Rules) -> Script:
     text = read_text(path, MEGABYTE)
     if text.lstrip().startswith(("{", "<")):
-        cure = "a script has a gene on each line, and an opponent plays with `sparmate spar`"
+        cure = "a script has a gene on each line, and an opponent plays with `sparmate spar` or `match`"
         raise InputError(f"this is JSON or a web page, not a script; {cure}", path, 1)
     return parse_script(text, rules, path)
 
@@ -172,12 +174,11 @@ def _check_item(word: str, item: Item, rules: Rules) -> None:
         takes = "true or false" if verb.knob == "flag" else "a name" if verb.names else "only a number"
         raise InputError(f"{word} takes {takes}; write it like {_example(word, rules)}")
     if verb.names and item.name not in verb.names:
-        cure = ("" if verb.knob else _gene_for(item.name, rules)) or suggest(item.name, verb.names)
+        cure = _name_cure(item.name, verb, rules)
         raise InputError(f"{quote(item.name)} is no name that {word} takes; {cure}")
     if verb.legal is None:
         if item.number is not None:
-            cure = f'write "{word} {item.name}"' + ("" if verb.knob else ", a line for each one")
-            raise InputError(f"{word} takes no number; {cure}")
+            raise InputError(_no_number(word, item.name, rules))
     elif item.number is None:
         raise InputError(f"{item.name} needs a count; write it like {_example(word, rules, item.name)}")
     elif not verb.takes(item.number):
@@ -242,13 +243,30 @@ def _gene_for(name: str, rules: Rules) -> str:
 
 
 def _reordered(word: str, rest: str, rules: Rules) -> str:
-    """The cure for a gene whose names and numbers are in the wrong order, or lack commas."""
-    names, numbers = _WORD.findall(rest), re.findall(r"(?<![\w.])[0-9]{1,9}(?![\w.])", rest)
-    if rules.verbs[word].kind == "combat" and names and len(names) == len(numbers):
-        gene = Gene(word, tuple(Item(name, int(number)) for name, number in zip(names, numbers, strict=True)))
-        return f"write {quote(gene)}"
-    name = next((name for name in names if name in rules.verbs[word].names), "")
-    return f"write it like {_example(word, rules, name)}"
+    """The cure for a gene whose names and numbers are in the wrong order or form, or lack commas."""
+    verb = rules.verbs[word]
+    numbers = [int(number) for number in _COUNT.findall(rest)]
+    typed = _WORD.findall(_COUNT.sub(" ", rest))[:_WORDS_TRIED]
+    names = [name for one in typed for name in get_close_matches(one, verb.names, n=1, cutoff=0.75)]
+    if verb.names and typed and not names:
+        return f"{quote(typed[-1])} is no name that {word} takes; {_name_cure(typed[-1], verb, rules)}"
+    if verb.legal is None and not verb.knob and numbers and names:
+        return _no_number(word, names[0], rules)
+    counted = verb.kind == "combat" and 0 < len(set(names)) == len(names) == len(numbers)
+    if counted and all(map(verb.takes, numbers)):
+        return f"write {quote(Gene(word, tuple(map(Item, names, numbers))))}"
+    return f"write it like {_example(word, rules, next(iter(names), ''))}"
+
+
+def _name_cure(name: str, verb: Verb, rules: Rules) -> str:
+    return ("" if verb.knob else _gene_for(name, rules)) or suggest(name, verb.names)
+
+
+def _no_number(word: str, name: str, rules: Rules) -> str:
+    gene = Gene(word, (Item(name),))
+    state = reduce(rules.after, rules.way_to(rules.start, word, name) or (), rules.start)
+    once = rules.verbs[word].knob or rules.way_to(rules.after(state, gene), word, name) is None
+    return f"{word} takes no number; write {quote(gene)}" + ("" if once else ", a line for each one")
 
 
 def _example(word: str, rules: Rules, name: str = "") -> str:

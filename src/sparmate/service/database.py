@@ -110,6 +110,7 @@ class Database:
                 about = stamp("profiles", VERSION) | {"game": game}
                 self.execute("INSERT INTO about VALUES (:format, :version, :game)", about)
         self.execute("PRAGMA journal_mode = WAL")
+        self.execute("PRAGMA fullfsync = ON")  # on macOS, a plain fsync leaves the data in the drive's cache
         self.execute(f"PRAGMA cache_size = -{_CACHE_KILOBYTES}")
 
     def _check(self, path: StrPath, game: str, stamped: bool) -> None:

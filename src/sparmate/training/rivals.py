@@ -63,6 +63,14 @@ def load_rival(game: Game, rival: RivalRef, rules: Rules | None = None) -> Rival
     return Rival(f"{name}@{map_name}", side, map_name)
 
 
+def opponent_in(rival: object) -> tuple[str, str | None] | None:
+    """The run's folder or the opponent's file that is meant, if it is one, and any map that follows it."""
+    for text, map_text in _readings(str(rival)) if isinstance(rival, str | os.PathLike) else ():
+        if _is_file(f"{text}/opponent.json") or (_is_file(text) and text.lower().endswith(".json")):
+            return text, map_text
+    return None
+
+
 def check_output(path: StrPath | None, *inputs: object) -> None:
     """Refuses a path that cannot be written, or is a file behind an input: SCRIPT@MAP is two, and so is a run."""
     if path is not None:

@@ -16,16 +16,18 @@ def command(
     games: int = 1,
     players: int | None = None,
     replay: Path | None = None,
-    venue: options.Venue = options.Venue(),
+    game: options.OpponentsGame = None,
+    rival_game: options.RivalGame = None,
+    map: options.Maps = None,
     work: options.ClusterWork = options.ClusterWork(),
     json: options.Json = False,
 ) -> None:
-    """Plays two scripts against each other.
+    """Plays two scripts, bots or opponents against each other.
 
     Parameters
     ----------
     a
-        A script's file, a built-in script or one of the game's bots.
+        A script's file, a built-in script, one of the game's bots, or an opponent or its run's folder.
     b
         Its rival, perhaps with @MAP.
     others
@@ -48,7 +50,9 @@ def command(
             players=players,
             replay=replay,
             progress=progress,
-            **vars(venue),
+            game=game,
+            rival_game=rival_game,
+            map=map,
             **vars(work),
         )
     if json:
@@ -65,7 +69,7 @@ def command(
     if several:
         head.append("Ranks by seat")
         for row, (one, result) in zip(rows, played.games, strict=False):
-            row.append(" ".join(map(str, one.by_seat(ranks_of(one, result)))))
+            row.append(" ".join(str(rank) for rank in one.by_seat(ranks_of(one, result))))
     print_table(head, rows)
     draws = f", with {played.wins(None):,} drawn" if played.wins(None) else ""
     ours = f"{names['a']} won {played.wins('a'):,} of {len(played.games):,}"

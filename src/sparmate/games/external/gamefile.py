@@ -20,7 +20,7 @@ from pydantic import (
 
 from sparmate.base.errors import InputErrors, quote
 from sparmate.base.files import MEGABYTE, StrPath, read_text
-from sparmate.base.models import Model, key_fault, parse_toml, validate
+from sparmate.base.models import BACKSLASH_CAUSE, Model, key_fault, parse_toml, validate
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
 from sparmate.games.external.messages import MAX_OBSERVED
 from sparmate.games.protocol import GameInfo, checked_players
@@ -33,6 +33,10 @@ from sparmate.scripts.rules import Rules
 
 # An engine that forgets to flush must not work on one machine and hang on the next.
 _ENV = (("PYTHONUNBUFFERED", ""),)
+# TOML reads "C:\temp" and "bin\run.exe" without complaint, as a tab and a return.
+_ESCAPED_PATH = re.compile(
+    r"(^|\s)([A-Za-z]:|\.\.?)[\t\n\r\f\x08]\w|\w[\t\n\r\f\x08][\w-]+\.(py|exe|bat|lua|jar|js|dll)\b"
+)
 _DAY = 86_400  # seconds
 _BATCH = 32  # the journal is written after each batch, so a slow game gets smaller ones
 _SECONDS_AT_RISK = 300  # of matches at their time limit, lost if a run is stopped in mid-batch
@@ -49,6 +53,8 @@ def _distinct(names: Sequence[str]) -> Sequence[str]:
 
 def _words(command: object) -> object:
     """A command typed as one string is split at its spaces. Backslashes stay, for Windows paths."""
+    if any(_ESCAPED_PATH.search(str(word)) for word in (command if isinstance(command, list) else [command])):
+        raise ValueError(BACKSLASH_CAUSE)
     words = shlex.split(command.replace("\\", "\\\\")) if isinstance(command, str) else command
     if words == []:
         raise ValueError('name the program that plays matches, as in ["python", "game.py"]')
@@ -169,8 +175,8 @@ def _program(name: str, folder: Path) -> str:
     """The program's full path: beside the game file, or else on the PATH."""
     if name == "python":  # many systems have no program of that name
         return sys.executable
-    beside = folder / name
-    if found := shutil.which(beside) or shutil.which(name):
+    beside = folder / name  # before Python 3.12, `which` finds game.exe for game only along a path
+    if found := shutil.which(beside.name, path=beside.parent) or shutil.which(beside) or shutil.which(name):
         return str(Path(found).absolute())
     if os.path.isfile(beside):  # noqa: PTH113 (Path.is_file raises on a long name)
         cure = f'make it executable, or put its interpreter first, as in ["python", {quote(name)}]'

@@ -69,7 +69,6 @@ class Process:
     def __init__(self, command: Sequence[str], folder: StrPath | None, env: Mapping[str, str]) -> None:
         pipe = subprocess.PIPE
         try:
-            # In a session of its own, Ctrl-C cannot reach the engine and be taken for a crash.
             self._child = psutil.Popen(
                 list(command),
                 cwd=folder,
@@ -77,7 +76,7 @@ class Process:
                 stdin=pipe,
                 stdout=pipe,
                 stderr=pipe,
-                start_new_session=True,
+                **apart(),
             )
         except OSError as error:
             raise Fault(f"could not be started: {error}", lasting=True) from None
@@ -249,6 +248,13 @@ class Supervisor:
     def _check_open(self) -> None:
         if self.closed:
             raise SparmateError(f"{self.name}: the game has been closed")
+
+
+def apart() -> dict[str, Any]:
+    """How to start an engine so that Ctrl-C cannot reach it, and be taken for a crash."""
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+    return {"start_new_session": True}
 
 
 def clock() -> float:

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints
 
-from sparmate.base.errors import InputErrors, quote, suggest
+from sparmate.base.errors import InputError, InputErrors, quote, suggest
 from sparmate.base.models import Key, Model, fold_keys, key_fault, parse_toml, validate
 from sparmate.games.skirmish.kernel import layout
 from sparmate.scripts.genes import NAME
@@ -159,7 +159,10 @@ class RulesFile(Model):
 
 
 def parse_rules(text: str, place: object = None) -> RulesFile:
-    rules = validate(RulesFile, parse_toml(text, place), place, text)
+    if "engine" not in map(str.lower, data := parse_toml(text, place)):
+        cause = 'these rules lack the line engine = "skirmish"; add it above the first table'
+        raise InputError(cause, place, 1)
+    rules = validate(RulesFile, data, place, text)
     for check in (_check_names, _check_cycles, _check_roles):  # each relies on the ones before
         if faults := [key_fault(key, cause, place, text) for key, cause in check(rules)]:
             raise InputErrors(faults)

@@ -32,7 +32,7 @@ def tactic_word(tactic: Tactic) -> str:
 
 def plan_word(name: str, plan: Plan) -> str:
     """Its strengths are no part of it, since training measures them again."""
-    return digest([name, getattr(plan, "reactions", ())])[:10]
+    return digest([name, plan.reactions])[:10]
 
 
 def unmarked(tactic: Tactic) -> Tactic:

@@ -101,8 +101,8 @@ def _scripts(folder: RunFolder) -> list[str]:
     """An unfinished run of the first release has its scripts only as its opponent's plans."""
     scripts = _cases(folder.path / CASES)
     if not scripts and not is_damaged(folder):
-        chains = read_opponent(folder.path / OPPONENT).chains.values()
-        scripts = ["\n".join(gene for tactic in chain for gene in tactic.genes) for chain in chains]
+        opponent = read_opponent(folder.path / OPPONENT)
+        scripts = ["\n".join(opponent.script(plan)) for plan in opponent.chains]
     return scripts[:MAX_CASES]
 
 

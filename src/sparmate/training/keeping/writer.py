@@ -15,11 +15,12 @@ from sparmate.adapt.opponent_file import format_opponent
 from sparmate.base.errors import InputError, quote
 from sparmate.base.files import parse_json, read_text, write_file
 from sparmate.evolution import CaseBase
+from sparmate.games.places import without_paths
 from sparmate.games.protocol import GameInfo
 from sparmate.runs.folder import CASES, OPPONENT, RunFolder
 from sparmate.runtime import read_opponent
 from sparmate.scripts.genes import Script
-from sparmate.scripts.text import parse_script
+from sparmate.scripts.text import parse_script, read_reaction
 from sparmate.training.keeping.edits import (
     Edits,
     all_tactics,
@@ -66,7 +67,7 @@ class OpponentWriter:
                 ours = _not_edited(opponent, edits, made)
             if all(tactic.ban for tactic in opponent.states[opponent.start]):
                 return present or trained  # a young league may know only what is banned
-            text, self._plain = format_opponent(opponent), opponent is trained
+            text, self._plain = format_opponent(without_paths(opponent)), opponent is trained
             if self._plain:
                 (folder.path / _BACKUP).unlink(missing_ok=True)
             else:
@@ -89,14 +90,24 @@ class OpponentWriter:
             state: tuple(filter(partial(self._is_legal, state), known))
             for state, known in present.states.items()
         }
-        return replace(present, states=states)
+        plans = {
+            name: replace(plan, reactions=tuple(filter(self._may_react, plan.reactions)))
+            for name, plan in present.plans.items()
+        }
+        return replace(present, states=states, plans=plans)
+
+    def _may_react(self, line: str) -> bool:
+        with suppress(InputError):
+            return bool(read_reaction(line, self._info.rules))
+        return False
 
     def _is_legal(self, state: str, tactic: Tactic) -> bool:
         rules = self._info.rules
         try:
             if state not in rules.options:
                 raise InputError(f"the game has no state {quote(state)}")
-            parse_script("\n".join(tactic.genes), rules, state=state)
+            if tactic.genes:
+                parse_script("\n".join(tactic.genes), rules, state=state)
         except InputError as error:
             if tactic_word(tactic) not in (self._folder.record.made or "") and tactic.id not in self._said:
                 self._said.add(tactic.id)
@@ -129,7 +140,7 @@ def made_by_run(folder: RunFolder) -> str:
 
 
 def _present(folder: RunFolder) -> Opponent | None:
-    return _backup(folder) if is_damaged(folder) else read_opponent(folder.path / OPPONENT)
+    return _backup(folder) if is_damaged(folder) else read_opponent(folder.path / OPPONENT, read_text)
 
 
 def _backup(folder: RunFolder) -> Opponent | None:

@@ -23,7 +23,7 @@ OpponentRef = StrPath | Opponent
 @contextmanager
 def open_opponent(opponent: OpponentRef, game: GameRef | None = None) -> Iterator[tuple[Opponent, Game]]:
     """The opponent, checked against its own game or the one given. The game's engines stop at the end."""
-    known = opponent if isinstance(opponent, Opponent) else read_opponent(opponent)
+    known = opponent if isinstance(opponent, Opponent) else read_opponent(opponent, read_text)
     if game is None and known.game:
         loaded = restore_game(known.game, "opponent" if known is opponent else opponent)
     else:

@@ -1,5 +1,6 @@
 """Bos Wars as a `Game`. Its Lua can read no input, so each match is a generated file and a new process."""
 
+import sys
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -17,6 +18,7 @@ _TIME_LIMIT = 300.0  # seconds; a long match on a large map takes about ten
 _SPEED = 30_000  # percent; a higher one can hang the engine
 _SEEDS = 9973  # a seed is a skip along the generator's one stream, and each step of it takes time
 _MATCH_ID = 1
+_USER_FOLDERS = {"win32": "boswars", "darwin": "Library/boswars"}  # in APPDATA, and in HOME
 
 
 def player_source() -> str:
@@ -36,6 +38,7 @@ class BosWars:
     def __init__(self, *, play_out: bool = False) -> None:
         self._program, self._data = find_engine()
         self._play_out = play_out
+        self.sources = [Path(self._program), self._data / "scripts"]
         self._maps: dict[str, Path] = {}
         self._codec = Codec(INFO)
         self._supervisor = Supervisor(INFO.name)
@@ -48,6 +51,8 @@ class BosWars:
         """One of the game's two-player maps by name, or a `.map` folder or `.smp` file."""
         name, file = find_map(map, self._data)
         self._maps[name] = file
+        if name == str(file):  # a map of the user's own
+            self.sources += file.parent.glob("*.sm[ps]")
         return name
 
     def play(self, matches: Sequence[Match]) -> list[Result]:
@@ -88,11 +93,11 @@ class BosWars:
 
 def prepare_home(home: Path, menus: str) -> dict[str, str]:
     """Makes a home folder in which `menus` runs in place of the game's own. Gives the engine's environment."""
-    user = home / ".boswars"
+    user = home / _USER_FOLDERS.get(sys.platform, ".boswars")
     (user / "scripts").mkdir(parents=True, exist_ok=True)
     (user / "scripts" / "guichan.lua").write_text(menus, encoding="utf-8")
     (user / "preferences.lua").touch()
-    return {"HOME": str(home), "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "none"}
+    return {"HOME": str(home), "APPDATA": str(home), "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "none"}
 
 
 def _player(side: Side) -> dict[str, Any]:
