@@ -9,7 +9,7 @@ from sparmate.games.conformance import check_game
 from sparmate.games.external.messages import Codec
 from sparmate.games.external.process import EngineError
 from sparmate.games.looking import Runners
-from sparmate.games.protocol import Bot, GameInfo, Match
+from sparmate.games.protocol import Bot, GameInfo, Match, Result
 from sparmate.scripts.declare import Phase, phases, tech_tree
 from sparmate.scripts.text import parse_script
 from sparmate.training.matches.arena import Arena
@@ -72,6 +72,13 @@ def test_only_declared_names_reach_training_and_scripts(guessing):
     assert game.play([Match(SEEING, (), seed=1, observe=True)])[0].a.looks == ({"coin.tails": 1},)
     with pytest.raises(InputError, match=r'did you mean "coin\.tails"'):
         parse_script("when coin.tail: call tails", game.info.rules)
+
+
+def test_a_name_that_no_script_can_spell_is_kept_from_training(caplog):
+    runners = Runners(Guessing.info, Match((), (), observe=True))
+    runners.by_seat[0].look({"card": "Council Room", "coins": 3})
+    assert runners.added_to(Result("a")).a.looks == ({"coins": 3},)
+    assert '"card.council room"' in caplog.text
 
 
 def answer(rules, text, observation):

@@ -12,6 +12,7 @@ from sparmate.base.models import parse_toml
 from sparmate.base.progress import Progress, silent
 from sparmate.games.load import (
     DEFAULT_GAME,
+    GAME_FILE,
     GameRef,
     close_game,
     is_rules_file,
@@ -63,8 +64,7 @@ def check(
     A script or map is checked against `game`, and a plan against `mission`.
     """
     path = Path(file)
-    if (path / "opponent.json").is_file():
-        path /= "opponent.json"
+    path = next((path / name for name in ("opponent.json", GAME_FILE) if (path / name).is_file()), path)
     return _checker(path)(_Request(path, game, mission, seed, progress))
 
 

@@ -1,11 +1,19 @@
 """Looks in a game that cannot run reactions itself: each script of a match gets a runner."""
 
+import logging
+import re
 from collections.abc import Sequence
+from functools import lru_cache
 
+from sparmate.base.errors import quote
 from sparmate.games.protocol import Game, GameInfo, Match, Result, Side, Tally
 from sparmate.games.runner import ScriptRunner
-from sparmate.scripts.genes import Reaction, opening_of
+from sparmate.scripts.genes import NAME, Reaction, opening_of
 from sparmate.scripts.rules import Rules
+
+_REMEMBERED = 1 << 14  # observed names, so that each is warned of once
+
+log = logging.getLogger("sparmate")
 
 
 class Runners:
@@ -38,9 +46,10 @@ class Runners:
     def _tally(self, seat: int, tally: Tally) -> Tally:
         if (runner := self.by_seat.get(seat)) is None or not isinstance(tally, Tally):
             return tally
-        looks = runner.looks
-        if declared := self._rules(seat).observed:  # training must not react to what no script may name
-            looks = tuple({name: look[name] for name in look if name in declared} for look in looks)
+        declared = self._rules(seat).observed
+        usable = declared.__contains__ if declared else _can_be_written
+        # Training must not react to what no script may name.
+        looks = tuple({name: look[name] for name in filter(usable, look)} for look in runner.looks)
         activated = (runner.activated or None) if tally.activated is None else tally.activated
         return tally._replace(activated=activated, fired=runner.fired, looks=looks)
 
@@ -61,6 +70,15 @@ def play_looking(game: Game, matches: Sequence[Match]) -> list[Result]:
         one.added_to(result) if isinstance(result, Result) else result
         for one, result in zip(runners, results, strict=True)
     ]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _can_be_written(name: str) -> bool:
+    if not (found := re.fullmatch(NAME, name)):
+        log.warning(
+            "No reaction can use the observation %s; a name has letters, digits and . / - _", quote(name)
+        )
+    return found is not None
 
 
 def _reacts(side: Side) -> bool:

@@ -1,6 +1,5 @@
 """What the conformance test asks of each result."""
 
-import re
 from collections.abc import Sequence
 from itertools import pairwise
 from math import isfinite
@@ -8,7 +7,6 @@ from numbers import Real
 
 from sparmate.base.errors import quote
 from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Observation, Result, Side, Tally
-from sparmate.scripts.genes import NAME
 from sparmate.scripts.rules import Rules
 
 
@@ -32,10 +30,6 @@ def check_result(info: GameInfo, match: Match, result: Result) -> None:
 def doubt_about_looks(info: GameInfo, looks: Sequence[Observation]) -> str:
     """What is odd in a sample of looks, if anything."""
     seen = {name for look in looks for name in look}
-    if unwritable := sorted(name for name in seen if not re.fullmatch(NAME, name)):
-        return (
-            f"no reaction can name {quote(unwritable[0])}; use letters, digits and . / - _ in names and words"
-        )
     if info.observations:  # the looks hold only these
         unseen = [name for name in info.rules.observed if name not in seen]
         return (

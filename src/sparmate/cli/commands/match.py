@@ -1,5 +1,6 @@
 """`sparmate match`."""
 
+from itertools import compress
 from pathlib import Path
 
 from sparmate.cli import options
@@ -69,11 +70,15 @@ def command(
     if several:
         head.append("Ranks by seat")
         for row, (one, result) in zip(rows, played.games, strict=False):
-            row.append(" ".join(str(rank) for rank in one.by_seat(ranks_of(one, result))))
+            ranks = one.by_seat(ranks_of(one, result))
+            if result.winner == "b":
+                row[3] = ", ".join(dict.fromkeys(compress(played.seated(one), [rank == 1 for rank in ranks])))
+            row.append(" ".join(str(rank) for rank in ranks))
     print_table(head, rows)
     draws = f", with {played.wins(None):,} drawn" if played.wins(None) else ""
     ours = f"{names['a']} won {played.wins('a'):,} of {len(played.games):,}"
     print(f"{ours} and {names['b']} won {played.wins('b'):,}{draws}.")
+    places = [ranks_of(one, result) for one, result in played.games] if others else []
+    winners = [ranks.index(1) for ranks in places if ranks.count(1) == 1]
     for index, name in enumerate(played.names[1:] if others else (), 1):
-        ranks = [ranks_of(one, result) for one, result in played.games]
-        print(f"  {name} won {len([one for one in ranks if one[index] == one.count(1) == 1]):,}.")
+        print(f"  {name} won {winners.count(index):,}.")
