@@ -2,14 +2,17 @@
 
 import json
 import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+from manual import Page
 from toys import Hands
 
+from sparmate.adapt.opponent import Opponent, Plan, Tactic
 from sparmate.api.matches import match
 from sparmate.api.training import train
 from sparmate.base.errors import InputError, SparmateError
@@ -17,7 +20,7 @@ from sparmate.games.protocol import Bot, GameInfo, Result
 from sparmate.runs import folder as folders
 from sparmate.runtime import read_opponent
 from sparmate.training.keeping import succession
-from sparmate.training.keeping.edits import all_tactics
+from sparmate.training.keeping.edits import all_tactics, find_edits, with_edits, words_of
 
 DUEL = Path(__file__).parents[2] / "examples" / "duel"
 
@@ -248,3 +251,33 @@ def test_a_slip_in_the_opponent_is_refused_before_it_could_be_lost(tmp_path):
     with pytest.raises(InputError, match="pinn"):
         hands(tmp_path, 100)
     assert run.opponent.read_text() == text
+
+
+def test_a_pinned_tactics_plan_keeps_its_reactions_and_its_name():
+    def opponent(reaction, pin=False):
+        tactic = Tactic("1", ("attack soldier 4",), pin=pin, plans=("rush",))
+        return Opponent(states={"1": (tactic,)}, plans={"rush": Plan(reactions=(reaction,))})
+
+    old, new = "when time > 60: hold", "when time > 90: hold"
+    edits = find_edits(opponent(old, pin=True), words_of(opponent(old)), {})
+    merged = with_edits(opponent(new), edits)
+    assert {name: merged.script(name)[-1] for name in merged.chains} == {"rush": old, "rush-2": new}
+    assert merged.tactics[0].pin
+
+
+def test_a_run_of_the_first_release_hands_on_its_marks_and_its_designers_tactics(tmp_path):
+    run = hands(tmp_path, 600)
+    check = edited(run)
+    record = json.loads((tmp_path / "run.json").read_text())
+    first = {key: record[key] for key in ("format", "settings", "budget", "summary")} | {"version": 1}
+    (tmp_path / "run.json").write_text(json.dumps(first))
+    assert hands(tmp_path, 700).earlier
+    check()
+
+
+def test_the_manual(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = Page("runs.md")
+    page.run_commands(train="--budget 30", match="--games 2")
+    columns = re.findall(r"`(\w+)`", page.path.read_text(encoding="utf-8"))
+    assert set(page.run_python()["matches"].columns) <= set(columns)
