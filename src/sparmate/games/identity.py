@@ -38,7 +38,12 @@ def game_identity(game: Game) -> Identity:
 
 
 def changed_parts(was: Mapping[str, str], now: Mapping[str, str]) -> list[str]:
-    """A data file that has turned up beside the game is something that it wrote, or other code would differ too."""
-    new = [name for name in now if name not in was]
-    counted = [name for name in new if "/" in name or name.startswith("its ") or is_code(Path(name))]
+    """A data file that has turned up beside the code is something that the game wrote, or the code would differ."""
+    homes = {Path(), *(Path(name).parent for name in now if is_code(Path(name)))}
+    counted = [
+        name
+        for name in now
+        if name not in was
+        and (name.startswith("its ") or is_code(Path(name)) or Path(name).parent not in homes)
+    ]
     return [name for name in was if now.get(name) != was[name]] + counted

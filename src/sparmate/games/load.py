@@ -34,7 +34,7 @@ _BUILT_IN = {
     "boswars": ("sparmate.games.external.boswars", "BosWars"),
 }
 
-_neighbours: dict[Path, list[str]] = {}  # the modules beside each Python game that it brought in
+_neighbours: list[str] = []  # the modules beside the last Python game that it brought in
 
 
 def load_game(game: GameRef = DEFAULT_GAME, rival_game: StrPath | None = None) -> Game:
@@ -200,12 +200,12 @@ class PythonGame:
 @contextmanager
 def _fresh_neighbours(path: Path) -> Iterator[None]:
     """A game that is loaded again in one process must not keep the old code of the files that it imports."""
-    for name in _neighbours.pop(path, ()):
-        sys.modules.pop(name, None)
+    while _neighbours:
+        sys.modules.pop(_neighbours.pop(), None)
     before = set(sys.modules)
     yield
     files = {name: getattr(sys.modules[name], "__file__", None) or "" for name in sys.modules.keys() - before}
-    _neighbours[path] = [
+    _neighbours[:] = [
         name
         for name, file in files.items()
         if Path(file).is_relative_to(path.parent / name.partition(".")[0])

@@ -67,7 +67,11 @@ def digests(files: Iterable[Path], home: Path) -> dict[str, str]:
     """By names that stay the same if the folder `home` is moved. A file that cannot be read is left out."""
     found: dict[str, str] = {}
     for path in sorted(set(files)):
-        name = path.relative_to(home).as_posix() if path.is_relative_to(home) else f".../{path.name}"
+        name = (
+            path.relative_to(home).as_posix()
+            if path.is_relative_to(home)
+            else f".../{path.parent.name}/{path.name}"
+        )
         try:
             with path.open("rb") as file:
                 found[name] = found.get(name, "") + hashlib.file_digest(file, "sha256").hexdigest()[:16]
