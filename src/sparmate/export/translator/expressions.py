@@ -97,7 +97,7 @@ class Expressions:
     def _literal(self, node: ast.expr, value: bool | int | float | str | None) -> Expr:
         if isinstance(value, str) and not (value.isascii() and value.isprintable()):
             self.source.refuse(node, "text in the core must be printable ASCII")
-        if isinstance(value, float) and not (value.is_integer() and value <= 2**53):
+        if isinstance(value, float) and not (value.is_integer() and (value <= 1e15 or value == 2**53)):
             _, digits, exponent = Decimal(repr(value)).as_tuple()
             if len(digits) > _MAX_DIGITS or abs(int(exponent)) > _MAX_EXPONENT:
                 limits = f"{_MAX_DIGITS} digits and {_MAX_EXPONENT} places"

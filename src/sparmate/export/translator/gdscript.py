@@ -21,13 +21,13 @@ from sparmate.export.translator.unwinding import Unwinding, failing_functions
 # The words of either version: keywords, global functions, members of Object, and what the shell declares.
 _RESERVED = """_ bool breakpoint case class_name const do enum export extends false float func int master
     mastersync match namespace null onready preload puppet puppetsync remote remotesync self setget signal slave static
-    super switch sync tool trait true var void when PI TAU INF NAN OK FAILED
+    super switch sync tool trait true var void when
     abs acos asin atan atan2 ceil char clamp convert cos cosh decimals dectime ease exp floor fmod fposmod funcref hash
     inverse_lerp is_equal_approx is_inf is_nan is_same is_zero_approx len lerp load log max min move_toward nearest_po2
     ord pingpong posmod pow print randf randi randomize range remap round seed sign sin sinh smoothstep snapped sqrt
     stepify str tan tanh typeof weakref wrap
     call callv connect disconnect emit_signal free get get_class has_method notification reference script set
-    to_string tr unreference
+    get_script set_script to_string tr unreference PI TAU INF NAN OK FAILED JSON OS
     failed failure popped repeated smaller larger"""
 
 _TYPES = {"int": "int", "float": "float", "bool": "bool", "str": "String", "None": "void"}
