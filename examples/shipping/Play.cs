@@ -1,3 +1,4 @@
+using System;
 using System.IO;
 using Sparmate;
 
@@ -11,10 +12,10 @@ static class Play
         var game = opponent.Begin(File.Exists(save) ? File.ReadAllText(save) : null);
 
         var home = new Base();
-        var executor = new Executor(home, game, opponent.Start);
-        while (home.Advance()) executor.Tick();
+        while (home.Advance()) home.CarryOut(game.Look(home.Observe()));
 
         game.Finish(home.BeatThePlayer ? Outcome.Won : Outcome.Lost);
         File.WriteAllText(save, game.Save());
+        Console.WriteLine(string.Join("\n", home.Log));
     }
 }

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from executor import Executor
 from toy import Base
 
 from sparmate import runtime
@@ -12,9 +11,9 @@ save = Path("profile.txt")  # in a real game, a field of the player's save file
 game = opponent.begin(save.read_text() if save.exists() else None)
 
 base = Base()
-executor = Executor(base, game.choose, "1")
 while base.advance():
-    executor.tick()
+    base.carry_out(game.look(base.observe()))
 
 game.finish("won" if base.beat_the_player() else "lost")
 save.write_text(game.save())
+print(*base.log, sep="\n")

@@ -4,7 +4,6 @@ import json
 import sys
 from urllib.request import Request, urlopen
 
-from executor import Executor
 from toy import Base
 
 URL = sys.argv[1] if len(sys.argv) > 1 else "http://127.0.0.1:8000"
@@ -16,15 +15,14 @@ def post(path, body):
         return json.load(answer)
 
 
-def choose(state):
-    choice = post(f"/games/{game['id']}/choose", {"state": state})
-    genes = [(g["verb"], [(item["name"], item["number"]) for item in g["items"]]) for g in choice["genes"]]
-    return choice["tactic"], genes, choice["next"]
+def look(observation):
+    genes = post(f"/games/{game['id']}/look", {"observation": observation})["genes"]
+    return [(g["verb"], [(item["name"], item["number"]) for item in g["items"]]) for g in genes]
 
 
 game = post("/games", {"player": "p1"})
 base = Base()
-executor = Executor(base, choose, game["state"])
 while base.advance():
-    executor.tick()
+    base.carry_out(look(base.observe()))
 post(f"/games/{game['id']}/result", {"outcome": "won" if base.beat_the_player() else "lost"})
+print(*base.log, sep="\n")

@@ -43,6 +43,8 @@ static class Driver
             case "choose":
                 var choice = game.Choose((string)call[1], Seen(call[2]), ToScores(call[3]));
                 return new Table { ["tactic"] = choice.Tactic, ["genes"] = Genes(choice.Genes), ["next"] = choice.Next };
+            case "look":
+                return Genes(game.Look(Seen(call[1])));
             case "reward":
                 game.Reward(Number(call[1]));
                 return null;
@@ -74,7 +76,10 @@ static class Driver
 
     static double Number(object number) => number is bool ? ((bool)number ? 1 : 0) : number as double? ?? double.NaN;
 
-    static Dictionary<string, double> Seen(object seen) => ((Table)seen)?.ToDictionary(pair => pair.Key, pair => Number(pair.Value));
+    static bool IsWord(object value) => value is string && (string)value != "NaN";
+
+    static Dictionary<string, double> Seen(object seen) => ((Table)seen)?.ToDictionary(
+        pair => IsWord(pair.Value) ? pair.Key + "." + pair.Value : pair.Key, pair => IsWord(pair.Value) ? 1 : Number(pair.Value));
 
     static Scores ToScores(object pair) => pair == null ? null : new Scores(Number(Core.json_items(pair)[0]), Number(Core.json_items(pair)[1]));
 

@@ -26,7 +26,16 @@ class Cell:
 def numbers() -> list[float]:
     big = 2147483646
     big *= 4194303
-    found: list[float] = [7 / 2, 7 // 2, big % 1000003, big // 65536, big, float(big) / 3, THIRD, -(THIRD - 1)]
+    found: list[float] = [
+        7 / 2,
+        7 // 2,
+        big % 1000003,
+        big // 65536,
+        big,
+        float(big) / 3,
+        THIRD,
+        -(THIRD - 1),
+    ]
     found.append(0.1 + (0.2 + 0.3) - (0.1 + 0.2 - 0.3) / (2 * 3) * 5)
     found.append(min(THIRD, 1, 0.7) + max(-1, THIRD) + abs(-THIRD) + abs(3 - 5) // 2 + min(7, 9) // 2)
     found.append(floor(-2.5) + floor(1e15 - 0.5))

@@ -8,12 +8,15 @@ namespace Sparmate
     {
         /// <summary>The first state of a game.</summary>
         public readonly string Start;
+        /// <summary>The game time between the looks that it was trained with; 0 makes every call a look.</summary>
+        public readonly double LookPeriod;
         readonly Core.OpponentData inner;
 
         Opponent(Core.OpponentData inner)
         {
             this.inner = inner;
             Start = inner.start;
+            LookPeriod = inner.look_period;
         }
 
         /// <summary>Loads the text of the exported data file.</summary>
@@ -65,7 +68,11 @@ namespace Sparmate
             this.inner = inner;
         }
 
-        /// <summary>The tactic for a state just entered. observation holds what the opponent sees, by name.</summary>
+        /// <summary>The genes that are in force, given what the opponent can see. Name a phase as "phase.late" = 1.</summary>
+        public IReadOnlyList<Gene> Look(IReadOnlyDictionary<string, double> observation = null) =>
+            Gene.All(Core.game_look(inner, ToJson(observation)));
+
+        /// <summary>The tactic for a state just entered, for a game that follows the states itself.</summary>
         public Choice Choose(string state, IReadOnlyDictionary<string, double> observation = null, Scores scores = null) =>
             new Choice(Core.choose_tactic(inner, Core.read_text(state, "state"), ToJson(observation), scores?.ToJson()));
 

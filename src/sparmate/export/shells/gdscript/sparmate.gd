@@ -46,8 +46,13 @@ class SparmateCalls:
 
 
 class SparmateSessionCalls extends SparmateCalls:
-	# The tactic for a state just entered: its id in `tactic`, its `genes`, and in `next` the state that they lead
-	# to, or null. `scores` is [the opponent's, the player's].
+	# The genes that are in force, given the named numbers that the opponent can see.
+	func look(observation = null):
+		var genes = _ask("game_look", [_inner, observation])
+		return null if genes == null else _copied(genes)
+
+	# For a game that follows the states itself. The tactic for a state just entered: its id in `tactic`, its `genes`,
+	# and in `next` the state that they lead to, or null. `scores` is [the opponent's, the player's].
 	func choose(state, observation = null, scores = null):
 		var choice = _ask("choose_tactic", [_inner, str(state), observation, scores])
 		if choice == null:
@@ -84,6 +89,7 @@ class SparmateSessionCalls extends SparmateCalls:
 
 class SparmateOpponentCalls extends SparmateCalls:
 	var start := ""  # the first state of a game
+	var look_period := 0.0  # the game time between the looks that it was trained with
 
 	# Starts a game against the player whose profile this is. The options are `map`, `level` or `win_rate`,
 	# `persona`, `frozen`, `seed` for a new profile, and `resume` to go on with the game that was saved in the
@@ -105,4 +111,5 @@ class SparmateOpponentCalls extends SparmateCalls:
 		if _inner == null:
 			return false
 		start = _inner.start
+		look_period = _inner.look_period
 		return true

@@ -29,6 +29,7 @@ class Opponent {
   constructor(inner) {
     this.#inner = inner;
     this.start = inner.start;
+    this.lookPeriod = inner.look_period;
   }
 
   begin(profile, options) {
@@ -48,6 +49,10 @@ class Session {
 
   constructor(inner) {
     this.#inner = inner;
+  }
+
+  look(observation) {
+    return game_look(this.#inner, plainObject(observation)).map(copyGene);
   }
 
   choose(state, observation, scores) {

@@ -8,6 +8,8 @@ export function load(data: string): Opponent;
 export interface Opponent {
   /** The first state of a game. */
   readonly start: string;
+  /** The game time between the looks that it was trained with; 0 makes every call a look. */
+  readonly lookPeriod: number;
   /** Starts a game against the player whose saved profile this is; null or "" is a new player. */
   begin(profile?: string | null, options?: Options): Session;
 }
@@ -31,7 +33,9 @@ export interface Options {
 
 /** One game against one player. */
 export interface Session {
-  /** The tactic for a state just entered. */
+  /** The genes that are in force. Call it at least once in each `lookPeriod`. */
+  look(observation?: Observation | null): Gene[];
+  /** The tactic for a state just entered, for a game that follows the states itself. */
   choose(state: string, observation?: Observation | null, scores?: Scores | null): Choice;
   /** Judges, in mid-game, the choices made since the last reward: from 0 (bad) to 1 (good). */
   reward(value: number): void;
@@ -44,7 +48,10 @@ export interface Session {
 export type Outcome = "won" | "lost" | "draw" | "abandoned";
 
 /** What the opponent can see, by name. */
-export type Observation = Readonly<Record<string, number | boolean>> | ReadonlyMap<string, number | boolean>;
+export type Observation = Readonly<Record<string, Seen>> | ReadonlyMap<string, Seen>;
+
+/** A flag counts as 0 or 1. A word, as in `phase: "late"`, counts as `phase.late` at 1; `choose` takes none. */
+export type Seen = number | boolean | string;
 
 export type Scores = readonly [opponent: number, player: number];
 

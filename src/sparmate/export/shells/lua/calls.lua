@@ -4,7 +4,7 @@ local sparmate, Opponent, Session = {}, {}, {}
 Opponent.__index, Session.__index = Opponent, Session
 
 local function inner(self, class)
-  if getmetatable(self) ~= class then host.fail("call this with a colon, as in game:choose(state)") end
+  if getmetatable(self) ~= class then host.fail("call this with a colon, as in game:look(observation)") end
   return self.inner
 end
 
@@ -25,7 +25,7 @@ end
 -- `text` is what the exported data file returns. The opponent holds nothing about any player.
 function sparmate.load(text)
   local opponent = core.load_opponent(json.read(text, "opponent"))
-  return setmetatable({ start = opponent.start, inner = opponent }, Opponent)
+  return setmetatable({ start = opponent.start, look_period = opponent.look_period, inner = opponent }, Opponent)
 end
 
 -- Starts a game against the player whose profile this is; nil or "" is a new player. The options are `map`,
@@ -40,7 +40,11 @@ function Opponent:begin(profile, options)
   return setmetatable({ inner = core.begin_game(opponent, saved, options or {}) }, Session)
 end
 
--- The tactic for a state just entered: { tactic = its id, genes = {...}, next = the state that they lead to }.
+-- The genes that are in force, given the named numbers that the opponent can see.
+function Session:look(observation) return copied(core.game_look(inner(self, Session), observation)) end
+
+-- For a game that follows the states itself. The tactic for a state just entered:
+-- { tactic = its id, genes = {...}, next = the state that they lead to }.
 -- `observation` holds named numbers, and `scores` is { the opponent's, the player's }; both are optional.
 function Session:choose(state, observation, scores)
   local choice = core.choose_tactic(inner(self, Session), core.read_text(state, "state"), observation, scores)
