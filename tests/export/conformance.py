@@ -10,7 +10,7 @@ from pathlib import Path
 sys.path.insert(0, str(Path(__file__).parents[1]))
 
 from export.hosts import REFUSED
-from export.vectors import HOSTILE, Vector, bad_calls, parsed, sample
+from export.vectors import HOSTILE, Vector, bad_calls, parsed, phased_sample, reactive_sample, sample
 
 from sparmate import runtime
 
@@ -19,11 +19,34 @@ STORED = Path(__file__).parents[1] / "stored" / "v1"
 
 
 def games_of_the_default_learner():
-    return Vector(sample("default"), seed=1).play(80, saves=40)
+    return Vector(sample("default"), seed=1).play(60, saves=60)
 
 
 def games_of_the_papers_learner():
-    return Vector(sample("paper"), seed=2).play(40, saves=40)
+    return Vector(sample("paper"), seed=2).play(30, saves=30)
+
+
+def looks_in_a_game_of_armies():
+    return Vector(reactive_sample(), seed=3).play(30, saves=30, looking=0.9)
+
+
+def looks_in_a_game_of_phases():
+    return Vector(phased_sample(), seed=4).play(8, saves=8, looking=1)
+
+
+def a_game_that_is_saved_and_resumed_at_every_look():
+    steady, broken = Vector(reactive_sample()), Vector(reactive_sample())
+    for time in range(0, 100, 5):
+        seen = {
+            "time": time,
+            "my.mill": int(time > 10),
+            "my.archer": time // 20,
+            "their.flyer": time % 45 // 15,
+        }
+        assert broken.call("look", seen) == steady.call("look", seen)
+        broken.call("again", {"resume": True})
+    assert broken.call("save") == steady.call("save")
+    return broken
 
 
 def seeds():
@@ -109,6 +132,9 @@ def bad_calls_change_nothing():
 SCENARIOS = [
     games_of_the_default_learner,
     games_of_the_papers_learner,
+    looks_in_a_game_of_armies,
+    looks_in_a_game_of_phases,
+    a_game_that_is_saved_and_resumed_at_every_look,
     seeds,
     fallbacks_and_conditions_in_any_letter_case,
     a_long_game,

@@ -165,7 +165,7 @@ def test_each_engine_speaks_the_training_protocol(name, cli, need, request, tmp_
     (tmp_path / "many.txt").write_text("attack soldier 30\nwhen time > 100: attack soldier 2\n")
     sides = tmp_path / "many.txt", tmp_path / "few.txt"
     outcome = cli("match", *sides, "--game", folder / "game.toml", "--games", 2, "--workers", 1, "--json")
-    assert outcome.json["wins"] == 2
+    assert [game["winner"] for game in outcome.json["games"]] == ["a", "a"]
 
 
 def for_this_godot(folder):

@@ -13,7 +13,7 @@ from random import Random
 import pytest
 from export import conformance
 from export.hosts import LUAS, NEEDS, REFUSED, LuaHost, Package, exported, gap, run
-from export.vectors import HOSTILE, Vector, damaged, parsed, sample, sample_data
+from export.vectors import HOSTILE, Vector, damaged, parsed, reactive_sample, sample, sample_data
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -89,11 +89,13 @@ def test_a_profile_moves_between_the_languages_in_mid_game(host_named):
 
 @cache
 def damage():
-    vector = Vector(sample("default")).play(5)
+    vector = Vector(reactive_sample()).play(5)
     vector.call("again", {"win_rate": 0.4})
     vector.call("choose", "1", None, [1, 2])
+    vector.call("look", {"time": 0, "their.flyer": 2})
     for text in damaged(vector.call("save")):
         if vector.call("begin", text, {"resume": True}) != REFUSED:
+            vector.call("look", {"time": 5})
             vector.call("finish", "won", None, None)
     return vector
 

@@ -2,6 +2,8 @@
 
 import copy
 import json
+import re
+from collections import Counter
 from random import Random
 
 from export.hosts import Package
@@ -11,6 +13,7 @@ from sparmate.scripts.genes import split_gene
 
 HOSTILE = "a\"'\\]]]=]]==] --\n\r\1%s${x}*/ é😀\u2028"
 NAN = "NaN"
+LOOKS = 8  # in a game
 
 
 def sample_data(method, plans=7, seed=0):
@@ -49,6 +52,53 @@ def sample_data(method, plans=7, seed=0):
     }
 
 
+def reactive_sample():
+    """An opponent for a game with armies, whose plans have reactions. Its names are as odd as names may be."""
+    data = sample_data("default") | {"version": 2, "game": {"name": HOSTILE}}
+    reactions = [
+        "when their.flyer >= 2: build mill; defend archer 3; research arrows",
+        "when my.army >= 1.2 * their.army + 0.5 and time > 20: attack épée-2 2, units/gaul.1tnk 1; workers 7",
+        "when their.army > 3: hold",
+    ]
+    for number, plan in enumerate(data["plans"].values()):
+        plan |= {"reactions": reactions[number % 3 :], "blind": 1 - plan["strength"], "about": HOSTILE}
+    plain = {"needs": [], "levels": 0, "becomes": "", "standing": False}
+    things = [
+        plain | {"verb": "build", "name": "mill"},
+        plain | {"verb": "build", "name": "hall", "standing": True, "becomes": "keep"},
+        plain | {"verb": "build", "name": "keep", "needs": ["mill"]},
+        plain | {"verb": "research", "name": "arrows", "needs": ["mill"], "levels": 2},
+        plain | {"verb": "attack", "name": "épée-2", "needs": ["mill", "keep"]},
+    ]
+    runner = {"start": "1", "period": 5, "patience": 20, "armies": True, "phases": [], "things": things}
+    return parsed(data | {"runner": runner})
+
+
+def phased_sample():
+    """An opponent for a game of turns, whose genes are settings."""
+    plans = {
+        f"plan {n}": {"reactions": [f"when lead.rank < -0.{n + 1}: greed 1e-7; expand false"]}
+        for n in range(3)
+    }
+    states = {
+        "early": [
+            {"genes": [f"greed 0.{n + 1}", "expand true", "phase late"], "plans": [f"plan {n}"]}
+            for n in range(3)
+        ],
+        "late": [{"genes": [f"greed -{n}.25", "buy gold, silver"], "plans": [f"plan {n}"]} for n in range(3)],
+    }
+    runner = {
+        "start": "early",
+        "period": 0,
+        "patience": 180,
+        "armies": False,
+        "phases": list(states),
+        "things": [],
+    }
+    tables = {"states": states, "plans": plans, "exits": {"early": {"phase late": "late"}}, "runner": runner}
+    return parsed({"format": "sparmate-opponent", "version": 2, "start": "early"} | tables)
+
+
 def parsed(data):
     return runtime.parse_opponent(json.dumps(data), lambda state, line: str(split_gene(line)))
 
@@ -75,39 +125,72 @@ class Vector:
         self._opponent = opponent
         self.call("load", opponent)
 
-    def play(self, games, saves=1):
-        """Games of every kind against a player who now and then changes. Every `saves`-th profile is noted."""
+    def play(self, games, saves=1, looking=0):
+        """Games of every kind against a player who now and then changes. Every `saves`-th profile is noted.
+
+        The share `looking` of them call `look`, and the others `choose`.
+        """
         for number in range(1, games + 1):
             if self._rng.random() < 0.02:
                 self._taste = {}
-            self._game()
+            self._game(self._rng.random() < looking)
             if saves and (number % saves == 0 or number == games):
                 self.call("save")
         return self
 
-    def _game(self):
+    def _game(self, looks):
         rng, opponent = self._rng, self._opponent
         options = {"map": rng.choice([*opponent.maps, "unknown"]), "frozen": rng.random() < 0.05}
         if opponent.method != "paper":
-            options |= rng.choice(
-                [{}, {}, {}, {"level": "easy"}, {"level": "normal"}, {"win_rate": rng.random()}]
-            )
-        self.call("again", options)
-        state, scored, first = opponent.start, rng.random() < 0.6, None
+            levels = [{"level": "easy"}, {"level": "normal"}, {"level": rng.randint(1, 10)}]
+            options |= rng.choice([{}, {}, {}, *levels, {"win_rate": rng.random()}])
+        assert self.call("again", options) is None
+        scored = rng.random() < 0.6
+        first, seen = self._looks() if looks else (self._choices(scored), None)
+        won = rng.random() < self._taste.setdefault(first, rng.random())
+        outcome = rng.choices(["won" if won else "lost", "draw", "abandoned", None], [85, 7, 4, 4])[0]
+        if outcome:
+            self.call("finish", outcome, self._scores(scored), seen)
+
+    def _choices(self, scored):
+        """Follows the states, and gives the first tactic."""
+        rng, state, first = self._rng, self._opponent.start, None
         while state is not None:
             seen = rng.choice([None, {"knight": rng.randrange(5), HOSTILE.strip(): rng.randrange(3)}])
             choice = self.call("choose", state, seen, self._scores(scored))
             first, state = first or choice["tactic"], choice["next"]
-            if rng.random() < 0.03:
-                self.call("again", {"resume": True})
-            if rng.random() < 0.03:
-                self.call("reward", rng.random())
+            self._interrupt()
             if rng.random() < 0.05:
-                state = rng.choice([None, *opponent.states])
-        won = rng.random() < self._taste.setdefault(first, rng.random())
-        outcome = rng.choices(["won" if won else "lost", "draw", "abandoned", None], [85, 7, 4, 4])[0]
-        if outcome:
-            self.call("finish", outcome, self._scores(scored), None)
+                state = rng.choice([None, *self._opponent.states])
+        return first
+
+    def _looks(self):
+        """Plays in a world that obeys most orders. Gives the first orders and the last observation."""
+        rng, opponent, world, first = self._rng, self._opponent, Counter(), None
+        watched = re.findall(
+            r"[a-z]+\.[a-z]+", " ".join(r for plan in opponent.plans.values() for r in plan.reactions)
+        )
+        for _ in range(LOOKS):
+            seen = {
+                name: rng.choice([-0.25, 0, 1, 2, 4, 30])
+                for name in rng.sample(watched, min(len(watched), 3))
+            }
+            seen |= {"phase": rng.choice(list(opponent.states)[:2]), "dark": rng.random() < 0.5, **world}
+            orders = self.call("look", seen)
+            first = first or str(orders)
+            world["time"] += rng.choice([2.5, 5, 5, 10, 60])
+            for verb, items in map(split_gene, orders):
+                if rng.random() < 0.6:
+                    world.update({f"my.{name}": max(number or 1, 0) for name, number in items if name})
+                    world["my.attacks"] += int(verb == "attack")
+            self._interrupt()
+        return first, seen
+
+    def _interrupt(self):
+        if self._rng.random() < 0.03:
+            assert self.call("again", {"resume": True}) is None
+        if self._rng.random() < 0.03:
+            self.call("reward", self._rng.random())
 
     def _scores(self, scored):
         return [self._rng.choice([0, 7, self._rng.uniform(0, 1e4)]) for _ in range(2)] if scored else None
@@ -120,7 +203,10 @@ def bad_calls():
         ["choose", "1", {"knight": NAN}, None],
         *(["choose", "1", None, scores] for scores in ([NAN, 1], [1, -1], [1e16, 0])),
         *(["finish", "won", scores, None] for scores in ([1, NAN], [-1, 1], [0, 1e300])),
+        *(["look", seen] for seen in ({"time": NAN}, {"their.army": -1e16})),
+        ["finish", "won", None, {"time": NAN}],
         ["finish", "win", None, None],
+        *(["again", options] for options in ({"level": 0}, {"level": 11}, {"persona": "nobody"})),
         *(["reward", value] for value in (NAN, -0.1, 2)),
         *(["again", options] for options in ({"win_rate": 1.5}, {"win_rate": NAN}, {"level": "brutal"})),
     ]
