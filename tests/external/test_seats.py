@@ -15,10 +15,12 @@ from sparmate.games.conformance import check_game
 from sparmate.games.external.messages import Codec
 from sparmate.games.external.process import Fault
 from sparmate.games.protocol import Bot, GameInfo, Match, Points
+from sparmate.games.seats import in_turn
 from sparmate.scripts.declare import Phase, phases
 from sparmate.scripts.genes import setting
 from sparmate.training.league.payoffs import PayoffTable
 from sparmate.training.matches.arena import Arena
+from sparmate.training.rivals import Rival
 
 RULES = phases([Phase(name="race", numbers={"pace": (0, 20)}, defaults={"pace": 5})])
 BOTS = tuple(map(Bot, "wxyz"))
@@ -102,6 +104,12 @@ def test_in_a_league_for_four_a_half_still_means_equals():
         table.add(script, "a")
     table.play([(row, column, 1000) for row in range(3) for column in range(3)], 9999)
     assert table.chances() == pytest.approx(np.array([[0.5, 0.5, 0], [0.5, 0.5, 0], [1, 1, 0.5]]), abs=0.07)
+
+
+def test_a_series_meets_each_map_from_each_seat():
+    info, rival = Race().info, Rival("slow", Bot("slow"))
+    matches = [in_turn(info, rival.match((), ["hill", "dale"], number, 0), number) for number in range(16)]
+    assert set(Counter((match.map, match.seat) for match in matches).values()) == {2}
 
 
 def test_match_seats_the_named_sides_in_turn():

@@ -21,9 +21,15 @@ def in_turn(info: GameInfo, match: Match, number: int, players: int | None = Non
     if info.seats[-1] == 2:
         return match
     seats = [players] if players else info.seats
-    turn, size = divmod(number, len(seats))
+    turn, size = _staggered(number, len(seats))
     others = tuple(_another(match.b) for _ in range(seats[size] - 2))
-    return match._replace(seat=turn % seats[size], others=others)
+    return match._replace(seat=_staggered(turn, seats[size])[1], others=others)
+
+
+def _staggered(number: int, count: int) -> tuple[int, int]:
+    """The round, and the place in it. Each round starts one further on, so that no map keeps to some places."""
+    done = number // count
+    return done, (number + done) % count
 
 
 def describe_seats(info: GameInfo) -> str:
