@@ -21,6 +21,7 @@ SECTIONS = {
     "skirmish_speed": "Skirmish",
     "microrts": "microRTS",
     "boswars": "Bos Wars",
+    "looks": "Looks",
     "search": "The search engine",
     "strike_router": "Strike's router",
     "strike_speed": "Strike's planner",

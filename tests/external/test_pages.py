@@ -9,8 +9,8 @@ from manual import Page
 
 from sparmate.games.external.gamefile import load_game_file
 from sparmate.games.external.messages import Codec
+from sparmate.games.load import load_game
 from sparmate.games.protocol import GameInfo, Match
-from sparmate.games.starter import starter_files
 from sparmate.scripts.declare import Phase, phases
 from sparmate.scripts.text import parse_script
 
@@ -20,31 +20,27 @@ def in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def write_starter(path):
-    for file, text in starter_files(Path(path)).items():
-        file.parent.mkdir(exist_ok=True)
-        file.write_text(text)
-
-
 def test_the_tutorial():
     page = Page("your-game.md")
-    write_starter("pig")
+    page.run_commands("new game")
     text = Path("pig/game.toml").read_text()
     Path("pig/four.toml").write_text(text.replace("players = 2 ", "players = [2, 4] "))
     page.save("auction.py", "python", having="class Auction")
     page.run_commands(
         new=None, train="--budget 150 --workers 1", spar="--games 4 --runs 1", match="--games 4"
     )
+    assert load_game("pig").info.name == "pig"
     page.save("pig/shown.toml", "toml")
     rules = load_game_file("pig/shown.toml").info.rules
     assert rules == load_game_file("pig/game.toml").info.rules
     assert len(parse_script(page.blocks("text", having="bank")[0].text, rules)) == 4
 
 
-@pytest.mark.parametrize("path", ["-Mein Spiel ä.toml"])
-def test_the_starter_conforms_under_any_name(cli, path):
-    write_starter(path)
-    assert cli("check", f"./{path}", "--json").json["warnings"] == []
+def test_the_starter_conforms_under_any_name(cli):
+    path = "-Mein Spiel ä.toml"
+    written = cli("new", "game", f"./{path}", "--json").json["path"]
+    assert cli("check", f"./{written}", "--json").json["warnings"] == []
+    assert cli("new", "game", f"./{path}").status == 2
 
 
 @pytest.mark.filterwarnings("error")

@@ -99,7 +99,9 @@ def test_training_gives_the_same_opponent(where, opponent, tmp_path):
     assert train(game=Hands(), out=tmp_path, budget=600, **where).opponent.read_bytes() == opponent
 
 
-@pytest.mark.parametrize(("game", "sides"), [(DUEL, "swarm control"), ("skirmish", "balanced soldier-rush")])
+@pytest.mark.parametrize(
+    ("game", "sides"), [(DUEL, "defaults control"), ("skirmish", "balanced soldier-rush")]
+)
 def test_real_games_give_the_same_matches_and_leave_no_engine_running(where, game, sides):
     alone = match(*sides.split(), game=game, games=12, workers=1)
     assert match(*sides.split(), game=game, games=12, **where).games == alone.games

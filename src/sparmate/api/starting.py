@@ -9,8 +9,9 @@ from typing import Any, Literal
 
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath, write_file
+from sparmate.games.starter import starter_files
 
-Kind = Literal["rules", "map", "script", "mission"]
+Kind = Literal["rules", "map", "script", "mission", "game"]
 
 
 @dataclass(frozen=True)
@@ -47,4 +48,5 @@ _STARTERS: dict[str, Callable[[Path], dict[Path, str]]] = {
     "map": _copy("games/skirmish/data/small.map"),
     "script": _copy("api/starters/script.txt"),
     "mission": _copy("api/starters/mission.toml"),
+    "game": starter_files,
 }

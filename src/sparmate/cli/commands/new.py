@@ -20,9 +20,9 @@ def command(
     Parameters
     ----------
     kind
-        Skirmish's whole rules, a map, a script, or a Strike mission.
+        Skirmish's whole rules, a map, a script, a Strike mission, or a game of your own with its engine.
     path
-        The file to write.
+        The file to write. For a game, a folder, or a file that ends in .toml.
     """
     started = new(kind, path)
     if json:
