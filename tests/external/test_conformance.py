@@ -9,6 +9,18 @@ from sparmate.games import conformance
 from sparmate.games.conformance import check_game
 from sparmate.games.protocol import Points, Result, Step, Tally
 
+DAYS = """
+import json, sys
+say = lambda kind, **keys: print(json.dumps({"sparmate": kind, **keys}), flush=True)
+say("ready", protocol=1)
+for match in map(json.loads, sys.stdin):
+    for seat in (seat for seat, player in enumerate(match["players"]) if "policy" in player):
+        for phase in ("day", "night", "day"):
+            say("choose", id=match["id"], seat=seat, state=phase)
+            input()
+    say("result", id=match["id"], winner=match["seed"] % 2)
+"""
+
 
 def problems(game):
     return {f.check: f"{f.status}: {f.message}" for f in check_game(game).findings if f.status != "ok"}
@@ -111,3 +123,11 @@ def test_a_game_that_cannot_be_pickled_only_gets_a_warning():
     report = check_game(game)
     assert report.ok
     assert report.findings[-1].status == "warning"
+
+
+@pytest.mark.parametrize(("back", "sound"), [(["day"], True), ([], False)])
+def test_an_engine_may_ask_again_only_for_a_phase_that_recurs(faulty, tmp_path, back, sound):
+    (tmp_path / "days.py").write_text(DAYS)
+    tables = f'rules.phases = [{{ name = "day", numbers.x = [0, 9] }}, {{ name = "night", next = {back} }}]'
+    found = problems(faulty(command=["python", "-S", "days.py"], tables=tables, interactive=True))
+    assert ("policies" not in found) == sound
