@@ -23,14 +23,14 @@ from sparmate.games.skirmish.running import DOING, PLAYERS, Order, RunningMatch
 Replay = dict[str, Any]
 """JSON data: the scene, a track for each unit that ever lived, and packed columns of numbers."""
 
-VERSION = 1
+VERSION = 2
 VIEWER = Path(__file__).with_name("viewer")
 STEP = 16  # cycles between frames: the time in which most units cross a tile
 
 _MODULES = ("dom", "art", "ground", "camera", "field", "chart", "tracks", "panels", "viewer")
 _MODULE_WORDS = re.compile(r"^import .*;$|^export ", re.MULTILINE)
 _UNIT_COLUMNS = ("kind", "cx", "cy", "hp", "task", "target")
-_SIDE_COLUMNS = ("gold", "wood", "units", "food", "score", "state", "running")
+_SIDE_COLUMNS = ("gold", "wood", "units", "food", "score", "state", "running", "reacting")
 _FAST = 14  # cycles a tile, below which a melee unit is drawn as a rider
 
 
@@ -68,6 +68,7 @@ def record_replay(
         "finished": running.over,
         "winner": running.result().winner if running.over else None,
         "scripts": {player: list(map(str, running.script(player))) for player in PLAYERS},
+        "reactions": {player: list(map(str, running.reactions(player))) for player in PLAYERS},
         "doing": DOING,
         "tracks": tracks,
         "units": columns,
@@ -141,6 +142,7 @@ def _standing(running: RunningMatch) -> list[list[int]]:
         status = running.status(player)
         status["state"] = faction.rules.states.index(status["state"])
         status["running"] = -1 if status["running"] is None else status["running"]
+        status["reacting"] = sum(1 << index for index in status["reacting"])
         rows.append([round(status[name]) for name in _SIDE_COLUMNS])
     return rows
 

@@ -22,7 +22,7 @@ export function legend(names) {
 
 export class Chart {
   constructor(label, { xText = whole, yText = whole, xUnit = 1 } = {}) {
-    Object.assign(this, { xText, yText, xUnit, lines: [] });
+    Object.assign(this, { xText, yText, xUnit, lines: [], marks: [] }); // a mark is [x, tone], a tick on the axis
     this.picture = svg("svg", { role: "img", "aria-label": label });
     this.element = h(".chart", {}, this.picture);
     new ResizeObserver(() => this.draw()).observe(this.element);
@@ -49,6 +49,7 @@ export class Chart {
       ]),
       ticks(this.xMost, Math.max(width / 100, 2), this.xUnit).map((value) =>
         svg("text", { x: x(value), y: height - 5, "text-anchor": anchor(value) }, this.xText(value))),
+      this.marks.map(([at, tone]) => svg("path", { class: `line mark ${tone}`, d: `M${x(at)} ${bottom - (tone === "a" ? 7 : 0)}v-5` })),
       this.lines.map((points, n) => svg("path", { d: path(points), ...stroke(n) })));
   }
 }

@@ -7,6 +7,10 @@ export function geneText(gene) {
   return [h("b", {}, verb), ` ${rest.join(" ")}`];
 }
 
+function centre(list, line) {
+  list.scrollTop = line.offsetTop - (list.clientHeight - line.offsetHeight) / 2;
+}
+
 export class SidePanel {
   constructor(side, { name, kinds, states }) {
     this.side = side;
@@ -15,6 +19,7 @@ export class SidePanel {
     this.label = h("bdi");
     this.counts = new Map(kinds.filter((kind) => !kind.size).map((kind) => [kind.name, h("b")]));
     this.genes = h("ol.genes", { tabindex: 0, "aria-label": `The script of ${name}` });
+    this.reactions = h("ol.genes.reactions", { hidden: true, tabindex: 0, "aria-label": `The reactions of ${name}` });
     const stock = (key, title) => h("span", { title }, icon(key), h("span.unseen", {}, title), this.parts[key]);
     const force = (kind) => h("span", { title: kind.name }, kindIcon(kind), h("span.cut", {}, kind.name), this.counts.get(kind.name));
     this.element = h(`section.card.side.${side}`, { "aria-label": name },
@@ -22,12 +27,16 @@ export class SidePanel {
       h(".stocks", {}, stock("gold", "Gold"), stock("wood", "Wood"), stock("units", "Units and food")),
       h(".forces", {}, kinds.filter((kind) => !kind.size).map(force)),
       h("p.row.muted.state-line", {}, this.parts.state, h("span.cut.start.grow", {}, this.label)),
-      this.genes);
+      this.genes, this.reactions);
   }
 
   setScript(genes) {
     fill(this.genes, genes.map((gene) => h("li", { title: gene }, geneText(gene))));
     this.running = null;
+  }
+
+  setReactions(lines) {
+    fill(this.reactions, lines.map((line) => h("li", {}, geneText(line)))).hidden = !lines.length;
   }
 
   show(status, units) {
@@ -41,12 +50,17 @@ export class SidePanel {
       element.parentElement.classList.toggle("none", !count);
     }
     if (status.running !== this.running) this.mark(status.running);
+    [...this.reactions.children].forEach((line, index) => {
+      const [before, now] = [line.classList.contains("in-force"), status.reacting.includes(index)];
+      line.classList.toggle("in-force", now);
+      if (now && !before) centre(this.reactions, line);
+    });
   }
 
   mark(running) {
     this.genes.children[this.running]?.removeAttribute("aria-current");
     const line = this.genes.children[(this.running = running)];
     line?.setAttribute("aria-current", "step");
-    if (line) this.genes.scrollTop = line.offsetTop - (this.genes.clientHeight - line.offsetHeight) / 2;
+    if (line) centre(this.genes, line);
   }
 }

@@ -47,7 +47,26 @@ export class Tracks {
   statusAt(side, cycle) {
     const [frame] = this.frameAt(cycle);
     const status = Object.fromEntries(Object.entries(this.sides[side]).map(([name, column]) => [name, column[frame]]));
-    return { ...status, state: this.replay.scene.sides[side].states[status.state][0] };
+    const reacting = this.reactions(side).map((_, index) => index).filter((index) => (status.reacting >> index) & 1);
+    return { ...status, reacting, state: this.replay.scene.sides[side].states[status.state][0] };
+  }
+
+  /** A side's reactions as text. A replay of the first version has none. */
+  reactions(side) {
+    return this.replay.reactions?.[side] ?? [];
+  }
+
+  /** Each time that a reaction came into force, earliest first. */
+  firings() {
+    const found = [];
+    for (const side of ["a", "b"]) {
+      this.sides[side].reacting?.forEach((bits, frame, column) => {
+        const fresh = bits & ~column[frame - 1];
+        const cycle = Math.min(frame * this.replay.step, this.replay.cycles);
+        if (fresh) this.reactions(side).forEach((text, index) => (fresh >> index) & 1 && found.push({ side, index, text, cycle }));
+      });
+    }
+    return found.sort((one, other) => one.cycle - other.cycle);
   }
 
   /** A side's score as about `count` points of [seconds, score]. */
