@@ -6,11 +6,12 @@ import pytest
 from gymnasium.utils.env_checker import check_env
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
+from sparmate.adapt.opponent import Plan
 from sparmate.base.errors import InputError
 from sparmate.envs import SkirmishEnv, SkirmishParallelEnv
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.scripts.text import parse_script
-from sparmate.training.league.mining import paper_opponent
+from sparmate.training.league.mining import assemble, paper_opponent
 
 RUSH = ["workers 12", "attack soldier 8"]
 
@@ -52,9 +53,20 @@ def test_observations_stay_in_range_and_the_mask_tells_what_is_legal():
 
 def test_features_name_what_is_observed():
     env = SkirmishEnv()
-    seen = dict(zip(env.agent.features, env.reset(seed=0)[0]["observation"], strict=True))
-    assert seen["own gold"] == pytest.approx(5000 / 100_000)
-    assert seen["rival living farm"] == pytest.approx(2 / 200)
+    env.reset(seed=0)
+    for action in ["workers 9", "build mill", "research arrows", "defend archer 9", *[0] * 12]:
+        view = env.step(action)[0]
+    expected = {"cycle": env.match.cycle / 54_000}
+    for whose, status in (("own", env.match.status("b")), ("rival", env.match.status("a"))):
+        expected |= {f"{whose} {name}": status[name] / 100_000 for name in ("gold", "wood", "score")}
+        expected |= {f"{whose} {name}": status[name] / 200 for name in ("units", "food")}
+        expected |= {f"{whose} living {name}": count / 200 for name, count in status["counts"].items()}
+        expected |= {f"{whose} coming {name}": count / 200 for name, count in status["coming"].items()}
+        expected |= {f"{whose} level of {name}": level / 8 for name, level in status["research"].items()}
+        expected[f"{whose} alarm"] = float(status["alarm"])
+    seen = dict(zip(env.agent.features, view["observation"], strict=True))
+    assert seen == pytest.approx(dict.fromkeys(seen, 0) | expected)
+    assert seen["own level of arrows"] == 1 / 8
 
 
 def test_genes_decide_the_reward(tmp_path):
@@ -92,3 +104,14 @@ def test_an_adaptive_opponent_learns_between_episodes_and_forgets_on_a_seed():
     assert (env.map, env.profile.games) == ("open", 3)
     env.reset(seed=5)
     assert env.profile.games == 0
+
+
+def test_an_opponent_reacts_to_the_agent_in_a_vector_too():
+    game = Skirmish()
+    script = parse_script("workers 9\nwhen their.mill >= 1: build tower", game.info.rules)
+    opponent = assemble(game, ["open"], "plans", {"wary": script}, {"wary": Plan()})
+    envs = gymnasium.make_vec("sparmate/Skirmish-v0", 2, opponent=opponent, genes=["build mill"])
+    envs.reset(seed=0)
+    for _ in range(20):
+        envs.step([0, 1])
+    assert [match.status("a")["counts"].get("tower") for match in envs.get_attr("match")] == [None, 1]

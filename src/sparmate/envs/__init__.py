@@ -8,7 +8,12 @@ except ModuleNotFoundError as error:
 
 from sparmate.envs.parallel import SkirmishParallelEnv
 from sparmate.envs.single import SkirmishEnv
+from sparmate.envs.vector import SkirmishVectorEnv
 
-__all__ = ["SkirmishEnv", "SkirmishParallelEnv"]
+__all__ = ["SkirmishEnv", "SkirmishParallelEnv", "SkirmishVectorEnv"]
 
-gymnasium.register("sparmate/Skirmish-v0", entry_point="sparmate.envs:SkirmishEnv")
+gymnasium.register(
+    "sparmate/Skirmish-v0",
+    entry_point="sparmate.envs:SkirmishEnv",
+    vector_entry_point="sparmate.envs.vector:make_vector",
+)

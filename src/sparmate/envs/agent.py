@@ -8,8 +8,10 @@ from gymnasium import spaces
 
 from sparmate.base.errors import InputError, quote
 from sparmate.games.load import GameRef, load_game
+from sparmate.games.skirmish.batch import MAX_SEED
 from sparmate.games.skirmish.game import Skirmish
-from sparmate.games.skirmish.kernel.layout import END_CYCLE, MAX_LEVELS, MAX_UNITS
+from sparmate.games.skirmish.kernel.agents import observe
+from sparmate.games.skirmish.kernel.layout import END_CYCLE, MAX_LEVELS, MAX_UNITS, NONE
 from sparmate.games.skirmish.running import PLAYERS, RunningMatch, SideName
 from sparmate.scripts.genes import MAX_GENES, Gene, Item, split_gene
 from sparmate.scripts.rules import Rules
@@ -20,7 +22,8 @@ Action = int | np.integer | Gene | str
 CYCLES_PER_STEP = 300
 _WORKERS = (4, 8, 12, 16, 20, 24, 30, 40)
 _FORCES = (1, 2, 4, 6, 8, 12, 16, 24)
-_LIMITS = {
+_DRAW_LIMITS = np.array([2, MAX_SEED])
+_LIMITS = {  # in the order of the kernel's `observe`
     "gold": 100_000,
     "wood": 100_000,
     "units": MAX_UNITS,
@@ -49,7 +52,7 @@ class Agent:
         self._masks: dict[str, np.ndarray] = {}
         features = {"cycle": END_CYCLE, **self._limits(player, "own"), **self._limits(self._rival, "rival")}
         self.features = tuple(features)
-        self._scale = 1 / np.array(list(features.values()), np.float32)
+        self.scale = 1 / np.array(list(features.values()), np.float32)
         self.action_space: spaces.Discrete = spaces.Discrete(1 + len(self.genes))
         mask, numbers = (
             spaces.MultiBinary(1 + len(self.genes)),
@@ -73,15 +76,25 @@ class Agent:
             match.order(self.player, gene)
         return {"ignored": not legal}
 
-    def observe(self, match: RunningMatch, statuses: dict[SideName, dict[str, Any]]) -> View:
-        numbers = [match.cycle]
-        for player in (self.player, self._rival):
-            status, kinds = statuses[player], self._factions[player].kinds
-            numbers += [status[name] for name in _LIMITS]
-            numbers += [status[group].get(kind, 0) for group in ("counts", "coming") for kind in kinds]
-            numbers += status["research"].values()
-        vector = np.minimum(np.array(numbers, np.float32) * self._scale, 1)
-        return {"observation": vector, "action_mask": self._mask(match)}
+    def observe(self, match: RunningMatch) -> View:
+        numbers = np.empty_like(self.scale)
+        observe(match.world, match.match.seat ^ PLAYERS.index(self.player), self.scale, numbers)
+        return {"observation": numbers, "action_mask": self._mask(match)}
+
+    def leads(self) -> np.ndarray:
+        """For each state and action, the state that follows, or NONE if the action is not legal there."""
+        rules, places = self._rules, {state: place for place, state in enumerate(self._rules.states)}
+        rows = [
+            [
+                place,
+                *(
+                    places[rules.after(state, gene)] if rules.allows(state, gene) else NONE
+                    for gene in self.genes
+                ),
+            ]
+            for state, place in places.items()
+        ]
+        return np.array(rows, np.int16)
 
     def reward(self, match: RunningMatch) -> float:
         winner = match.result().winner if match.over else None
@@ -112,8 +125,8 @@ class Agent:
         return gene
 
 
-def statuses_of(match: RunningMatch) -> dict[SideName, dict[str, Any]]:
-    return {player: match.status(player) for player in PLAYERS}
+def draw_seat_and_seed(random: np.random.Generator) -> list[int]:
+    return random.integers(_DRAW_LIMITS).tolist()
 
 
 def _menu(rules: Rules) -> Iterator[Gene]:

@@ -9,10 +9,9 @@ from pettingzoo import ParallelEnv
 
 from sparmate.base.errors import InputError, in_range, quote
 from sparmate.base.files import StrPath
-from sparmate.envs.agent import CYCLES_PER_STEP, Action, Agent, View, load_skirmish, statuses_of
+from sparmate.envs.agent import CYCLES_PER_STEP, Action, Agent, View, draw_seat_and_seed, load_skirmish
 from sparmate.games.load import DEFAULT_GAME, GameRef
 from sparmate.games.protocol import Match
-from sparmate.games.skirmish.batch import MAX_SEED
 from sparmate.games.skirmish.kernel.layout import END_CYCLE
 from sparmate.games.skirmish.running import PLAYERS, RunningMatch
 from sparmate.scripts.genes import Gene
@@ -53,7 +52,7 @@ class SkirmishParallelEnv(ParallelEnv):
     def reset(self, seed: int | None = None, options: Any = None) -> tuple[dict[str, View], Infos]:
         if seed is not None:
             self._random = np_random(seed)[0]
-        seat, dice = self._random.integers([2, MAX_SEED]).tolist()
+        seat, dice = draw_seat_and_seed(self._random)
         self.match, self.agents = self.game.start(Match((), (), self.map, seat, dice)), list(AGENTS)
         return self._observe(self.match), {name: {} for name in AGENTS}
 
@@ -74,5 +73,4 @@ class SkirmishParallelEnv(ParallelEnv):
         return self._observe(match), rewards, dict.fromkeys(AGENTS, over), dict.fromkeys(AGENTS, False), infos
 
     def _observe(self, match: RunningMatch) -> dict[str, View]:
-        statuses = statuses_of(match)
-        return {name: side.observe(match, statuses) for name, side in self.sides.items()}
+        return {name: side.observe(match) for name, side in self.sides.items()}

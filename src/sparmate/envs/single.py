@@ -7,17 +7,16 @@ import gymnasium
 
 from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath
-from sparmate.envs.agent import CYCLES_PER_STEP, Action, Agent, View, load_skirmish, statuses_of
+from sparmate.envs.agent import CYCLES_PER_STEP, Action, Agent, View, draw_seat_and_seed, load_skirmish
 from sparmate.games.load import DEFAULT_GAME, GameRef
 from sparmate.games.protocol import Match, Side
-from sparmate.games.skirmish.batch import MAX_SEED
 from sparmate.games.skirmish.kernel.layout import END_CYCLE
 from sparmate.games.skirmish.running import RunningMatch
 from sparmate.runtime import Profile, Runtime, Session, load
-from sparmate.scripts.genes import Gene
+from sparmate.scripts.genes import Gene, Script
 from sparmate.training.matches.opponents import LivePolicy, OpponentRef, open_opponent
 from sparmate.training.matches.outcomes import final_scores, outcome_of
-from sparmate.training.rivals import RivalRef, load_rival
+from sparmate.training.rivals import Rival, RivalRef, load_rival
 
 
 class SkirmishEnv(gymnasium.Env[View, Action]):
@@ -41,14 +40,14 @@ class SkirmishEnv(gymnasium.Env[View, Action]):
     ) -> None:
         in_range("cycles_per_step", cycles_per_step, 1, END_CYCLE)
         self.cycles_per_step, self._win_rate = cycles_per_step, win_rate
-        self._script: Side = ()
+        self.script: Script = ()
         self._runtime: Runtime | None = None
         if opponent is None:
             if win_rate is not None:
                 raise InputError("win_rate is an adaptive opponent's aim; give `opponent` too")
             self.game = load_skirmish(game or DEFAULT_GAME)
             rival = load_rival(self.game, "balanced" if against is None else against, self.game.info.rules)
-            self._script, map = rival.side, map or rival.map
+            self.script, map = _script_of(rival), map or rival.map
         elif against is None:
             with open_opponent(opponent, game) as (known, loaded):
                 self.game, self._runtime = load_skirmish(loaded), load(known)
@@ -64,14 +63,14 @@ class SkirmishEnv(gymnasium.Env[View, Action]):
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[View, dict[str, Any]]:
         super().reset(seed=seed)
-        seat, dice = self.np_random.integers([2, MAX_SEED]).tolist()
-        side = self._script
+        seat, dice = draw_seat_and_seed(self.np_random)
+        side: Side = self.script
         if self._runtime:
             known = self.profile if seed is None else None
             self._session = self._runtime.begin(known, map=self.map, win_rate=self._win_rate, seed=dice)
             self.profile, side = self._session.profile, LivePolicy(self._session, key="")
         self.match = self.game.start(Match(side, (), self.map, seat, dice))
-        return self.agent.observe(self.match, statuses_of(self.match)), {}
+        return self.agent.observe(self.match), {}
 
     def step(self, action: Action) -> tuple[View, float, bool, bool, dict[str, Any]]:
         match = self.match
@@ -82,9 +81,15 @@ class SkirmishEnv(gymnasium.Env[View, Action]):
             result = match.result()
             self._session.finish(outcome_of(result), final_scores(result))
         return (
-            self.agent.observe(match, statuses_of(match)),
+            self.agent.observe(match),
             self.agent.reward(match),
             match.over,
             False,
             info,
         )
+
+
+def _script_of(rival: Rival) -> Script:
+    if not isinstance(rival.side, tuple):
+        raise InputError(f"`against` takes a script, and {rival.name} is none")
+    return rival.side

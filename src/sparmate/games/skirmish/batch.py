@@ -21,7 +21,7 @@ _scratch = threading.local()
 
 def score(points: Points) -> float:
     """The score that decides a match at the end cycle."""
-    return (7 * points.military + 3 * points.building) / 10
+    return (layout.KILL_TENTHS * points.military + layout.MAKE_TENTHS * points.building) / 10
 
 
 class Batch:
@@ -91,7 +91,7 @@ class Batch:
                 () if samples[row // 2] == layout.NONE else self.looks(row),
             )
             tallies.append(tally)
-        ends = self.jobs[["cycles", "unit_cycles", "buildings_a", "buildings_b"]].tolist()
+        ends = self.jobs[["cycles", "unit_cycles", "timed_out", "lead"]].tolist()
         return [_result(a, b, *end) for a, b, end in zip(tallies[::2], tallies[1::2], ends, strict=True)]
 
 
@@ -101,11 +101,9 @@ def _joined(parts: Sequence[bytes], record: np.dtype) -> tuple[np.ndarray, np.nd
     return np.frombuffer(bytearray().join(parts), record), np.transpose([ends[:-1:2], ends[1::2], ends[2::2]])
 
 
-def _result(a: Tally, b: Tally, cycles: int, unit_cycles: int, buildings_a: int, buildings_b: int) -> Result:
-    timed_out = buildings_a > 0 and buildings_b > 0
-    lead = score(a.points) - score(b.points) if timed_out else buildings_a - buildings_b
+def _result(a: Tally, b: Tally, cycles: int, unit_cycles: int, timed_out: int, lead: int) -> Result:
     winner: Literal["a", "b"] | None = "a" if lead > 0 else "b" if lead < 0 else None
-    return Result(winner, a, b, cycles, timed_out, unit_cycles / max(cycles, 1))
+    return Result(winner, a, b, cycles, bool(timed_out), unit_cycles / max(cycles, 1))
 
 
 def new_world() -> np.ndarray:

@@ -25,6 +25,7 @@ SECOND = 30  # cycles
 END_CYCLE = 54_000
 LOOK_PERIOD = 5 * SECOND  # a force needs several looks to cross the small map, so it is seen in time
 LASTING_LOOKS = 3  # a reaction is in force at the look that finds it true, and at the next two
+KILL_TENTHS, MAKE_TENTHS = 7, 3  # of a point of score, for each point destroyed and each point made
 MAX_UNITS = 200
 MAX_UNIT_KINDS = 16
 MAX_KINDS = 48  # of units and buildings together; a set of kinds is a bit mask
@@ -233,7 +234,8 @@ WORLD = _record(
     queue=(np.int64, MAX_TILES),
 )
 JOB = _record(  # one match of a batch, and how it stands
-    "seed seat sample begun cycles unit_cycles buildings_a buildings_b",
+    "seed seat sample begun cycles unit_cycles timed_out "
+    "lead",  # of A over B: in buildings if a side has none, and else in score
     np.int64,
     orders=(np.int64, 3),  # where A's begin among the batch's, where B's begin, and where those end
     reactions=(np.int64, 3),

@@ -19,7 +19,9 @@ from sparmate.games.skirmish.kernel.layout import (
     FOREST_ROUTES,
     FREE,
     GROUND,
+    KILL_TENTHS,
     LOOK_PERIOD,
+    MAKE_TENTHS,
     MAX_MINES,
     NOBODY,
     NONE,
@@ -163,6 +165,11 @@ def _advance(world: World, board: Board, job: Record, samples: np.ndarray, until
     world.over |= world.now == END_CYCLE
 
 
+@inner()
+def score_tenths(side: Side) -> int:
+    return KILL_TENTHS * side.tally.military + MAKE_TENTHS * side.tally.building
+
+
 @kernel
 def run(
     worlds: np.ndarray,
@@ -184,5 +191,8 @@ def run(
         _advance(world, board, job, samples, until)
         a, b = world.sides[job.seat], world.sides[1 - job.seat]
         tallies[2 * number], tallies[2 * number + 1] = a.tally, b.tally
-        job.cycles, job.buildings_a, job.buildings_b = world.now, a.state.buildings, b.state.buildings
+        job.cycles, job.timed_out = world.now, a.state.buildings > 0 and b.state.buildings > 0
+        job.lead = (
+            score_tenths(a) - score_tenths(b) if job.timed_out else a.state.buildings - b.state.buildings
+        )
         job.unit_cycles = world.unit_cycles + (a.state.living + b.state.living) * (world.now - world.counted)
