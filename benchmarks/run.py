@@ -19,6 +19,7 @@ HERE = Path(__file__).parent
 PAGE = HERE.parent / "docs" / "performance.md"
 SECTIONS = {
     "skirmish_speed": "Skirmish",
+    "environments": "Environments",
     "microrts": "microRTS",
     "boswars": "Bos Wars",
     "looks": "Looks",

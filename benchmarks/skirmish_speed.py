@@ -17,6 +17,7 @@ from random import Random
 from sparmate.games.protocol import Match
 from sparmate.games.skirmish.game import Skirmish
 from sparmate.scripts.drawing import random_script
+from sparmate.scripts.genes import reactions_of
 from sparmate.scripts.text import parse_script
 
 PROBE = Path(__file__).parents[2] / "shared" / "engines" / "boswars" / "run_match.py"
@@ -59,10 +60,15 @@ def boswars_rate(probe):
     return cycles / cpu
 
 
-def fought_out(game, map, count):
+def fought_out(game, map, count, reacting=False):
     """Matches between random scripts that end before the cap, with 40 or more live units on average."""
     rng = Random(0)
     scripts = [[random_script(game.info.rules, rng) for _ in "ab"] for _ in range(count)]
+    if reacting:
+        rivals = [
+            parse_script(game.info.scripts[name], game.info.rules) for name in game.info.reactive_rivals
+        ]
+        scripts = [[opening + reactions_of(rng.choice(rivals)) for opening in pair] for pair in scripts]
     matches = [Match(a, b, map, n % 2, n) for n, (a, b) in enumerate(scripts)]
     results = game.play(matches)
     return [m for m, r in zip(matches, results, strict=True) if not r.timed_out and r.mean_units >= BUSY]
@@ -72,12 +78,14 @@ def simulation(game, busy, peer):
     a, b = (parse_script(CROWD.format(size), game.info.rules) for size in (60, 40))
     loads = {
         "Skirmish, `small`": busy,
-        "Skirmish, `large`": fought_out(game, "large", 600),
+        "Skirmish, `small`, reactions": fought_out(game, "small", 1000, reacting=True),
+        "Skirmish, `large`, reactions": fought_out(game, "large", 600, reacting=True),
         "Skirmish, `small`, big armies": [Match(a, b, "small", n % 2, n) for n in range(60)],
     }
     method = (
-        "One thread, in CPU time, through `Skirmish.play`. The first two rows are games between random scripts "
-        f"that end before the cap with {BUSY} or more live units on average. Bos Wars plays four 64×64 games."
+        "One thread, in CPU time, through `Skirmish.play`. The first three rows are games between random scripts "
+        f"that end before the cap with {BUSY} or more live units on average. With reactions, each side also has "
+        "those of a built-in reactive script. Bos Wars plays four 64×64 games."
     )
     head(method, "Game", "Mean units", "ms a match", "M cycles/s", "M unit-cycles/s", "Times Bos Wars")
     for title, matches in loads.items():

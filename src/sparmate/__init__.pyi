@@ -47,6 +47,7 @@ from sparmate.games.protocol import Policy as Policy
 from sparmate.games.protocol import Result as Result
 from sparmate.games.protocol import Side as Side
 from sparmate.games.protocol import Tally as Tally
+from sparmate.games.runner import ScriptRunner as ScriptRunner
 from sparmate.games.skirmish.game import Skirmish as Skirmish
 from sparmate.papers.run import paper as paper
 from sparmate.reports.replay import record_replay as record_replay

@@ -4,6 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 from gymnasium.utils.env_checker import check_env
+from manual import Page
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 from sparmate.adapt.opponent import Plan
@@ -109,9 +110,13 @@ def test_an_adaptive_opponent_learns_between_episodes_and_forgets_on_a_seed():
 def test_an_opponent_reacts_to_the_agent_in_a_vector_too():
     game = Skirmish()
     script = parse_script("workers 9\nwhen their.mill >= 1: build tower", game.info.rules)
-    opponent = assemble(game, ["open"], "plans", {"wary": script}, {"wary": Plan()})
+    opponent = assemble(game, ["open"], "default", {"wary": script}, {"wary": Plan()})
     envs = gymnasium.make_vec("sparmate/Skirmish-v0", 2, opponent=opponent, genes=["build mill"])
     envs.reset(seed=0)
     for _ in range(20):
         envs.step([0, 1])
     assert [match.status("a")["counts"].get("tower") for match in envs.get_attr("match")] == [None, 1]
+
+
+def test_the_manuals_examples_run():
+    assert Page("environments.md").run_python()["rewards"].shape == (64,)
