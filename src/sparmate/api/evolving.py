@@ -23,8 +23,9 @@ from sparmate.training.matches.stored import side_id
 from sparmate.training.methods import check_method
 from sparmate.training.rivals import Rival, RivalRef, check_output, load_rivals
 from sparmate.training.search.breeding import Breeding, CasesRef, StyleRef
-from sparmate.training.search.counters import FrozenRival, find_counter, try_out_all
+from sparmate.training.search.counters import FrozenRival, try_out_all
 from sparmate.training.search.paper import evolve_counters
+from sparmate.training.tuning.line import best_counter
 
 SMALLEST_BUDGET = 20
 _TEST_GAMES = 200  # on fresh seeds, or a fifth of a small budget
@@ -112,7 +113,7 @@ def _search(
         operators, cases = breeding.operators, breeding.cases
         found = evolve_counters(arena, rivals, maps, seed, faction=faction, operators=operators, cases=cases)
         return found[0].script
-    if (script := find_counter(arena, rivals, maps, seed, breeding, faction)) is None:
+    if (script := best_counter(arena, rivals, maps, seed, breeding, faction)) is None:
         raise InputError("the budget is too small to try any script; give a larger one")
     return script
 

@@ -62,6 +62,7 @@ class Training:
     states: int  # that have tactics
     rivals: list[dict[str, Any]]  # for each: its name, and the share of games won learning and frozen
     warning: str | None  # if one strategy dominates
+    comparison: dict[str, Any] | None = None  # with the engine's defaults and the user's scripts
     set_aside: int = 0  # matches in which the game failed; they are in the folder's failed/
     earlier: Path | None = None  # where the folder's last run is kept, if this call had to start a new one
 
@@ -203,9 +204,9 @@ class _Job:
             arena.task = "Sparring"
             counter = evolved_counter(arena, last.opponent, self.seed) if last.standings else []
             tested = self.tested or _leaders(last)
-            curves = learning_curves(
-                arena, last.opponent, [*counter, *tested], self.rivals or _leaders(last), self.seed
-            )
+            members = last.standings.scripts if last.standings else ()
+            met = [*(self.rivals or _leaders(last)), *(one for one in tested if one.side in members)]
+            curves = learning_curves(arena, last.opponent, [*counter, *tested], met, self.seed)
         rules, standings = self.game.info.rules, last.standings
         balance = None
         if standings and earlier.standings and not self.breeding.style:
@@ -219,6 +220,7 @@ class _Job:
             curves=curves,
             standings=standings,
             balance=balance,
+            comparison=last.comparison,
         )
         _write_report(findings, folder.path / REPORT)
         texts = {_script_file(name): format_script(one, rules, name) for name, one in last.scripts.items()}
@@ -308,5 +310,6 @@ def _summary(findings: Findings) -> dict[str, Any]:
         "tactics": len(findings.opponent.tactics),
         "states": sum(map(bool, findings.opponent.states.values())),
         "rivals": rivals,
+        "comparison": findings.comparison and findings.comparison.to_json(),
         "warning": describe_dominant(dominant, standings) if dominant and standings else None,
     }

@@ -9,6 +9,7 @@ from sparmate.base.files import StrPath, write_file
 from sparmate.reports import charts
 from sparmate.reports import page as html
 from sparmate.reports.training_balance import balance_section, dominance_warning
+from sparmate.reports.training_baselines import baselines_section
 from sparmate.reports.training_tactics import plans_section, states_section, tactics_section
 from sparmate.training.analysis.findings import Curve, Findings
 from sparmate.training.sparring.records import record_of
@@ -28,6 +29,8 @@ def write_report(findings: Findings, path: StrPath) -> None:
 def training_report(findings: Findings) -> str:
     opponent = findings.opponent
     parts: list[html.Section | str] = [_tiles(findings), dominance_warning(findings), _results(findings)]
+    if findings.comparison:
+        parts.append(baselines_section(findings.comparison))
     parts.append(balance_section(findings))
     if opponent.method != "paper" and opponent.chains:
         parts.append(plans_section(findings))

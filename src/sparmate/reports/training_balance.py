@@ -7,7 +7,7 @@ import numpy as np
 from sparmate.reports import page as html
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.text import format_script
-from sparmate.training.analysis.balance import Balance, describe_dominant
+from sparmate.training.analysis.balance import Balance, describe_dominant, too_young
 from sparmate.training.analysis.findings import Findings
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.habits import Habits
@@ -42,7 +42,9 @@ def balance_section(findings: Findings) -> html.Section:
         cause = "Balance is judged from a league, and the paper's method holds none."
         return html.section("Balance", html.text(f"{cause} Train with the default method to see it."))
     verdict = "One strategy dominates: see the warning above."
-    if not balance.dominant:
+    if too_young(standings):
+        verdict = "The budget was too small to tell whether one strategy dominates."
+    elif not balance.dominant:
         verdict = f"None of the league's {html.count(len(standings.names), 'script')} was found to dominate."
     kinds = html.count(len(balance.kinds), "kind")
     return html.section(

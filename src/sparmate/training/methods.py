@@ -9,6 +9,14 @@ from sparmate.adapt.opponent import MethodName, Opponent
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.games.protocol import Bot, Game
 from sparmate.scripts.genes import Script
+from sparmate.training.baselines import (
+    Comparison,
+    baselines_of,
+    compare,
+    matches_to_compare,
+    opening_with,
+    strongest,
+)
 from sparmate.training.league.mining import league_opponent, paper_opponent
 from sparmate.training.league.rounds import League
 from sparmate.training.league.standings import Standings
@@ -16,6 +24,8 @@ from sparmate.training.matches.arena import Arena
 from sparmate.training.rivals import Rival, static_rivals
 from sparmate.training.search.breeding import Breeding
 from sparmate.training.search.paper import Evolved, evolve_waves, winners_of
+from sparmate.training.tuning.league import TuningLeague, built_in_scripts
+from sparmate.training.tuning.line import suits
 
 
 class Round(NamedTuple):
@@ -25,6 +35,7 @@ class Round(NamedTuple):
     opponent: Opponent
     scripts: Mapping[str, Script]  # those that the opponent's tactics come from, by name, the best first
     standings: Standings | None
+    comparison: Comparison | None = None  # with the baselines, at the end
 
 
 Method = Callable[[Arena, Sequence[Rival], Sequence[str], int, Breeding], Iterator[Round]]
@@ -33,11 +44,27 @@ Method = Callable[[Arena, Sequence[Rival], Sequence[str], int, Breeding], Iterat
 def league_rounds(
     arena: Arena, rivals: Sequence[Rival], maps: Sequence[str], seed: int, breeding: Breeding
 ) -> Iterator[Round]:
-    for table in League(arena, maps, rivals, seed, breeding).rounds():
-        standings = table.standings()
-        best_first = np.lexsort((-table.chances().mean(axis=1), -standings.mix)).tolist()
-        scripts = {standings.names[row]: standings.scripts[row] for row in best_first}
-        yield Round(arena.matches, league_opponent(arena.game, maps, standings), scripts, standings)
+    """The last round's opponent has been held against the baselines. With a style there are none."""
+    tunes = suits(arena, breeding)
+    known = [*rivals, *built_in_scripts(arena.game)] if tunes else rivals
+    baselines = [] if breeding.style else baselines_of(arena.game.info, known, breeding.cases)
+    with arena.reserving(matches_to_compare(arena.left, baselines)):
+        for table in (TuningLeague if tunes else League)(arena, maps, rivals, seed, breeding).rounds():
+            standings = table.standings()
+            best_first = np.lexsort((-table.chances().mean(axis=1), -standings.mix)).tolist()
+            scripts = {standings.names[row]: standings.scripts[row] for row in best_first}
+            last = Round(arena.matches, league_opponent(arena.game, maps, standings), scripts, standings)
+            yield last
+    if baselines:
+        baselines = strongest(baselines, standings)
+        comparison = compare(
+            arena, last.opponent, baselines, rivals or [Rival(*one) for one in baselines], seed
+        )
+        if shipped := comparison.shipped:
+            name = next((name for name, script in scripts.items() if script == shipped.script), shipped.name)
+            opponent = opening_with(shipped, arena.game, maps, standings)
+            last = last._replace(opponent=opponent, scripts={name: shipped.script} | scripts)
+        yield last._replace(matches=arena.matches, comparison=comparison)
 
 
 def paper_rounds(

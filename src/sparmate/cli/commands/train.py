@@ -1,6 +1,7 @@
 """`sparmate train`."""
 
 from pathlib import Path
+from typing import Any
 
 from sparmate.base.words import interval_text
 from sparmate.cli import options
@@ -62,6 +63,8 @@ def command(
     ]
     if rows:
         print_table(["Rival", "Kind", "Trained on", "Won", "95% interval", "Won, frozen"], rows)
+    if run.comparison:
+        _print_comparison(run.comparison)
     reused = f" ({run.matches_reused:,} from the journal)" if run.matches_reused else ""
     print(
         f"{run.tactics} tactics in {run.states} states, from {run.matches:,} matches{reused} in {run.seconds:.0f} s."
@@ -77,3 +80,14 @@ def command(
     if run.warning:
         print(run.warning)
     print(f"Opponent: {run.opponent}\nReport:   {run.report}")
+
+
+def _print_comparison(comparison: dict[str, Any]) -> None:
+    rows = [
+        [side.get("name", "trained"), f"{side['won']:.0%}", interval_text(*side["interval"])]
+        for side in (comparison, *comparison["baselines"])
+    ]
+    if comparison["games"]:
+        print()
+        print_table([f"On the same {comparison['games']:,} games", "Won", "95% interval"], rows)
+    print(comparison["summary"])

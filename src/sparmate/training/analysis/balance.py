@@ -14,6 +14,7 @@ from sparmate.training.matches.outcomes import against_one, army_ordered, shares
 _OWNS_THE_MIX = 0.9
 _NO_ANSWER = 0.35  # a `Dominant.best_other` below this
 _LARGE_LEAGUE = 24  # scripts; a smaller one often just has not met the answer yet
+_GROWN_LEAGUE = 14  # scripts, in a game of knobs
 _CLEAR_LEAD = 0.28  # asked of a strategy in a smaller one: its scripts' mean chance over the others'
 _USED = 0.25  # times a game, on average
 _IN_THE_MIX = 0.02  # a smaller share is noise
@@ -102,7 +103,14 @@ def _kinds(standings: Standings) -> list[list[int]]:
     return sorted(kinds, key=lambda kind: -standings.mix[kind].sum())
 
 
+def too_young(standings: Standings) -> bool:
+    """Whether a league of knobs holds only its main search's scripts, so that nobody has looked for an answer."""
+    return standings.chances is not None and len(standings.scripts) < _GROWN_LEAGUE
+
+
 def _dominant(standings: Standings, chances: Floats) -> Dominant | None:
+    if too_young(standings):
+        return None
     leader = int(standings.mix.argmax())
     unit = standings.habits[leader].main_unit
     groups = {unit: np.array([habits.main_unit == unit for habits in standings.habits])} if unit else {}

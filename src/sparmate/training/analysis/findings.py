@@ -8,14 +8,16 @@ from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.genes import Script, reactions_of
 from sparmate.training.analysis.balance import Balance
+from sparmate.training.baselines import Comparison
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.opponents import Agent
 from sparmate.training.rivals import Rival
 from sparmate.training.search.breeding import Breeding
-from sparmate.training.search.counters import FrozenRival, find_counter
+from sparmate.training.search.counters import FrozenRival
 from sparmate.training.sparring.records import record_of
 from sparmate.training.sparring.series import Bout, Series, play_series
+from sparmate.training.tuning.line import best_counter
 
 MAX_MATCHES = 12_000
 COUNTER = "evolved counter"
@@ -43,6 +45,7 @@ class Findings:
     curves: list[Curve]  # none if the budget was too small
     standings: Standings | None  # from a league, so the paper's method has none
     balance: Balance | None  # from a league that keeps to no style
+    comparison: Comparison | None = None  # with the defaults and the user's scripts
 
 
 def learning_curves(
@@ -74,7 +77,7 @@ def evolved_counter(arena: Arena, opponent: Opponent, seed: int) -> list[Rival]:
         return []
     with arena.reserving(arena.left - matches):
         frozen = [FrozenRival.of(opponent, arena.game)]
-        script = find_counter(arena, frozen, opponent.maps, seed, Breeding(), "b")
+        script = best_counter(arena, frozen, opponent.maps, seed, Breeding(), "b")
     return [] if script is None else [Rival(COUNTER, script)]
 
 

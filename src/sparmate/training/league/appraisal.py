@@ -11,7 +11,6 @@ from sparmate.training.league.standings import Standings
 
 _TRAITS = 8
 _DIGITS = 3
-_GUESS_GAMES = 0.2  # what a guess from a cell's row and column is worth
 _MIX_SHARE = 0.35  # of the players expected, those who play the equilibrium
 _GIVEN_SHARE = 0.4  # and those who play like the given rivals
 _NOVICE_SHARE = 0.25  # and those who are weaker than any of the league's rivals
@@ -24,7 +23,7 @@ _SAME_TIME = 1.15  # and the ratio of their first attacks
 
 def appraise(standings: Standings, maps: Sequence[str]) -> dict[int, Plan]:
     """A plan for each row of the standings that is worth keeping, strongest first."""
-    chances = _chances(standings)
+    chances = standings.expected()
     players = _expected_players(standings, chances, None)
     strength = chances @ players
     own_maps = dict.fromkeys(rival.map for rival in standings.rivals if rival.map is not None)
@@ -62,15 +61,6 @@ def trust_of(standings: Standings) -> float:
     rows = (standings.wins.sum(axis=1) + 0.5) / (games.sum(axis=1) + 1)
     between = float(np.mean(rows * (1 - rows))) - within
     return _short(np.clip(_TRUST_SCALE * within / max(between, 1e-6), MIN_TRUST, MAX_TRUST))
-
-
-def _chances(standings: Standings) -> Floats:
-    """Each script's chance against each rival. A cell without games is guessed from its row and column."""
-    games, won = standings.games, standings.wins + standings.draws / 2
-    rows = (won.sum(axis=1) + 1) / (games.sum(axis=1) + 2)
-    columns = (won.sum(axis=0) + 1) / (games.sum(axis=0) + 2)
-    guess = np.clip(rows[:, None] + columns - (won.sum() + 1) / (games.sum() + 2), 0.05, 0.95)
-    return (won + _GUESS_GAMES * guess) / (games + _GUESS_GAMES)
 
 
 def _expected_players(standings: Standings, chances: Floats, map_name: str | None) -> Floats:

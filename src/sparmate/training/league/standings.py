@@ -9,6 +9,8 @@ from sparmate.scripts.genes import Script
 from sparmate.training.matches.habits import Habits
 from sparmate.training.rivals import Rival
 
+_GUESS_GAMES = 0.2  # what a guess from a cell's row and column is worth
+
 
 @dataclass(frozen=True)
 class Standings:
@@ -33,3 +35,14 @@ class Standings:
     even_share: float = (
         0.5  # of its games, what a script wins against its equals; less with more than two seats
     )
+    chances: NDArray[np.float64] | None = None  # of winning, where more is known than the table's games
+
+    def expected(self) -> NDArray[np.float64]:
+        """Each script's chance against each rival. A cell without games is guessed from its row and column."""
+        if self.chances is not None:
+            return self.chances
+        games, won = self.games, self.wins + self.draws / 2
+        rows = (won.sum(axis=1) + 1) / (games.sum(axis=1) + 2)
+        columns = (won.sum(axis=0) + 1) / (games.sum(axis=0) + 2)
+        guess = np.clip(rows[:, None] + columns - (won.sum() + 1) / (games.sum() + 2), 0.05, 0.95)
+        return (won + _GUESS_GAMES * guess) / (games + _GUESS_GAMES)

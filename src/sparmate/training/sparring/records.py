@@ -27,6 +27,13 @@ class Record(NamedTuple):
         return interval_text(self.low, self.high)
 
 
+def wilson(won: float, games: int) -> tuple[float, float]:
+    """The 95% interval of a share of independent games."""
+    centre = (won * games + _Z**2 / 2) / (games + _Z**2)
+    within = _Z * (won * (1 - won) * games + _Z**2 / 4) ** 0.5 / (games + _Z**2)
+    return max(centre - within, 0.0), min(centre + within, 1.0)
+
+
 def record_of(runs: Sequence[Series], first: int = 1, last: int | None = None) -> Record:
     """Games `first` to `last` of each series, counted from 1.
 
@@ -40,8 +47,7 @@ def record_of(runs: Sequence[Series], first: int = 1, last: int | None = None) -
     if len(runs) == 1 and not runs[0].frozen:
         games = min(games, _LONE_SERIES)
     between = float(stdtrit(len(runs) - 1, 0.975)) * stdev(shares) / len(runs) ** 0.5 if runs[1:] else 0.0
-    centre = (won * games + _Z**2 / 2) / (games + _Z**2)
-    within = _Z * (won * (1 - won) * games + _Z**2 / 4) ** 0.5 / (games + _Z**2)
-    low, high = min(won - between, centre - within), max(won + between, centre + within)
+    low, high = wilson(won, games)
+    low, high = min(won - between, low), max(won + between, high)
     fitness = fmean(fmean(run.fitness[first - 1 : last]) for run in runs)
     return Record(won, max(low, 0.0), min(high, 1.0), fitness)

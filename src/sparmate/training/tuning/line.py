@@ -1,0 +1,72 @@
+"""One line of scripts: the search for its opening and, where the game shows anything, that for its reactions."""
+
+from collections.abc import Sequence
+
+from numpy.random import Generator
+
+from sparmate.runs.seeds import generator_at
+from sparmate.scripts.genes import Script, opening_of
+from sparmate.training.matches.arena import Arena
+from sparmate.training.matches.outcomes import Faction, rules_of
+from sparmate.training.rivals import Rival
+from sparmate.training.search.breeding import Breeding
+from sparmate.training.search.counters import find_counter
+from sparmate.training.tuning.panel import Panel
+from sparmate.training.tuning.reacting import ReactionSearch
+from sparmate.training.tuning.search import Search
+from sparmate.training.tuning.space import Space
+from sparmate.training.tuning.trimming import trimmed
+
+_TRIMMING_SHARE = 0.04  # of the budget of a search for one counter
+_BLIND_MATCHES = 700  # before any go to reactions, which need a sound opening to be measured against
+_SHARE_WITH_FACTS, _SHARE_WITHOUT = (
+    0.6,
+    0.2,
+)  # of the matches after that; without facts a trial tells far less
+_SURE = 0.97  # the share of trials won at which a search for one counter ends early
+
+
+class Line:
+    def __init__(
+        self, panel: Panel, space: Space, starts: Sequence[Script], reactions: bool, rng: Generator
+    ) -> None:
+        sees = reactions and panel.arena.game.info.look_period is not None
+        self.search = Search(panel, space, [one if sees else opening_of(one) for one in starts], rng)
+        self._reacting = ReactionSearch(self.search, rng) if sees else None
+
+    def step(self) -> bool:
+        """Plays a batch. False if the arena has too few matches left."""
+        if reacting := self._reacting:
+            share = _SHARE_WITH_FACTS if reacting.facts else _SHARE_WITHOUT
+            if reacting.played < share * (self.search.panel.played - _BLIND_MATCHES) and reacting.step():
+                return True
+        return self.search.step()
+
+
+def suits(arena: Arena, breeding: Breeding) -> bool:
+    """Whether this search serves. Armies, a style and the user's own operators need the evolutionary one."""
+    info = arena.game.info
+    return not (info.rules.armies or info.rules_b.armies or breeding.style or breeding.operators)
+
+
+def best_counter(
+    arena: Arena,
+    rivals: Sequence[Rival],
+    maps: Sequence[str],
+    seed: int,
+    breeding: Breeding,
+    faction: Faction,
+) -> Script | None:
+    """The best script against these rivals alone, by the search that suits the game. None if no script was tried."""
+    if not suits(arena, breeding):
+        return find_counter(arena, rivals, maps, seed, breeding, faction)
+    info, rng = arena.game.info, generator_at(seed, "tuning")
+    theirs = [rival.side for rival in rivals if isinstance(rival.side, tuple) and info.rival_rules is None]
+    panel = Panel(arena, maps, rivals, [1] * len(rivals), rng, faction)
+    line = Line(
+        panel, Space(rules_of(info, faction)), [(), *breeding.cases[:6], *theirs], breeding.reactions, rng
+    )
+    with arena.reserving(int(arena.left * _TRIMMING_SHARE)):
+        while line.search.won(rivals) < _SURE and line.step():
+            pass
+    return trimmed(panel, line.search.space, line.search.best())
