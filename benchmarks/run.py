@@ -27,6 +27,7 @@ SECTIONS = {
     "strike_router": "Strike's router",
     "strike_speed": "Strike's planner",
     "commands": "Commands",
+    "coordinator": "Beside the matches",
     "kills": "Kills",
     "cluster": "A cluster",
     "runtime": "The run-time",

@@ -14,6 +14,7 @@ from sparmate import runtime
 from sparmate.runs.journal import Journal
 from sparmate.service.app import create_app
 from sparmate.studio.recording import Recording
+from sparmate.training.matches.stored import decode_result
 
 V1 = Path(__file__).parent / "v1"
 
@@ -57,3 +58,12 @@ def test_the_service_knows_its_players(tmp_path):
 def test_a_studio_game_goes_on():
     recording = Recording.read(V1 / "game.json")
     assert (recording.orders, recording.play().cycle) == ([(30, "workers 9")], 60)
+
+
+def test_a_packed_journal_gives_its_results(tmp_path):
+    stored = V1.with_name("v2")
+    assert sparmate.check(stored / "run.json").summary.startswith("run: finished")
+    with closing(Journal(restored(stored / "journal.sql", tmp_path / "journal.sqlite"))) as journal:
+        keys = [bytes.fromhex(name.split()[1]) for name in journal.starting_with("sample ")]
+        results = [decode_result(data) for data in journal.get_packed(keys).values()]
+    assert len(results) == len(keys) > 5 and {result.winner for result in results} == {"a", "b"}

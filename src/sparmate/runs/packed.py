@@ -1,7 +1,7 @@
 """The journal's table for many small values, such as the results of matches.
 
-A row holds the values of one task. The rows of a segment are pieces of one zlib stream, so that each is on the disk
-at once, and yet is compressed with the help of those before it.
+A row holds the values of one write. The rows of a segment are pieces of one Zstandard stream, so that each is on
+the disk at once, and yet is compressed with the help of those before it.
 """
 
 import hashlib
@@ -14,13 +14,13 @@ from typing import Any
 
 import msgspec
 import numpy as np
+import zstandard
 
 from sparmate.base.files import json_value
 
 _KEY_BYTES = 8
 _SEGMENT_VALUES = 1000  # which are unpacked together, and lost together if a row is damaged
 _RECENT_KEYS = 200_000  # held in a dictionary; older ones take 16 bytes each, in sorted arrays
-_LEVEL = 3  # half the time of zlib's usual 6, for a tenth more bytes
 
 pack: Callable[[Sequence[Any]], bytes] = msgspec.msgpack.Encoder(enc_hook=json_value).encode
 """A list of JSON-like values as MessagePack."""
@@ -64,7 +64,7 @@ class PackedTable:
 
     def add(self, keys: Sequence[bytes], values: bytes) -> None:
         joined = b"".join(keys)
-        piece = self._stream.compress(values) + self._stream.flush(zlib.Z_SYNC_FLUSH)
+        piece = self._stream.compress(values) + self._stream.flush(zstandard.COMPRESSOBJ_FLUSH_BLOCK)
         try:
             with self._db:
                 row = self._next_id, joined, piece, zlib.crc32(joined + piece)
@@ -84,7 +84,7 @@ class PackedTable:
     def _start_segment(self, number: int) -> None:
         """A segment's rows have the ids from its number times `_SEGMENT_VALUES` on."""
         self._segment, self._next_id, self._values = number, number * _SEGMENT_VALUES, 0
-        self._stream = zlib.compressobj(_LEVEL)
+        self._stream = zstandard.ZstdCompressor().compressobj()
 
     def _index_stored(self) -> None:
         keys, segments, damaged = bytearray(), [], []
@@ -112,7 +112,7 @@ class PackedTable:
 
     def _unpack_segment(self, number: int, rows: int) -> dict[bytes, Any]:
         query = "SELECT keys, piece FROM packed WHERE id >= ? AND id < ? ORDER BY id"
-        first, stream, found = number * _SEGMENT_VALUES, zlib.decompressobj(), {}
+        first, stream, found = number * _SEGMENT_VALUES, zstandard.ZstdDecompressor().decompressobj(), {}
         for joined, piece in self._db.execute(query, (first, first + rows)):
             for place, value in enumerate(unpack(stream.decompress(piece))):
                 found[joined[place * _KEY_BYTES : (place + 1) * _KEY_BYTES]] = value

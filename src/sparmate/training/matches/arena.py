@@ -20,13 +20,16 @@ from sparmate.runs.executors import Executor, Threads, open_executor
 from sparmate.runs.journal import Journal, scratch_journal
 from sparmate.runs.packed import pack
 from sparmate.training.matches.failures import SEEDS, Failures, reseeded
-from sparmate.training.matches.playing import chunk_size, play_chunk
+from sparmate.training.matches.playing import Played, chunk_size, play_chunk
 from sparmate.training.matches.sample import Sample
 from sparmate.training.matches.stored import decode_result, match_key
 
 _WINDOW = 4096  # matches in flight per worker, which bounds the memory that a large batch takes
 _FIRST_WINDOW = 16  # batches per worker
+_SAVE_SECONDS = 0.05  # of quick matches that go into the journal together, since each write costs 0.1 ms
 LARGEST_BUDGET = 100_000_000
+
+_Outcome = tuple[list[bytes], list[Match], Played]
 
 log = logging.getLogger("sparmate")
 
@@ -144,9 +147,8 @@ class Arena:
             for chunk in chunks
         ]
         left: list[bytes] = []
-        for chunk, sent, played in zip(
-            chunks, tried, self._executor.map(play_chunk, self.game, tried), strict=True
-        ):
+        outcomes = zip(chunks, tried, self._executor.map(play_chunk, self.game, tried), strict=True)
+        for chunk, sent, played in _joined(outcomes, _SAVE_SECONDS * workers / self._pace):
             done = len(played.results)
             if done:
                 results.update(self._keep(chunk[:done], sent[:done], played.results, failures))
@@ -179,6 +181,20 @@ class Arena:
 
     def _can_play(self, match: Match) -> bool:
         return not next(self._executor.map(play_chunk, self.game, [[match]])).failure
+
+
+def _joined(outcomes: Iterable[_Outcome], least: float) -> Iterator[_Outcome]:
+    """Chunks that were played, joined until each has at least so many matches or ends in a failure."""
+    keys: list[bytes] = []
+    matches: list[Match] = []
+    results: list[Result] = []
+    for chunk, sent, played in outcomes:
+        keys, matches, results = keys + chunk, matches + sent, results + played.results
+        if played.failure or len(keys) >= least:
+            yield keys, matches, Played(results, played.failure)
+            keys, matches, results = [], [], []
+    if keys:
+        yield keys, matches, Played(results)
 
 
 @contextmanager
