@@ -131,6 +131,7 @@ def test_a_game_for_four_is_checked_trained_and_sparred(tmp_path):
     assert [one for one in check_game(Race()).findings if one.status != "ok"] == []
     run = sparmate.train(game=Race(), budget=1500, out=tmp_path, workers=1)
     assert sparmate.spar(run.opponent, ["slow"], game=Race(), games=20, runs=2, workers=1).win_rate > 0.85
+    assert "its equal wins 25%" in run.seating and run.seating in run.report.read_text(encoding="utf-8")
     with gzip.open(tmp_path / "matches.csv.gz", "rt") as file:
         rows = list(csv.DictReader(file))
     assert {row["seat"] for row in rows} == set("0123")

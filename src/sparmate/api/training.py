@@ -17,6 +17,7 @@ from sparmate.base.progress import Progress, silent
 from sparmate.games.identity import game_identity
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game
+from sparmate.games.seats import seating_note
 from sparmate.runs.folder import FAILED, MATCHES, OPPONENT, REPORT, RunFolder, open_run
 from sparmate.runs.record import new_record
 from sparmate.runs.seeds import LARGEST_SEED
@@ -63,6 +64,7 @@ class Training:
     rivals: list[dict[str, Any]]  # for each: its name, and the share of games won learning and frozen
     warning: str | None  # if one strategy dominates
     comparison: dict[str, Any] | None = None  # with the engine's defaults and the user's scripts
+    seating: str = ""  # with more than two seats, what share of wins is an equal's
     set_aside: int = 0  # matches in which the game failed; they are in the folder's failed/
     earlier: Path | None = None  # where the folder's last run is kept, if this call had to start a new one
 
@@ -142,7 +144,15 @@ def train(
     summary = folder.record.summary or {}
     reused = summary["matches"] if reused is None else reused
     seconds = time.monotonic() - started
-    return Training(folder.path, method, matches_reused=reused, seconds=seconds, earlier=earlier, **summary)
+    return Training(
+        folder.path,
+        method,
+        matches_reused=reused,
+        seconds=seconds,
+        earlier=earlier,
+        seating=seating_note(played.info),
+        **summary,
+    )
 
 
 def _origin(played: Game, game: GameRef, rival_game: StrPath | None) -> str:
@@ -210,7 +220,7 @@ class _Job:
         rules, standings = self.game.info.rules, last.standings
         balance = None
         if standings and earlier.standings and not self.breeding.style:
-            answers = winning_scripts(tested, curves, self.maps)
+            answers = winning_scripts(tested, curves, self.maps, self.game.info.even_share)
             balance = confirmed(judge_balance(standings, rules), standings, earlier.standings, answers, rules)
         findings = Findings(
             info=self.game.info,
@@ -227,7 +237,6 @@ class _Job:
         folder.finish(
             texts, trained=last.matches, summary=_summary(findings) | {"set_aside": arena.failures.count}
         )
-        arena.failures.report()
 
     def _train(
         self, arena: Arena, folder: RunFolder, on_round: Callable[[Round], None] | None

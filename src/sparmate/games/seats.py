@@ -37,6 +37,16 @@ def describe_seats(info: GameInfo) -> str:
     return " to ".join(map(str, sorted({info.seats[0], info.seats[-1]})))
 
 
+def seating_note(info: GameInfo) -> str:
+    """What a reader must know to judge a share of wins. Two seats need no note."""
+    if info.seats[-1] == 2:
+        return ""
+    return (
+        f"In these games for {describe_seats(info)}, a rival fills every other seat, "
+        f"so a player who is its equal wins {info.even_share:.0%}."
+    )
+
+
 def _another(side: Side) -> Side:
     """A policy remembers its match, so two seats cannot share one."""
     return side if isinstance(side, tuple | Bot) else deepcopy(side)

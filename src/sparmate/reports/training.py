@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from sparmate.base.files import StrPath, write_file
+from sparmate.games.seats import describe_seats, seating_note
 from sparmate.reports import charts
 from sparmate.reports import page as html
 from sparmate.reports.training_balance import balance_section, dominance_warning
@@ -17,7 +18,7 @@ from sparmate.training.sparring.series import Series
 
 _POINTS = 10  # of a learning curve
 _ABOUT_COUNTER = (
-    " The counter was evolved against the frozen opponent, so a half is the most to hope for there."
+    " The counter was evolved against the frozen opponent, so an equal's share is the most to hope for there."
 )
 _TITLE = 26  # characters that fit over a panel
 
@@ -37,6 +38,8 @@ def training_report(findings: Findings) -> str:
     parts += [states_section(findings), tactics_section(findings)]
     method = "the paper's method, with its Eq. 2 mended" if opponent.method == "paper" else "a league"
     maps = ", ".join(filter(None, opponent.maps))
+    if findings.info.seats[-1] > 2:
+        method += f" · {describe_seats(findings.info)} players"
     return html.page(
         f"An opponent for {findings.info.name}",
         *parts,
@@ -91,6 +94,7 @@ def _results(findings: Findings) -> html.Section:
             + _ABOUT_COUNTER
             * any(curve.kind == "counter" for curve in curves)
         ),
+        html.text(note) if (note := seating_note(findings.info)) else "",
         html.table(head, rows, left=3, caption="In brackets: the 95% interval. A draw is not a win."),
         html.figure(
             _learning_curves(curves, games),

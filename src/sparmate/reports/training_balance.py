@@ -11,6 +11,7 @@ from sparmate.training.analysis.balance import Balance, describe_dominant, too_y
 from sparmate.training.analysis.findings import Findings
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.habits import Habits
+from sparmate.training.matches.outcomes import against_one
 
 _SHOWN = 14  # rows of the heat map, and its columns of the league's own
 _GIVEN_SHOWN = 6
@@ -102,7 +103,8 @@ def _army(habits: Habits, rules: Rules) -> str | None:
 
 
 def _heat_map(standings: Standings) -> html.Html:
-    points, games = standings.wins + standings.draws / 2, standings.games
+    points, games = standings.wins + standings.draws * standings.even_share, standings.games
+    draw = "half" if standings.even_share == 0.5 else f"{standings.even_share:.0%}, which is what equals win"
     rows = _leaders(standings.mix, points.sum(axis=1), games.sum(axis=1))
     names = [rival.name for rival in standings.rivals]
     own = {name: column for column, name in enumerate(names) if column >= standings.given}
@@ -113,7 +115,7 @@ def _heat_map(standings: Standings) -> html.Html:
     columns = list(dict.fromkeys([*columns, *range(min(standings.given, _GIVEN_SHOWN))]))
     table = [(standings.names[row], [_cell(standings, row, column) for column in columns]) for row in rows]
     caption = (
-        "The percentage of games that the row's script won against the column's, with a draw as half. Blue "
+        f"The percentage of games that the row's script won against the column's, with a draw as {draw}. Blue "
         "favours the row and orange the column; fewer games give a paler cell, and none an empty one. "
         f"Shown: {len(rows)} of {html.count(len(standings.names), 'script')}, by share of the mix, then wins."
     )
@@ -131,4 +133,6 @@ def _cell(standings: Standings, row: int, column: int) -> _Cell | None:
         return None
     lost = games - wins - draws
     hint = f"{name} against {rival}: won {wins}, drew {draws}, lost {lost}"
-    return _Cell(f"{100 * (wins + draws / 2) / games:.0f}", (wins - lost) / (games + _DOUBT), hint)
+    share = (wins + draws * standings.even_share) / games
+    lead = 2 * against_one(share, standings.even_share) - 1
+    return _Cell(f"{100 * share:.0f}", lead * games / (games + _DOUBT), hint)

@@ -65,6 +65,8 @@ def command(
         print_table(["Rival", "Kind", "Trained on", "Won", "95% interval", "Won, frozen"], rows)
     if run.comparison:
         _print_comparison(run.comparison)
+    if run.seating:
+        print(run.seating)
     reused = f" ({run.matches_reused:,} from the journal)" if run.matches_reused else ""
     print(
         f"{run.tactics} tactics in {run.states} states, from {run.matches:,} matches{reused} in {run.seconds:.0f} s."

@@ -1,7 +1,7 @@
 """An engine for Sparmate: a line of JSON in, a line of JSON out. Put your own game in place of `play` and `turn`.
 
 In Pig a player rolls a die as often as they dare, and then banks the sum. A 1 loses the turn's sum.
-The first to bank 100 wins. Here each match has a die of its own.
+The first to bank 250 wins. Here each match has a die of its own.
 """
 
 import json
@@ -9,7 +9,7 @@ import random
 import sys
 from typing import Any
 
-GOAL, LAST_ROUND = 100, 200
+GOAL, LAST_ROUND = 250, 500
 BOTS = {  # a value for each knob of the game file
     "timid": {"bank": 8, "chase": 0.0, "finish": True},
     "steady": {"bank": 20, "chase": 0.0, "finish": True},

@@ -87,9 +87,11 @@ def _kind(rival: Rival) -> str:
     return "reactive" if isinstance(rival.side, tuple) and reactions_of(rival.side) else "static"
 
 
-def winning_scripts(rivals: Sequence[Rival], curves: Sequence[Curve], maps: Sequence[str]) -> list[Script]:
+def winning_scripts(
+    rivals: Sequence[Rival], curves: Sequence[Curve], maps: Sequence[str], even_share: float
+) -> list[Script]:
     """The scripts that mostly beat the frozen opponent on a map that it was trained on."""
-    beaten = {curve.rival for curve in curves if record_of(curve.frozen).high < 0.5}
+    beaten = {curve.rival for curve in curves if record_of(curve.frozen).high < even_share}
     return [
         rival.side
         for rival in rivals
