@@ -83,6 +83,8 @@ def test_opponents_and_games_are_read_however_they_are_saved(encoding):
         (r'command = ["python", "C:\temp\bots.py"]', "single quotes"),
         (r'command = ["bin\run.exe"]', "single quotes"),
         ("command = [“python”, “duel.py”]\n", "curly quotes"),
+        ("name =\N{NO-BREAK SPACE}1\n", "no-break space"),
+        ("```toml\nname = 1\n```\n", "backticks"),
         ('name = "duel”\n', "curly quotes"),
         ('name = "a “fine” name" # “fine”\nbots = 1 2 # “fine”\n', "Expected newline"),
         ("[start]\ngold = 5\n[units.soldier]\nhp = 5\n", 'engine = "skirmish"'),
@@ -95,7 +97,13 @@ def test_slips_in_toml_get_their_cure(cli, text, cure):
 
 
 @pytest.mark.parametrize(
-    ("text", "cure"), [("{“states”: {}}", "curly quotes"), (r'{"states": "C:\Users"}', "Windows path")]
+    ("text", "cure"),
+    [
+        ("{“states”: {}}", "curly quotes"),
+        (r'{"states": "C:\Users"}', "Windows path"),
+        ('{"a": [1,\n]}', "comma"),
+        ("// mine\n{}", "comments"),
+    ],
 )
 def test_slips_in_json_get_their_cure(cli, text, cure):
     Path("mine.json").write_text(text, encoding="utf-8")

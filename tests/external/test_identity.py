@@ -20,7 +20,7 @@ PYTHON_GAME = """
 import costs_of_cards
 from toys import Hands
 
-class Mine(Hands):
+class Mine(Hands):  # train_it has the result
     damage = costs_of_cards.DAMAGE
     table = "cards.csv"
 """

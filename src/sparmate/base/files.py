@@ -10,14 +10,13 @@ from pathlib import Path
 from typing import Any, BinaryIO, TypeVar
 
 from sparmate.base.errors import InputError, SparmateError, quote
+from sparmate.base.slips import json_slip
 
 StrPath = str | os.PathLike[str]
 
 T = TypeVar("T")
 
 MEGABYTE = 1 << 20
-CURLY_QUOTES = "“”„‘’«»"
-CURLY_CAUSE = 'this line has curly quotes, as a word processor types them; write straight ones (")'
 
 _BYTES_A_CHARACTER = 4  # at most
 _MOVE_PAUSES = (0.01, 0.05, 0.2, 0.5, 1, 1, 2)  # seconds
@@ -30,8 +29,11 @@ def listed(given: Sequence[T] | StrPath | None) -> list[T | StrPath]:
 
 def read_text(path: StrPath, limit: int = 16 * MEGABYTE) -> str:
     """A file that a person typed, of at most `limit` characters: UTF-8, UTF-16 with its mark, or ANSI."""
+    import logging
+
     from bs4.dammit import UnicodeDammit  # it goes by the mark, and then tries these in turn: no guessing
 
+    logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it would warn of an empty file
     decoded = UnicodeDammit(_read_bytes(path, limit), user_encodings=["utf-8", "windows-1252", "latin-1"])
     return _plain(decoded.unicode_markup or "", path, limit)
 
@@ -145,11 +147,11 @@ def parse_json(text: str, place: object = None) -> Any:
         raise
     except json.JSONDecodeError as error:
         cut = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "the text ends too early; it seems cut off" if cut else f"bad JSON: {error.msg}"
-        if text[error.pos : error.pos + 1] in tuple(CURLY_QUOTES):
-            cause = f"bad JSON: {CURLY_CAUSE}"
-        elif "escape" in error.msg:
-            cause = "bad JSON: a backslash starts an escape; in a Windows path, write / or two backslashes"
+        cause = (
+            "the text ends too early; it seems cut off"
+            if cut
+            else f"bad JSON: {json_slip(error) or error.msg}"
+        )
         raise InputError(cause, place, error.lineno) from None
     except (RecursionError, ValueError):
         raise InputError("the JSON is nested too deeply, or holds a huge number", place) from None

@@ -9,16 +9,9 @@ from typing import Any, TypeVar, get_args
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from sparmate.base.errors import InputError, InputErrors, quote, suggest
-from sparmate.base.files import CURLY_CAUSE, CURLY_QUOTES
-
-BACKSLASH_CAUSE = (
-    "between double quotes a backslash starts an escape; "
-    "put a Windows path in single quotes, as in 'C:\\games\\duel.py', or write it with /"
-)
+from sparmate.base.slips import toml_slip
 
 _MAX_FAULTS = 20
-_STRING_OR_COMMENT = re.compile("|".join(['"[^"]*+"', "'[^']*+'", "#.*"]))
-_ESCAPE = re.compile(r"\\([\\btnfr]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})")
 _KEY_LINE = re.compile(r"""\s*+(?P<open>\[{0,2})(?P<key>[\w\s."'-]++)(?P<end>=|\]+\s*+(#|$))""")
 
 M = TypeVar("M", bound=BaseModel)
@@ -55,22 +48,13 @@ def parse_toml(text: str, place: object = None) -> dict[str, Any]:
     except tomllib.TOMLDecodeError as error:
         found = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", str(error))
         if found and found[1]:
-            cause = _typing_slip(text.split("\n")[int(found[1]) - 1]) or str(error)[: found.start()]
+            cause = toml_slip(text.split("\n")[int(found[1]) - 1]) or str(error)[: found.start()]
             raise InputError(f"bad TOML: {cause}", place, int(found[1])) from None
-        if slip := _typing_slip(text.rpartition("\n")[2]):
+        if slip := toml_slip(text.rpartition("\n")[2]):
             raise InputError(f"bad TOML: {slip}", place, text.count("\n") + 1) from None
         raise InputError(f"bad TOML, perhaps cut off: {error}", place, text.count("\n") + 1) from None
     except (RecursionError, ValueError):
         raise InputError("the TOML is nested too deeply, or holds a huge number", place) from None
-
-
-def _typing_slip(line: str) -> str | None:
-    """The true cause on a line that TOML refuses, where tomllib would name only a symptom."""
-    outside = _STRING_OR_COMMENT.sub("", line)
-    if any(letter in outside for letter in CURLY_QUOTES):
-        return CURLY_CAUSE
-    strings = [found[0] for found in _STRING_OR_COMMENT.finditer(line) if found[0].startswith('"')]
-    return BACKSLASH_CAUSE if any("\\" in _ESCAPE.sub("", one) for one in strings) else None
 
 
 def validate(model: type[M], data: Any, place: object = None, text: str = "") -> M:

@@ -1,6 +1,7 @@
 """What a game is made of, so that the results of two versions of it never mix."""
 
 from collections.abc import Mapping
+from dataclasses import fields
 from pathlib import Path
 
 from sparmate.games.code import code_digest, home_of
@@ -12,6 +13,12 @@ from sparmate.runs.journal import digest
 Identity = dict[str, str]
 """A digest for each part of a game. A file's part has its name, and any other starts with "its"."""
 
+_NOT_DECLARED = (
+    "rules",
+    "rival_rules",
+    "budget",
+    "batch",
+)  # the rules are taken apart; no result needs the rest
 _HERE = Path(__file__).parent
 
 
@@ -22,7 +29,8 @@ def game_identity(game: Game) -> Identity:
     rules = [
         [dict(side.options), side.needs, side.verbs, info.players] for side in (info.rules, info.rules_b)
     ]
-    parts = {"its rules or maps": digest([described, rules])}
+    declared = [getattr(info, field.name) for field in fields(info) if field.name not in _NOT_DECLARED]
+    parts = {"its rules or maps": digest([described, rules, repr(declared)])}
     if (version := getattr(game, "version", None)) is not None:
         parts["its version"] = str(version)
     files = everything_in(Path(source).absolute() for source in getattr(game, "sources", ()))

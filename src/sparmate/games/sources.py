@@ -27,7 +27,9 @@ _DATA = re.compile(
 _NO_SOURCES = re.compile(r"\..*|__pycache__|node_modules|site-packages|target|obj|te?mp|.*cache|logs?", re.I)
 _LOG = re.compile(r"(.*[\W_])?(logs?|trace|cache)([\W_\d].*)?", re.I)
 _NO_SOURCES_MARKS = ("run.json", "pyvenv.cfg", "conda-meta", "CACHEDIR.TAG", "CMakeCache.txt", ".studio.lock")
-_WORD = re.compile(rb"[\w\x80-\xff-]+|\*\.\w+")
+_OF_A_RUN = ("scripts", "failed")  # in a game's folder that is also a run's
+_WORD = re.compile(rb"[\w\x80-\xff.-]+|\*\.\w+")
+_IMPORT = re.compile(rb"(?m)^[ \t]*+(?:from|import)[ \t](?:[^(\n]++(?:\([^()]*+\))?)|import_module\(.*")
 _MAX_FILES = 20_000  # looked at, the nearest first
 _SEARCHED_BYTES = 4 * MEGABYTE  # of a file, for the names of other files
 
@@ -88,14 +90,14 @@ def _files_under(root: Path) -> Iterator[Path]:
             entries = sorted(os.scandir(folder), key=lambda entry: entry.name)
         except OSError:
             continue
-        if folder != root and any(entry.name in _NO_SOURCES_MARKS for entry in entries):
+        if (marked := any(entry.name in _NO_SOURCES_MARKS for entry in entries)) and folder != root:
             continue
         if (seen := seen + len(entries)) > _MAX_FILES and folder != root:
             log.info("Only the nearest %s files in %s are watched for changes.", f"{_MAX_FILES:,}", root)
             return
         for entry in entries:
             if entry.is_dir(follow_symlinks=False):
-                if not _NO_SOURCES.fullmatch(entry.name):
+                if not (_NO_SOURCES.fullmatch(entry.name) or (marked and entry.name in _OF_A_RUN)):
                     folders.append(Path(entry.path))
             elif entry.is_file() and not entry.name.startswith("."):
                 yield Path(entry.path)
@@ -109,13 +111,17 @@ def _may_count(path: Path) -> bool:
 
 
 def _names(path: Path, root: Path) -> set[bytes]:
-    """The words by which code might reach a file."""
-    names = [path.name.partition(".")[0], f"*{path.suffix}", *path.relative_to(root).parts[:-1]]
-    return {word for name in names for word in _WORD.findall(os.fsencode(name).lower())[:1]}
+    """The words by which code might reach a file. Of a name with spaces, the last one stands for it."""
+    names = [path.name, f"*{path.suffix}", *path.relative_to(root).parts[:-1]]
+    return {os.fsencode(name).lower().rpartition(b" ")[2] for name in names}
 
 
-def _words(path: Path) -> list[bytes]:
-    return _WORD.findall(_start(path, _SEARCHED_BYTES).lower())
+def _words(path: Path) -> set[bytes]:
+    """Also the files that its imports mean."""
+    text = _start(path, _SEARCHED_BYTES).lower()
+    imported = {word + b".py" for line in _IMPORT.findall(text) for word in re.findall(rb"\w+", line)}
+    words = set(_WORD.findall(text))
+    return words | imported | {part for word in words for part in word.split(b".")}
 
 
 def _start(path: Path, size: int) -> bytes:

@@ -135,7 +135,16 @@ def _start(workers: int, shared: bytes) -> Any:
     from loky import ProcessPoolExecutor
 
     workers = min(workers, _MAX_ON_WINDOWS) if sys.platform == "win32" else workers
-    return ProcessPoolExecutor(workers, initializer=_begin, initargs=(os.getpid(), shared))
+    pool = ProcessPoolExecutor(workers, initializer=_begin, initargs=(os.getpid(), shared))
+    # The first task starts the processes. They inherit this, or Ctrl-C would show a traceback from their imports.
+    main = threading.current_thread() is threading.main_thread()
+    handler = signal.signal(signal.SIGINT, signal.SIG_IGN) if main else None
+    try:
+        pool.submit(int)
+    finally:
+        if handler is not None:
+            signal.signal(signal.SIGINT, handler)
+    return pool
 
 
 def _begin(command: int, data: bytes) -> None:

@@ -20,7 +20,8 @@ from pydantic import (
 
 from sparmate.base.errors import InputErrors, quote
 from sparmate.base.files import MEGABYTE, StrPath, read_text
-from sparmate.base.models import BACKSLASH_CAUSE, Model, key_fault, parse_toml, validate
+from sparmate.base.models import Model, key_fault, parse_toml, validate
+from sparmate.base.slips import TOML_BACKSLASH
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
 from sparmate.games.external.messages import MAX_OBSERVED
 from sparmate.games.protocol import GameInfo, checked_players
@@ -54,7 +55,7 @@ def _distinct(names: Sequence[str]) -> Sequence[str]:
 def _words(command: object) -> object:
     """A command typed as one string is split at its spaces. Backslashes stay, for Windows paths."""
     if any(_ESCAPED_PATH.search(str(word)) for word in (command if isinstance(command, list) else [command])):
-        raise ValueError(BACKSLASH_CAUSE)
+        raise ValueError(TOML_BACKSLASH)
     words = shlex.split(command.replace("\\", "\\\\")) if isinstance(command, str) else command
     if words == []:
         raise ValueError('name the program that plays matches, as in ["python", "game.py"]')
