@@ -57,6 +57,7 @@ class _Run:
     bout: Bout
     seeds: list[int]
     series: Series
+    first_turn: int  # round the seats; series start at different ones, or game 1 would always be at one table
     past: list[PastGame] = field(default_factory=list)  # kept only for a thinker
     rival: Rival | None = None  # of the latest game
     failures: int = 0  # of the game that is due
@@ -85,7 +86,12 @@ def play_series(arena: Arena, bouts: Sequence[Bout], runs: int = 10, seed: int =
 
 def _start(bout: Bout, seed: int, run: int) -> _Run:
     profile = bout.player.runtime.profile(seed=seed_at(seed, "spar choices", run))
-    return _Run(bout, seeds_at(seed, "spar", run, count=bout.games), Series(profile, frozen=bout.frozen))
+    return _Run(
+        bout,
+        seeds_at(seed, "spar", run, count=bout.games),
+        Series(profile, frozen=bout.frozen),
+        run * bout.games,
+    )
 
 
 def _begin(run: _Run, info: GameInfo) -> tuple[Session, Match]:
@@ -94,7 +100,7 @@ def _begin(run: _Run, info: GameInfo) -> tuple[Session, Match]:
     rival = bout.rivals[number * len(bout.rivals) // bout.games]
     if run.rival is None or not run.failures:
         run.rival = rival.pick(Turn(run.past, run.rival, seed)) if isinstance(rival, Thinker) else rival
-    match = in_turn(info, run.rival.match((), bout.maps, number, seed, detail=True), number)
+    match = in_turn(info, run.rival.match((), bout.maps, number, seed, detail=True), run.first_turn + number)
     session = bout.player.runtime.begin(
         run.series.profile,
         map=match.map,
