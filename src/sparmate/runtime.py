@@ -24,6 +24,8 @@ from sparmate.adapt.core.calls import (
     choose_tactic,
     close_game,
     count_game,
+    explain_plan,
+    explain_player,
     fallback_of,
     finish_game,
     follow_choice,
@@ -39,9 +41,9 @@ from sparmate.adapt.core.calls import (
     state_due,
     state_named,
 )
+from sparmate.adapt.core.chances import plan_chances
 from sparmate.adapt.core.compiled import Layout, load_opponent
 from sparmate.adapt.core.lines import GeneData
-from sparmate.adapt.core.plans import plan_chances
 from sparmate.adapt.core.profiles import Lesson, fit_profile
 from sparmate.adapt.core.runner import end_look
 from sparmate.adapt.fitness import Outcome
@@ -236,6 +238,14 @@ class Session:
         self._teach(learner, game, lesson)
         count_game(self.profile, game, outcome)
         return lesson.fitness
+
+    def belief(self) -> str:
+        """A sentence on what it believes about this player."""
+        return explain_player(self._data)
+
+    def reason(self) -> str:
+        """A sentence on why it chose its plan, during the game or after it."""
+        return explain_plan(self._data)
 
     def save(self) -> str:
         """The profile as one line of text, with the game if it is still in progress."""

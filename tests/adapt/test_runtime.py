@@ -140,7 +140,7 @@ def test_a_game_in_progress_is_saved_and_resumed(data, load, method):
 def test_a_profile_carries_over_to_a_retrained_opponent(data, load, method):
     _, saved = series(load(data, method), late, 40)
     data["states"]["1"] = [{"genes": ["attack soldier 9"]}, data["states"]["1"][1]]
-    old, new = json.loads(saved), json.loads(load(data, method).begin(saved).save())
+    old, new = json.loads(saved), vars(load(data, method).begin(saved).profile)
     kept = set(old["ids"]) & set(new["ids"])
     assert kept and kept != set(new["ids"])
     for key in kept:

@@ -9,7 +9,7 @@ from toys import TREE, Hands
 from sparmate import runtime
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.text import parse_script
-from sparmate.training.league.appraisal import appraise, trust_of
+from sparmate.training.league.appraisal import appraise, first_shares, trust_of
 from sparmate.training.league.mining import league_opponent
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.habits import Habits
@@ -39,21 +39,28 @@ def standings(wins, first_attacks=None, games=4, maps=None):
 TABLE = [[4, 4, 4, 0], [4, 4, 0, 0], [0, 0, 4, 4], [0, 0, 0, 0]]
 
 
-def test_strength_traits_and_rushes():
-    plans = appraise(standings(TABLE), ["small"])
+def test_strength_results_and_rushes():
+    plans, rivals = appraise(standings(TABLE), ["small"])
     assert next(iter(plans)) == 0 and plans[3].strength == pytest.approx(0.25, abs=0.02)
-    assert np.dot(plans[0].traits, plans[1].traits) > 0 > np.dot(plans[1].traits, plans[2].traits)
+    assert [plans[row].results for row in range(4)] == ["9990", "9900", "0099", "0000"]
+    assert [rival.name for rival in rivals] == ["r0", "r1", "r2", "r3"]
     assert [row for row, plan in plans.items() if plan.rush] == [0]
 
 
 def test_scripts_alike_merge_and_idle_ones_go():
     table = [TABLE[0], TABLE[0], TABLE[0], TABLE[1], TABLE[3]]
-    assert set(appraise(standings(table, [1000, 1050, 3000, 1000, None]), [""])) == {0, 2, 3}
+    assert set(appraise(standings(table, [1000, 1050, 3000, 1000, None]), [""]).plans) == {0, 2, 3}
 
 
 def test_a_rival_on_its_own_map_counts_there():
-    plans = appraise(standings([[4, 0], [0, 4]], maps=["small", "large"]), ["small"])
+    plans = appraise(standings([[4, 0], [0, 4]], maps=["small", "large"]), ["small"]).plans
     assert plans[0].on_map["small"] > 0.8 > 0.4 > plans[0].on_map["large"]
+
+
+def test_first_games_are_near_the_equilibrium():
+    """Rock, paper and scissors, and a fourth plan that is strong on average but has a hard counter."""
+    chances = np.array([[0.5, 0, 1], [1, 0.5, 0], [0, 1, 0.5], [0.7, 0.7, 0]])
+    assert (first_shares(chances, np.array([0.6, 0.2, 0.2])) @ chances).min() > 0.45
 
 
 def test_trust_grows_with_luck():

@@ -17,6 +17,7 @@ from sparmate.games.protocol import GameInfo, Points, Result, Step, Tally
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.text import parse_script
 from sparmate.training.league.mining import paper_opponent
+from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.opponents import Agent, fit_opponent
 from sparmate.training.rivals import Rival
 from sparmate.training.sparring.records import record_of
@@ -261,10 +262,10 @@ def test_a_thinker_plays_from_the_command_line(spar_cli):
 
 
 def test_a_match_that_fails_is_neither_won_nor_lost(hands):
-    class Fragile:
+    class Fragile(Arena):
         def play(self, matches):
             results = zip(matches, Hands().play(matches), strict=True)
             return [Result(None, played=False) if match.a != hand("paper") else one for match, one in results]
 
     bout = Bout(Agent(hands, Hands()), [Rival("rock", hand("rock"))], [""], games=6, frozen=True)
-    assert [run.won for run in play_series(Fragile(), [bout], runs=2)[0]] == [[True] * 6] * 2
+    assert [run.won for run in play_series(Fragile(Hands()), [bout], runs=2)[0]] == [[True] * 6] * 2

@@ -1,18 +1,22 @@
 """Working out before play all that does not depend on the player, as the plain data that the core reads."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from sparmate.adapt.core.compiled import EXPORT_VERSION
 from sparmate.adapt.core.difficulty import HOPED_MARGIN
 from sparmate.adapt.opponent import INITIAL_WEIGHT, MethodName, Opponent, Plan, Tactic, content_id
+from sparmate.adapt.tables import Entry, kinds_of, priors_data, rivals_data
+from sparmate.base.errors import quote
 from sparmate.base.files import stamp
+from sparmate.base.words import plural
 from sparmate.scripts.genes import Gene, Reaction, split_gene
 from sparmate.scripts.reactions import split_reaction
 
 Data = dict[str, Any]
 
 _ATTACK = "attack"
+_MAX_WORDS = 24  # enough to know a game by
 PLAIN_PATIENCE = (
     180  # the `time` after which a gene that makes no progress is given up, where the game does not say
 )
@@ -46,45 +50,73 @@ def compile_opponent(
         | {"genes": pooled(tactic.genes), "closing": pooled(_closing(opponent, tactic))}
         for tactic in opponent.tactics
     ]
-    genes = [gene_data(read(line)) for line in pool]
+    genes = {line: read(line) for line in pool}
     plans = distinct_plans(opponent)
-    reactions = list(dict.fromkeys(line for plan, _ in plans.values() for line in plan.reactions))
-    parsed = [reaction_data(split_reaction(line)) for line in reactions]
+    reactions = {line: split_reaction(line) for entry in plans.values() for line in entry.plan.reactions}
     places = {line: place for place, line in enumerate(reactions)}
     rows = {tactic.id: row for row, tactic in enumerate(opponent.tactics)}
-    maps = dict.fromkeys(["", *(name for plan, _ in plans.values() for name in plan.on_map)])
+    openings = [[genes[line] for line in _opening(opponent, entry)] for entry in plans.values()]
+    kinds, own_kinds = kinds_of(list(plans.values()), openings)
+    kind_rows = {kind: len(plans) + place for place, kind in enumerate(kinds)}
+    ids = [*plans, *(f"kind: {kind}" for kind in kinds)]
     return stamp("export", EXPORT_VERSION) | {
         "title": str(opponent.game.get("name", "")),
-        "words": sorted({opponent.start, *(gene["verb"] for gene in genes)}),
+        "words": sorted({opponent.start, *(gene.verb for gene in genes.values())})[:_MAX_WORDS],
         "start": opponent.start,
-        "genes": genes,
-        "reactions": parsed,
+        "genes": list(map(gene_data, genes.values())),
+        "reactions": list(map(reaction_data, reactions.values())),
         "states": states,
         "tactics": tactics,
         "plans": [
             {
                 "id": key,
-                "tactics": [rows[t.id] for t in chain],
+                "name": name,
+                "tactics": [rows[tactic.id] for tactic in chain],
                 "rush": plan.rush,
                 "reactions": [places[line] for line in plan.reactions],
-                "traits": list(plan.traits),
+                "kinds": [kind_rows[kind] for kind in own],
             }
-            for key, (plan, chain) in plans.items()
+            for (key, (name, plan, chain)), own in zip(plans.items(), own_kinds, strict=True)
         ],
-        "priors": [_priors(plans.values(), name) for name in maps],
-        "runner": _runner(opponent, genes + [gene for reaction in parsed for gene in reaction["genes"]]),
+        "kind_words": list(kinds.values()),
+        "kind_share": len(plans) / (sum(map(len, own_kinds)) or 1),
+        **_player_tables(opponent, list(plans.values())),
+        "runner": _runner(
+            opponent, [*genes.values(), *(gene for one in reactions.values() for gene in one.genes)]
+        ),
         "trust": opponent.trust,
-        "layout": _paper_layout(opponent) if (method or opponent.method) == "paper" else _layout(list(plans)),
+        "layout": _paper_layout(opponent) if (method or opponent.method) == "paper" else _layout(ids),
     }
 
 
-def distinct_plans(opponent: Opponent) -> dict[str, tuple[Plan, Sequence[Tactic]]]:
-    """Each plan and its tactics, by id. A tactic outside all plans counts as a plan of its own."""
-    chains = [(opponent.plans[name], chain) for name, chain in opponent.chains.items()]
-    chains += [(Plan(), (tactic,)) for tactic in opponent.tactics if not tactic.plans]
+def distinct_plans(opponent: Opponent) -> dict[str, Entry]:
+    """By id. A tactic outside all plans counts as a plan of its own."""
+    entries = [Entry(name, opponent.plans[name], chain) for name, chain in opponent.chains.items()]
+    lone = [tactic for tactic in opponent.tactics if not tactic.plans]
+    entries += [Entry(one.name or quote("; ".join(one.genes)), Plan(), (one,)) for one in lone]
     return {
-        content_id([*sorted(t.id for t in chain), *plan.reactions]): (plan, chain) for plan, chain in chains
+        content_id([*sorted(t.id for t in entry.chain), *entry.plan.reactions]): entry for entry in entries
     }
+
+
+def _opening(opponent: Opponent, entry: Entry) -> list[str]:
+    """A plan's lines, with the tactic that ends it last."""
+    chain = sorted(entry.chain, key=lambda tactic: opponent.after(tactic) is None)
+    return [line for tactic in chain for line in tactic.genes]
+
+
+def _player_tables(opponent: Opponent, entries: list[Entry]) -> Data:
+    signs, rivals = rivals_data(opponent, entries)
+    maps = dict.fromkeys(["", *(name for entry in entries for name in entry.plan.on_map)])
+    priors = [
+        {
+            "map": name,
+            "seeing": priors_data(entries, rivals, name, blind=False),
+            "blind": priors_data(entries, rivals, name, blind=True),
+        }
+        for name in maps
+    ]
+    return {"signs": signs, "sign_words": list(map(plural, signs)), "rivals": rivals, "priors": priors}
 
 
 def fallback_after(opponent: Opponent, state: str, played: tuple[str, ...] = ()) -> tuple[str, ...]:
@@ -103,10 +135,10 @@ def fallback_after(opponent: Opponent, state: str, played: tuple[str, ...] = ())
     return next((lines for lines in others if lines not in banned and played + lines not in banned), ())
 
 
-def _runner(opponent: Opponent, genes: list[Data]) -> Data:
+def _runner(opponent: Opponent, genes: list[Gene]) -> Data:
     """An opponent that was written by hand, or by the first release, knows nothing of what a unit needs."""
-    armies = opponent.runner.get("armies", any(gene["verb"] == _ATTACK for gene in genes))
-    armies = armies and all(gene["items"] for gene in genes if gene["verb"] in ("build", "research"))
+    armies = opponent.runner.get("armies", any(gene.verb == _ATTACK for gene in genes))
+    armies = armies and all(gene.items for gene in genes if gene.verb in ("build", "research"))
     plain = {
         "period": 0,
         "patience": PLAIN_PATIENCE,
@@ -137,22 +169,8 @@ def _tactic(opponent: Opponent, tactic: Tactic) -> Data:
     }
 
 
-def _priors(plans: Iterable[tuple[Plan, Sequence[Tactic]]], map_name: str) -> Data:
-    seeing, blind = ([_prior(*plan, map_name, blind) for plan in plans] for blind in (False, True))
-    return {"map": map_name, "seeing": seeing, "blind": blind}
-
-
-def _prior(plan: Plan, chain: Sequence[Tactic], map_name: str, blind: bool) -> float:
-    chance = plan.on_map.get(map_name, plan.strength)
-    if blind and plan.blind is not None:
-        chance = min(max(chance + plan.blind - plan.strength, 0.0), 1.0)
-    for tactic in chain:  # a designer's weight scales the odds
-        chance = chance * tactic.weight / (chance * tactic.weight + (1 - chance) * INITIAL_WEIGHT)
-    return chance
-
-
 def _layout(ids: list[str]) -> Data:
-    start = {"shift": 0.0, "games": 0.0, "wins": 0.0, "margin": HOPED_MARGIN}
+    start = {"shift": 0.0, "games": 0.0, "lost": 0.0, "margin": HOPED_MARGIN}
     initial = {column: [number] * len(ids) for column, number in start.items()}
     return {"learner": "default", "ids": ids, "columns": list(initial), "initial": initial}
 

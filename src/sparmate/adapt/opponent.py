@@ -50,7 +50,24 @@ class Plan:
     rush: bool = False  # whether it attacks early, which the easy level avoids
     reactions: tuple[str, ...] = ()  # script lines
     blind: float | None = None  # the strength of its opening alone, where its reactions make that differ
-    traits: tuple[float, ...] = ()  # plans whose traits point the same way beat the same rivals
+    share: float | None = None  # of first games, which are drawn so that no single answer beats them
+    results: str = (
+        ""  # a digit for each of the opponent's rivals: the tenth that its chance against it lies in
+    )
+    traits: tuple[
+        float, ...
+    ] = ()  # without results: plans whose traits point the same way beat the same rivals
+
+
+@dataclass(frozen=True)
+class RivalType:
+    """A kind of player that training met."""
+
+    name: str = ""
+    share: float = 1.0  # how likely a new player is to be like it, in proportion to the others
+    fields: Mapping[str, float] = field(
+        default_factory=dict
+    )  # the shares of its army, or of whatever it makes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +76,7 @@ class Opponent:
 
     states: Mapping[str, tuple[Tactic, ...]]  # each state's knowledge base; the first state is the start
     plans: Mapping[str, Plan] = field(default_factory=dict)
+    rivals: tuple[RivalType, ...] = ()
     exits: Exits = field(default_factory=dict)
     fallbacks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # state -> genes against stalling
     method: MethodName = "default"

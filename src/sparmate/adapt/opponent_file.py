@@ -1,8 +1,9 @@
 """Reading and writing `opponent.json`, which designers edit."""
 
 import json
+import re
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import fields
+from dataclasses import asdict, fields
 from typing import Any, cast, get_args
 
 from sparmate.adapt.core.dynamic_scripting import MAX_WEIGHT, MIN_WEIGHT
@@ -17,6 +18,7 @@ from sparmate.adapt.opponent import (
     MethodName,
     Opponent,
     Plan,
+    RivalType,
     Tactic,
 )
 from sparmate.base.errors import InputError, quote
@@ -27,6 +29,8 @@ from sparmate.scripts.reactions import is_reaction, split_reaction
 VERSION = 2  # version 1 lacks some keys, and is otherwise the same
 MAX_ITEMS = 10_000  # tactics in a state, plans, and the items of any other list
 MAX_TRAITS = 32
+MAX_RIVALS = 200
+MIN_SHARE = 1e-6
 MAX_COUNT = 1e15
 
 ReadGene = Callable[[str, str], str]
@@ -44,6 +48,7 @@ _KEYS = (
     "start",
     "states",
     "plans",
+    "rivals",
     "fallbacks",
     "exits",
     "runner",
@@ -96,6 +101,8 @@ def format_opponent(opponent: Opponent) -> str:
     rows.append(f'"states": {block(states, 1)}')
     if plans:
         rows.append(f'"plans": {block(plans, 1)}')
+    if rivals := [json.dumps(asdict(rival), allow_nan=False) for rival in opponent.rivals]:
+        rows.append(f'"rivals": {block(rivals, 1, "[]")}')
     rows += [f'"{name}": {block(pairs(table), 1)}' for name, table in tables.items() if table]
     return block(rows, 0) + "\n"
 
@@ -132,12 +139,14 @@ def parse_opponent(
         for state, entry in by_state("exits").items()
     }
     exits = stored if exits is None else exits
-    plans = {name: _plan(entry, read_reaction) for name, entry in table("plans").items()}
+    rivals = tuple(map(_rival, top["rivals"].items(MAX_RIVALS))) if "rivals" in top else ()
+    plans = {name: _plan(entry, read_reaction, len(rivals)) for name, entry in table("plans").items()}
     reader = _TacticReader(read_gene, exits, plans)
     method = top["method"].one_of(get_args(MethodName), "method") if "method" in top else "default"
     opponent = Opponent(
         states={state: reader.knowledge_base(state, entry) for state, entry in known.items()},
         plans=plans,
+        rivals=rivals,
         exits=exits,
         fallbacks={state: reader.genes(state, entry) for state, entry in by_state("fallbacks").items()},
         method=cast(MethodName, method),
@@ -151,17 +160,40 @@ def parse_opponent(
     return opponent
 
 
-def _plan(entry: Field, read_reaction: ReadReaction) -> Plan:
+def _plan(entry: Field, read_reaction: ReadReaction, rivals: int) -> Plan:
     readers: dict[str, Callable[[Field], Any]] = {
         "about": Field.text,
         "strength": lambda field: field.number(0, 1),
         "on_map": lambda field: {name: chance.number(0, 1) for name, chance in field.table().items()},
         "rush": Field.flag,
         "reactions": lambda field: _reactions(field, read_reaction),
+        "share": lambda field: field.number(0, 1),
+        "results": lambda field: _results(field, rivals),
         "blind": lambda field: field.number(0, 1),
         "traits": lambda field: tuple(field.numbers(-1, 1, MAX_TRAITS)),
     }
     return Plan(**{name: readers[name](field) for name, field in entry.record(_PLAN_KEYS).items()})
+
+
+def _results(entry: Field, rivals: int) -> str:
+    if not re.fullmatch(f"(?:[0-9]{{{rivals}}})?", digits := entry.text().strip()):
+        raise entry.fault(
+            f'should have a digit for each of the {rivals} "rivals"; leave the key out if unsure'
+        )
+    return digits
+
+
+def _rival(entry: Field) -> RivalType:
+    readers: dict[str, Callable[[Field], Any]] = {
+        "name": Field.text,
+        "share": lambda field: field.number(MIN_SHARE, 1),
+        "fields": _counts,
+    }
+    return RivalType(**{name: readers[name](field) for name, field in entry.record(readers).items()})
+
+
+def _counts(entry: Field) -> dict[str, float]:
+    return {name.strip().lower(): count.number(0, MAX_COUNT) for name, count in entry.table().items()}
 
 
 def _runner(entry: Field) -> dict[str, Any]:
@@ -232,9 +264,7 @@ class _TacticReader:
             "weight": lambda field: field.number(MIN_WEIGHT, MAX_WEIGHT),
             "pin": Field.flag,
             "ban": Field.flag,
-            "when": lambda field: {
-                name.strip().lower(): count.number(0, MAX_COUNT) for name, count in field.table().items()
-            },
+            "when": _counts,
             "plans": lambda field: tuple(
                 dict.fromkeys(item.one_of(self._plans, "plan") for item in field.items(MAX_ITEMS))
             ),

@@ -63,8 +63,10 @@ class Profile(ProfileData):
         return spin_wheel(self, list(weights))
 
     def copy(self) -> "Profile":
-        """Play never changes the shelf or a pick, so the copy shares those."""
-        game = self.game and replace(self.game, picks=list(self.game.picks))
+        """Play never changes the shelf, a pick or the history in place, so the copy shares those."""
+        game = self.game and replace(
+            self.game, picks=list(self.game.picks), names=list(self.game.names), counts=list(self.game.counts)
+        )
         if game and game.run:
             game.saved_run, game.run = write_run(game.run), None
         return replace(self, memory={name: list(column) for name, column in self.memory.items()}, game=game)

@@ -6,8 +6,9 @@ A call that fails has changed nothing.
 from dataclasses import dataclass
 
 from sparmate.adapt.core.arguments import count_of, option_flag, option_text, read_observation, read_scores
+from sparmate.adapt.core.chances import learn_plans
 from sparmate.adapt.core.compiled import OpponentData, StateData, TacticData
-from sparmate.adapt.core.difficulty import open_account, set_level, set_persona, settle
+from sparmate.adapt.core.difficulty import set_level, set_persona, settle
 from sparmate.adapt.core.dynamic_scripting import choose_by_weight, game_fitness, learn_weights, success_of
 from sparmate.adapt.core.host import (
     Json,
@@ -19,7 +20,7 @@ from sparmate.adapt.core.host import (
 )
 from sparmate.adapt.core.lines import GeneData, ReactionData
 from sparmate.adapt.core.opening import new_runner
-from sparmate.adapt.core.plans import choose_by_plan, learn_plans
+from sparmate.adapt.core.plans import choose_by_plan
 from sparmate.adapt.core.profiles import (
     MAX_PICKS,
     NO_AIM,
@@ -34,6 +35,7 @@ from sparmate.adapt.core.profiles import (
 from sparmate.adapt.core.runner import begin_look, end_look, give_tactic, wanted_state
 from sparmate.adapt.core.saved_run import read_run
 from sparmate.adapt.core.saving import read_profile, write_profile
+from sparmate.adapt.core.sentences import belief_sentence, reason_sentence
 from sparmate.adapt.core.values import (
     is_null,
     read_keys,
@@ -51,6 +53,7 @@ class SessionData:
 
     opponent: OpponentData
     profile: ProfileData
+    ended: GameData | None = None  # the game, once it is finished
 
 
 @dataclass
@@ -101,7 +104,6 @@ def start_game(opponent: OpponentData, profile: ProfileData, options: Json) -> S
         game.level = 0
     if (game.aim != NO_AIM or game.level > 0) and opponent.layout.learner == "paper":
         fail("the paper's learner only plays at full strength; use the default method")
-    open_account(profile, game)
     profile.game = game
     return SessionData(opponent, profile)
 
@@ -111,6 +113,19 @@ def game_of(session: SessionData) -> GameData:
     if game is None:
         fail("this game is finished; begin another")
     return game
+
+
+def note_player(opponent: OpponentData, game: GameData, seen: dict[str, float]) -> None:
+    """Keeps the most that it has seen of each thing by which it tells players apart."""
+    for name in opponent.signs:
+        count = count_of(seen, name)
+        if count > 0.0 and name not in game.names:
+            game.names.append(name)
+            game.counts.append(count)
+        elif count > 0.0:
+            for index in range(len(game.names)):
+                if game.names[index] == name:
+                    game.counts[index] = max(game.counts[index], count)
 
 
 def state_named(opponent: OpponentData, name: str) -> StateData:
@@ -152,6 +167,7 @@ def choose_in(
     session: SessionData, game: GameData, state: str, seen: dict[str, float], entry: list[float]
 ) -> ChoiceData:
     known = state_named(session.opponent, state)
+    note_player(session.opponent, game, seen)
     options = options_in(known, seen)
     if len(options) == 0:
         return fallback_of(known)
@@ -210,6 +226,7 @@ def open_look(opponent: OpponentData, game: GameData, seen: dict[str, float]) ->
         game.run = run
         game.sees = True
     begin_look(run.runner, seen)
+    note_player(opponent, game, seen)
     if (
         run.runner.next_state not in opponent.states
     ):  # a patch has removed the state that a saved game was to enter
@@ -271,10 +288,12 @@ def close_game(session: SessionData, outcome: str, scores: Json, observation: Js
     """An abandoned game has no lesson."""
     game = game_of(session)
     final = read_scores(scores)
-    read_observation(observation, False)
+    seen = read_observation(observation, False)
     outcomes = ["won", "draw", "lost", "abandoned"]
     if outcome not in outcomes:
         fail(f"outcome: unknown outcome {quoted(outcome)}; {hint(outcome, outcomes)}")
+    note_player(session.opponent, game, seen)
+    session.ended = game
     session.profile.game = None
     if outcome == "abandoned":
         return None
@@ -294,10 +313,22 @@ def count_game(profile: ProfileData, game: GameData, outcome: str) -> None:
     if game.frozen:
         return
     profile.games += 1
-    if game.aim != NO_AIM:
-        settle(profile, game.aim, outcome == "won")
+    settle(profile, game, outcome == "won")
 
 
 def save_profile(session: SessionData) -> Json:
     """The profile, with the game if it is still in progress."""
     return write_profile(session.profile)
+
+
+def explain_player(session: SessionData) -> str:
+    """A sentence on what it believes about this player."""
+    return belief_sentence(session.opponent, session.profile)
+
+
+def explain_plan(session: SessionData) -> str:
+    """A sentence on why it chose its plan. It can be asked after the game too."""
+    game = session.ended
+    if game is None:
+        game = game_of(session)
+    return reason_sentence(session.opponent, game)

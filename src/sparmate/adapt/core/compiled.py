@@ -45,11 +45,31 @@ class StateData:
 @dataclass
 class PlanData:
     id: str
+    name: str
     states: list[str]
     chain: dict[str, int]  # for each of those, the row of its tactic
     rush: bool
     reactions: list[ReactionData]
-    traits: list[float]
+    kinds: list[int]  # their rows in the memory, which come after those of the plans
+    results: list[float]  # its chance against each rival
+
+
+@dataclass
+class RivalData:
+    """A kind of player that training met."""
+
+    name: str  # "" for one that is merely weak or strong
+    fields: list[float]  # each sign's share of what it fields
+    results: list[float]  # each plan's chance against it
+
+
+@dataclass
+class Priors:
+    """For each plan, on one map."""
+
+    chances: list[float]  # against a new player
+    odds: list[float]  # by which its results in the table are tilted
+    offsets: list[float]  # added to the chances, they give the shares of a first game
 
 
 @dataclass
@@ -73,8 +93,16 @@ class OpponentData:
     plans: list[PlanData]
     tactic_rows: dict[str, int]  # by id
     plan_rows: dict[str, int]
-    priors: dict[str, list[float]]  # each plan's chance, by map; "" serves every other map
-    blind_priors: dict[str, list[float]]  # the same for its opening alone
+    priors: dict[str, Priors]  # by map; "" serves every other map
+    blind_priors: dict[str, Priors]  # the same for the openings alone
+    rivals: list[RivalData]
+    shares: list[float]  # how likely a new player is to be like each rival
+    means: list[float]  # each plan's chance against rivals in those shares
+    signs: list[str]  # the things by which it tells players apart, such as kinds of unit
+    sign_places: dict[str, int]
+    sign_words: list[str]
+    kind_words: list[str]  # for each kind of plan
+    kind_share: float  # 1 over the number of kinds that a plan usually has
     trust: float
     layout: Layout
     rules: RunnerRules
@@ -117,11 +145,25 @@ def load_opponent(data: Json) -> OpponentData:
         for passed in plan.states:
             states[passed].plans.append(len(plans))
         plans.append(plan)
-    priors: dict[str, list[float]] = {}
-    blind_priors: dict[str, list[float]] = {}
+    priors: dict[str, Priors] = {}
+    blind_priors: dict[str, Priors] = {}
     for prior in items_at(data, "priors"):
-        priors[text_at(prior, "map")] = numbers_at(prior, "seeing")
-        blind_priors[text_at(prior, "map")] = numbers_at(prior, "blind")
+        priors[text_at(prior, "map")] = load_priors(json_get(prior, "seeing"))
+        blind_priors[text_at(prior, "map")] = load_priors(json_get(prior, "blind"))
+    rivals: list[RivalData] = []
+    shares: list[float] = []
+    for rival in items_at(data, "rivals"):
+        rivals.append(load_rival(rival))
+        shares.append(number_at(rival, "share"))
+    means = [0.0] * len(plans)
+    for row in range(len(plans)):
+        for place in range(len(rivals)):
+            plans[row].results.append(rivals[place].results[row])
+            means[row] += shares[place] * rivals[place].results[row]
+    signs = texts_at(data, "signs")
+    sign_places: dict[str, int] = {}
+    for place in range(len(signs)):
+        sign_places[signs[place]] = place
     rules = load_runner_rules(json_get(data, "runner"))
     return OpponentData(
         text_at(data, "title"),
@@ -135,6 +177,14 @@ def load_opponent(data: Json) -> OpponentData:
         plan_rows,
         priors,
         blind_priors,
+        rivals,
+        shares,
+        means,
+        signs,
+        sign_places,
+        texts_at(data, "sign_words"),
+        texts_at(data, "kind_words"),
+        number_at(data, "kind_share"),
         number_at(data, "trust"),
         load_layout(json_get(data, "layout")),
         rules,
@@ -173,9 +223,28 @@ def load_plan(data: Json, tactics: list[TacticData], pool: list[ReactionData]) -
     reactions: list[ReactionData] = []
     for index in wholes_at(data, "reactions"):
         reactions.append(pool[index])
+    results: list[float] = []
     return PlanData(
-        text_at(data, "id"), states, chain, flag_at(data, "rush"), reactions, numbers_at(data, "traits")
+        text_at(data, "id"),
+        text_at(data, "name"),
+        states,
+        chain,
+        flag_at(data, "rush"),
+        reactions,
+        wholes_at(data, "kinds"),
+        results,
     )
+
+
+def load_rival(data: Json) -> RivalData:
+    results: list[float] = []
+    for thousandths in numbers_at(data, "results"):
+        results.append(thousandths / 1000.0)
+    return RivalData(text_at(data, "name"), numbers_at(data, "fields"), results)
+
+
+def load_priors(data: Json) -> Priors:
+    return Priors(numbers_at(data, "chances"), numbers_at(data, "odds"), numbers_at(data, "offsets"))
 
 
 def load_layout(data: Json) -> Layout:

@@ -6,12 +6,13 @@ from sparmate.adapt.core.values import clamp, is_null, read_text, read_whole
 
 TOP_LEVEL = 10
 MAX_OWED = 10.0  # a longer streak is not paid back: the player has simply changed
-PULL = 0.25  # how far each win owed moves the target
-WOBBLE = 1.6  # the width of the target's random part, which keeps wins and losses from alternating
+PULL = 0.7  # how far each win owed moves the target
+WOBBLE = 1.4  # the width of the target's random part, which keeps wins and losses from alternating
 EVENNESS = 1.2  # the liking for plans whose result is open
-CLOSENESS = 9.0  # the dislike of plans whose games have been one-sided
+CLOSENESS = 3.0  # the dislike of plans whose games have been one-sided
 HOPED_MARGIN = 0.15  # expected of an untried plan: the search ends at games about this close
-GENTLE_START = -2.0  # the wins owed at the start of the easy level
+SAME_AIM = 0.1  # a game may move its aim this far from one game to the next, and keep its account
+GENTLE_START = -0.3  # the wins owed at the start of the easy level
 
 
 def set_level(game: GameData, level: Json) -> None:
@@ -35,26 +36,37 @@ def set_persona(game: GameData, name: str) -> None:
     game.persona = name
 
 
-def open_account(profile: ProfileData, game: GameData) -> None:
-    if profile.games == 0:
-        profile.owed = GENTLE_START if game.calm else 0.0
+def owed_in(profile: ProfileData, game: GameData) -> float:
+    """What was owed toward another aim is forgotten, so that a change of level takes effect at once."""
+    if abs(profile.aim - game.aim) <= SAME_AIM:
+        return profile.owed
+    return GENTLE_START if game.calm else 0.0
 
 
-def target_chance(profile: ProfileData, aim: float) -> float:
-    """The chance of winning to look for in the next game. Far beyond 0 or 1, it outweighs closeness."""
-    return aim + PULL * profile.owed + WOBBLE * (draw_number(profile) - 0.5)
+def aim_merits(profile: ProfileData, game: GameData, chances: list[float]) -> list[float]:
+    """How well each plan suits the next game: near a target in its chance of winning, and close in its games.
+
+    Far beyond 0 or 1, the target outweighs closeness.
+    """
+    target = game.aim + PULL * owed_in(profile, game) + WOBBLE * (draw_number(profile) - 0.5)
+    slope = 2.0 * target - 1.0 + EVENNESS
+    margin = profile.memory["margin"]
+    merits: list[float] = []
+    for row in range(len(chances)):
+        merits.append(chances[row] * (slope - EVENNESS * chances[row]) - CLOSENESS * margin[row])
+    return merits
 
 
-def fitting(target: float, chance: float, margin: float) -> float:
-    """How well a plan suits a target: near it in its chance of winning, and close in its games."""
-    return chance * (2.0 * target - 1.0 + EVENNESS - EVENNESS * chance) - CLOSENESS * margin
+def level_merits(level: int, priors: list[float]) -> list[float]:
+    """A fixed level goes by training's measure of each plan alone."""
+    merits: list[float] = []
+    for prior in priors:
+        merits.append(-abs(prior - float(level) / float(TOP_LEVEL)))
+    return merits
 
 
-def level_fitting(level: int, prior: float) -> float:
-    """A fixed level goes by training's measure of a plan alone."""
-    return -abs(prior - float(level) / float(TOP_LEVEL))
-
-
-def settle(profile: ProfileData, aim: float, won: bool) -> None:
-    """Books a finished game against the aim."""
-    profile.owed = clamp(profile.owed + (aim - (1.0 if won else 0.0)), -MAX_OWED, MAX_OWED)
+def settle(profile: ProfileData, game: GameData, won: bool) -> None:
+    """Books a finished game against its aim, if it had one."""
+    owed = owed_in(profile, game) + (game.aim - (1.0 if won else 0.0))
+    profile.owed = 0.0 if game.aim == NO_AIM else clamp(owed, -MAX_OWED, MAX_OWED)
+    profile.aim = game.aim

@@ -1,22 +1,34 @@
-"""The default learner. It chooses among whole plans, since splicing breaks what was evolved together.
+"""The default learner's choice. It chooses among whole plans, since splicing breaks what was evolved together.
 
-A plan's chance of beating this player starts at training's estimate. A game moves it toward the result, and moves
-the plans that beat the same rivals a part of the way too. A surprise makes it forget how sure it was.
+It draws among the plans that are near the best, so that a player cannot read it and does not tire of it.
 """
 
-from sparmate.adapt.core.compiled import OpponentData, PlanData, TacticData
-from sparmate.adapt.core.difficulty import fitting, level_fitting, target_chance
-from sparmate.adapt.core.dynamic_scripting import BREAK_EVEN
-from sparmate.adapt.core.profiles import NO_AIM, GameData, Lesson, ProfileData, spin_wheel
+from sparmate.adapt.core.chances import UNLUCKY_LOSSES, kind_doubt, plan_chances, priors_on
+from sparmate.adapt.core.compiled import OpponentData, TacticData
+from sparmate.adapt.core.difficulty import aim_merits, level_merits
+from sparmate.adapt.core.player_model import (
+    ANSWERS,
+    ANSWERS_LOSSES,
+    MIXES,
+    STAYS,
+    STRANGER,
+    forecast_of,
+    habits_of,
+)
+from sparmate.adapt.core.profiles import NO_AIM, GameData, ProfileData, spin_wheel
+from sparmate.adapt.core.values import place_of_most
 
-BOREDOM = 0.02  # off a plan's chance for each of its wins in this streak, so others get a turn
-KINSHIP = 0.6  # how much a win counts for another plan, times the share of its states that were just seen
-BAND = 0.05  # plans this near the best take turns, for variety
-SURPRISE = 1.0  # how much of a plan's experience an unexpected result wipes out
-MAX_GAMES = 5.0  # experience counts up to here, so that recent games keep their say
-SPREAD = 0.35  # the part of a lesson that plans alike take
-OWN_VARIANCE = 0.05  # the part of a plan's results that its traits don't explain
-FADE = 0.15  # of the other plans' shifts, each game; divided by their number, since retrying many is dear
+BAND = 0.035  # plans this near the best take turns
+FIRST_BAND = 0.1  # and in a first game, where it knows nothing that would make one of them safe
+CURIOSITY = 0.05  # what an untried plan gains, times the chance of losing with the best one
+KIND_CURIOSITY = 2.0  # and the same for the doubt about its kinds
+DESPAIR = 0.3  # and what it gains for each loss in a row beyond bad luck
+CAUTION = 0.3  # off a plan that lost its last game, while others are winning
+CAUTIOUS_WINS = 2  # in a row, for all of that
+BORING_WINS = 10  # in a row, after which it has the choice, and gives other plans a turn
+BOREDOM = 0.03  # off a plan for each of its wins among those
+BOREDOM_LIMIT = 0.1  # the most of its chance that it gives up for variety
+MIXING = 0.2  # how far it returns to the shares of a first game against a player who mixes
 
 
 def choose_by_plan(
@@ -45,6 +57,7 @@ def choose_by_plan(
     game.plan = opponent.plans[chosen].id
     if game.lead == "":
         game.lead = game.plan
+        game.cause = "only" if len(candidates) == 1 else game.cause
     return opponent.tactics[opponent.plans[chosen].chain[state]]
 
 
@@ -57,94 +70,78 @@ def without_rushes(opponent: OpponentData, candidates: list[int]) -> list[int]:
     return calm if len(calm) > 0 else candidates
 
 
-def priors_on(opponent: OpponentData, map_name: str, sees: bool) -> list[float]:
-    priors = opponent.priors if sees else opponent.blind_priors
-    return priors.get(map_name, priors[""])
-
-
-def plan_chances(opponent: OpponentData, profile: ProfileData, map_name: str, sees: bool) -> list[float]:
-    """Each plan's chance of beating this player."""
-    prior = priors_on(opponent, map_name, sees)
-    shift = profile.memory["shift"]
-    chances: list[float] = []
-    for row in range(len(prior)):
-        chances.append(prior[row] + shift[row])
-    return chances
-
-
 def pick_plan(opponent: OpponentData, profile: ProfileData, game: GameData, candidates: list[int]) -> int:
     chances = plan_chances(opponent, profile, game.map, game.sees)
-    merits: list[float] = []
+    first = profile.games == 0 and len(profile.history) == 0
+    band = BAND
     if game.level > 0:
-        for row in candidates:
-            merits.append(level_fitting(game.level, priors_on(opponent, game.map, game.sees)[row]))
-    elif game.aim == NO_AIM:
-        for row in candidates:
-            merits.append(chances[row] - BOREDOM * profile.memory["wins"][row])
+        merits = level_merits(game.level, priors_on(opponent, game.map, game.sees).chances)
+    elif game.aim != NO_AIM:
+        merits = aim_merits(profile, game, chances)
     else:
-        target = target_chance(profile, game.aim)
-        for row in candidates:
-            merits.append(fitting(target, chances[row], profile.memory["margin"][row]))
-    best = merits[0]
-    for merit in merits:
-        best = max(best, merit)
-    least = best - BAND
-    near: list[int] = []
-    leads: list[float] = []
-    for place in range(len(merits)):
-        if merits[place] >= least:
-            near.append(candidates[place])
-            leads.append(merits[place] - least)
-    return near[spin_wheel(profile, leads)]
+        merits = full_merits(opponent, profile, game, chances, first)
+        band = FIRST_BAND if first else BAND
+    row = draw_plan(profile, merits, candidates, band)
+    if game.lead == "":
+        game.chance = chances[row]
+        game.cause = "first" if first else cause_of(profile, chances, candidates, row)
+    return row
 
 
-def learn_plans(opponent: OpponentData, profile: ProfileData, game: GameData, lesson: Lesson) -> None:
-    done: list[str] = []
-    for pick in lesson.picks:
-        if pick.plan in opponent.plan_rows and pick.plan not in done:  # else it was retrained in mid-game
-            done.append(pick.plan)
-            learn_plan(opponent, profile, game, lesson, opponent.plan_rows[pick.plan])
-
-
-def learn_plan(
-    opponent: OpponentData, profile: ProfileData, game: GameData, lesson: Lesson, row: int
-) -> None:
-    shift = profile.memory["shift"]
+def full_merits(
+    opponent: OpponentData, profile: ProfileData, game: GameData, chances: list[float], first: bool
+) -> list[float]:
+    """It explores the more, the less it expects to win."""
+    offsets = priors_on(opponent, game.map, game.sees).offsets
     games = profile.memory["games"]
-    wins = profile.memory["wins"]
-    margin = profile.memory["margin"]
-    plan = opponent.plans[row]
-    error = lesson.success - (priors_on(opponent, game.map, game.sees)[row] + shift[row])
-    kept = games[row] * (1.0 - SURPRISE * error * error / (1.0 + opponent.trust))
-    games[row] = min(max(kept, 0.0) + 1.0, MAX_GAMES)
-    step = error / (opponent.trust + games[row])
-    keep = 1.0 - FADE / float(len(shift))
-    scale = SPREAD / (dot(plan.traits, plan.traits) + OWN_VARIANCE)
-    for other in range(len(shift)):
-        if other == row:
-            shift[row] = shift[row] + step
-        else:
-            shift[other] = shift[other] * keep + step * (
-                dot(plan.traits, opponent.plans[other].traits) * scale
-            )
-        if lesson.success > BREAK_EVEN:
-            wins[other] += 1.0 if other == row else kinship(plan, opponent.plans[other])
-        else:
-            wins[other] = 0.0
-    if len(lesson.scores) > 0:
-        margin[row] += (abs(lesson.fitness - BREAK_EVEN) - margin[row]) / games[row]
+    forecast = forecast_of(opponent, profile)
+    need = 0.0 if first else 1.0 - chances[place_of_most(chances)]
+    mixing = 1.0 if first else MIXING * habits_of(profile)[MIXES]
+    novelty = need * CURIOSITY + DESPAIR * float(max(forecast.losses - UNLUCKY_LOSSES, 0))
+    lost = profile.memory["lost"]
+    caution = CAUTION * float(min(forecast.wins, CAUTIOUS_WINS)) / float(CAUTIOUS_WINS)
+    doubts = [0.0] * len(games)
+    for kind in range(len(chances), len(games)):
+        doubts[kind] = need * KIND_CURIOSITY * kind_doubt(opponent, games[kind])
+    merits = [0.0] * len(chances)
+    for row in range(len(chances)):
+        merit = chances[row] + mixing * offsets[row] + novelty / (1.0 + games[row]) - caution * lost[row]
+        for kind in opponent.plans[row].kinds:
+            merit += doubts[kind]
+        merits[row] = merit
+    boredom = BOREDOM * (habits_of(profile)[STAYS] + habits_of(profile)[STRANGER])
+    streak = forecast.wins
+    for index in range(len(profile.history) - streak, len(profile.history)):
+        played = opponent.plan_rows.get(profile.history[index].plan, -1)
+        if played >= 0 and streak >= BORING_WINS:
+            merits[played] = max(merits[played] - boredom, chances[played] - BOREDOM_LIMIT)
+    return merits
 
 
-def kinship(plan: PlanData, other: PlanData) -> float:
-    shared = 0
-    for state in other.states:
-        if state in plan.chain:
-            shared += 1
-    return KINSHIP * float(shared) / float(len(other.states))
+def draw_plan(profile: ProfileData, merits: list[float], candidates: list[int], band: float) -> int:
+    """A plan's chance of being drawn falls with the square of its distance from the best, to 0 at `band`."""
+    best = merits[candidates[0]]
+    for row in candidates:
+        if merits[row] > best:
+            best = merits[row]
+    near: list[int] = []
+    weights: list[float] = []
+    for row in candidates:
+        lead = merits[row] - (best - band)
+        if lead > 0.0:
+            near.append(row)
+            weights.append(lead * lead)
+    return near[spin_wheel(profile, weights)]
 
 
-def dot(one: list[float], other: list[float]) -> float:
-    total = 0.0
-    for index in range(min(len(one), len(other))):  # a hand-written plan has no traits
-        total += one[index] * other[index]
-    return total
+def cause_of(profile: ProfileData, chances: list[float], candidates: list[int], row: int) -> str:
+    """A word for why a plan was drawn, from which `reason_sentence` makes its sentence."""
+    best = 0.0
+    for other in candidates:
+        if chances[other] > best:
+            best = chances[other]
+    if chances[row] < best - BAND and profile.memory["games"][row] == 0.0:
+        return "new"
+    if habits_of(profile)[ANSWERS] + habits_of(profile)[ANSWERS_LOSSES] > 0.5:
+        return "answer"
+    return "variety" if chances[row] < best else "best"

@@ -1,6 +1,6 @@
 """A profile: what opponents have learnt about one player, the random state, and any game in progress."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from sparmate.adapt.core.compiled import Layout, OpponentData
 from sparmate.adapt.core.host import Json, fail, quoted
@@ -52,6 +52,33 @@ class GameData:
     persona: str = ""
     sees: bool = False  # whether its reactions will be carried out
     lead: str = ""  # the id of its first plan, whose reactions hold throughout
+    cause: str = ""  # a word for why it chose that plan, and the chance that it gave it
+    chance: float = 0.0
+    names: list[str] = field(default_factory=list)  # the things that it has seen of the player's
+    counts: list[float] = field(default_factory=list)  # and the most of each
+
+
+@dataclass
+class PastPlay:
+    """A finished game, or the part of one that a reward has judged."""
+
+    plan: str  # its id
+    success: float
+    odds: float  # how the map, or playing blind, had tilted the plan's chances
+    names: list[str]  # what was seen of the player, as in the game
+    counts: list[float]
+
+
+@dataclass
+class Forecast:
+    """What the recent games say about the player's next."""
+
+    evidence: list[list[float]]  # for each of those games, how well it fits each rival
+    beliefs: list[list[float]]  # for each habit, how likely the player is to be like each rival
+    alike: list[list[int]]  # for each habit, the games in which the player had the same cause to play as now
+    wins: int  # in a row, up to now
+    losses: int  # in a row, up to now
+    most_losses: int  # in a row, among the recent games
 
 
 @dataclass
@@ -77,6 +104,10 @@ class ProfileData:
     games: int  # finished games that it has learnt from
     owed: float  # wins that the opponent is behind its aim
     game: GameData | None
+    aim: float = NO_AIM  # of the latest game
+    habits: list[float] = field(default_factory=list)  # the weight of each; none before the first game
+    history: list[PastPlay] = field(default_factory=list)  # the latest games, oldest first
+    forecast: Forecast | None = None
 
 
 @dataclass
@@ -167,7 +198,7 @@ def fit_memory(profile: ProfileData, layout: Layout) -> None:
     shelf: list[Page] = []
     held = 0
     for page in pages:
-        rest = take_rows(page, rows, memory) if page.learner == layout.learner else page
+        rest = take_rows(page, rows, memory) if page.learner == layout.learner else touched_part(page)
         held += len(rest.ids)
         if len(rest.ids) > 0 and (len(shelf) < MIN_PAGES or held <= SHELF_ROWS):
             shelf.append(rest)
@@ -176,6 +207,7 @@ def fit_memory(profile: ProfileData, layout: Layout) -> None:
     profile.columns = layout.columns
     profile.memory = memory
     profile.shelf = shelf
+    profile.forecast = None
 
 
 def take_rows(page: Page, rows: dict[str, int], memory: dict[str, list[float]]) -> Page:
@@ -186,9 +218,24 @@ def take_rows(page: Page, rows: dict[str, int], memory: dict[str, list[float]]) 
             for column in page.columns:
                 if column in memory:
                     memory[column][rows[page.ids[index]]] = page.memory[column][index]
-        else:
+        elif is_touched(page, index):
             others.append(index)
     return page_part(page, others)
+
+
+def is_touched(page: Page, index: int) -> bool:
+    """The default learner's rows all start alike, so those that no game has touched need not be kept."""
+    if page.learner != "default" or "shift" not in page.memory or "games" not in page.memory:
+        return True
+    return page.memory["shift"][index] != 0.0 or page.memory["games"][index] != 0.0
+
+
+def touched_part(page: Page) -> Page:
+    indexes: list[int] = []
+    for index in range(len(page.ids)):
+        if is_touched(page, index):
+            indexes.append(index)
+    return page_part(page, indexes)
 
 
 def page_part(page: Page, indexes: list[int]) -> Page:

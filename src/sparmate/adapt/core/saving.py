@@ -1,5 +1,6 @@
 """A profile as JSON. Reading checks every value, and opens each released version."""
 
+from sparmate.adapt.core.chances import GRAIN
 from sparmate.adapt.core.difficulty import TOP_LEVEL
 from sparmate.adapt.core.dynamic_scripting import MAX_WEIGHT, MIN_WEIGHT
 from sparmate.adapt.core.host import (
@@ -15,20 +16,24 @@ from sparmate.adapt.core.host import (
     make_object,
     make_text,
 )
+from sparmate.adapt.core.player_model import HABIT_PRIORS, HISTORY
 from sparmate.adapt.core.profiles import (
     MAX_PICKS,
     MODULUS,
     NO_AIM,
     GameData,
     Page,
+    PastPlay,
     PickData,
     ProfileData,
     empty_profile,
+    touched_part,
 )
 from sparmate.adapt.core.saved_run import write_run
 from sparmate.adapt.core.values import (
     MAX_NUMBER,
     check_keys,
+    clamp,
     is_null,
     make_numbers,
     make_texts,
@@ -44,24 +49,30 @@ from sparmate.adapt.core.values import (
 
 PROFILE_FORMAT = "sparmate-profile"
 PROFILE_VERSION = 2
+LEAST_HABIT = 1e-9  # play never takes a habit's weight down to this
 
 
 def profile_keys(version: int) -> list[str]:
     keys = ["format", "version", "learner", "ids", "memory", "random", "games", "owed", "game"]
     if version > 1:
-        for key in ["shelf", "title", "words"]:
+        for key in ["shelf", "title", "words", "aim", "habits", "history"]:
             keys.append(key)
     return keys
 
 
 def game_keys(version: int) -> list[str]:
     keys = ["map", "win_rate", "calm", "frozen", "plan", "attacked", "picks"]
-    added = ["sees", "lead", "level", "persona", "run"]
+    added = ["sees", "lead", "level", "persona", "run", "cause", "chance", "seen"]
     return keys if version == 1 else keys + added
 
 
 def write_profile(profile: ProfileData) -> Json:
-    page = Page(profile.learner, profile.ids, profile.columns, profile.memory)
+    page = touched_part(Page(profile.learner, profile.ids, profile.columns, profile.memory))
+    history: list[Json] = []
+    for past in profile.history:
+        played = [make_text(past.plan), make_number(past.success), make_number(past.odds)]
+        played.append(write_seen(past.names, past.counts))
+        history.append(make_list(played))
     shelf: list[Json] = []
     for shelved in profile.shelf:
         parts = [make_text(shelved.learner), make_texts(shelved.ids), write_memory(shelved)]
@@ -80,6 +91,9 @@ def write_profile(profile: ProfileData) -> Json:
         make_list(shelf),
         make_text(profile.title),
         make_texts(profile.words),
+        make_number(profile.aim),
+        make_numbers(profile.habits),
+        make_list(history),
     ]
     return make_object(profile_keys(PROFILE_VERSION), values)
 
@@ -89,6 +103,24 @@ def write_memory(page: Page) -> Json:
     for column in page.columns:
         columns.append(make_numbers(page.memory[column]))
     return make_object(page.columns, columns)
+
+
+def write_seen(names: list[str], counts: list[float]) -> Json:
+    """Each name, followed by its count."""
+    parts: list[Json] = []
+    for index in range(len(names)):
+        parts.append(make_text(names[index]))
+        parts.append(make_number(counts[index]))
+    return make_list(parts)
+
+
+def read_seen(data: Json, names: list[str], counts: list[float], place: str) -> None:
+    parts = read_items(data, place)
+    if len(parts) % 2 == 1:
+        fail(place + ": a name lacks its count")
+    for index in range(len(parts) // 2):
+        names.append(read_text(parts[2 * index], place))
+        counts.append(read_number(parts[2 * index + 1], 0.0, MAX_NUMBER, place))
 
 
 def write_game(game: GameData) -> Json:
@@ -112,6 +144,9 @@ def write_game(game: GameData) -> Json:
         make_number(float(game.level)),
         make_text(game.persona),
         game.saved_run if run is None else write_run(run),
+        make_text(game.cause),
+        make_number(game.chance),
+        write_seen(game.names, game.counts),
     ]
     return make_object(game_keys(PROFILE_VERSION), values)
 
@@ -136,7 +171,32 @@ def read_profile(data: Json) -> ProfileData:
             profile.shelf.append(read_page(shelved, "profile: shelf."))
         profile.title = read_text(json_get(data, "title"), "profile: title")
         profile.words = read_texts(json_get(data, "words"), "profile: words")
+        profile.aim = read_number(json_get(data, "aim"), NO_AIM, 1.0, "profile: aim")
+        read_player(data, profile)
     return profile
+
+
+def read_player(data: Json, profile: ProfileData) -> None:
+    profile.habits = read_numbers(json_get(data, "habits"), 0.0, 1.0, "profile: habits")
+    whole = len(profile.habits) == 0 or len(profile.habits) == len(HABIT_PRIORS)
+    for weight in profile.habits:
+        whole = whole and weight >= LEAST_HABIT and weight <= 1.0 - LEAST_HABIT
+    if not whole:
+        fail("profile: habits: should have a weight for each habit")
+    place = "profile: history"
+    games = read_items(json_get(data, "history"), place)
+    if len(games) > HISTORY:
+        fail(f"{place}: this list is over the limit of {HISTORY} items")
+    for game in games:
+        parts = read_items(game, place)
+        if len(parts) != 4:
+            fail(place + ": each game should hold a plan, a result, odds and what was seen")
+        names: list[str] = []
+        counts: list[float] = []
+        read_seen(parts[3], names, counts, place)
+        success = read_number(parts[1], 0.0, 1.0, place)
+        odds = clamp(read_number(parts[2], 0.0, MAX_NUMBER, place), 1.0 / GRAIN, GRAIN)
+        profile.history.append(PastPlay(read_text(parts[0], place), success, odds, names, counts))
 
 
 def read_version(data: Json) -> int:
@@ -200,6 +260,9 @@ def read_game(data: Json, version: int) -> GameData:
         game.lead = read_text(json_get(data, "lead"), "profile: game.lead")
         game.level = read_whole(json_get(data, "level"), 0.0, float(TOP_LEVEL), "profile: game.level")
         game.persona = read_text(json_get(data, "persona"), "profile: game.persona")
+        game.cause = read_text(json_get(data, "cause"), "profile: game.cause")
+        game.chance = read_number(json_get(data, "chance"), 0.0, 1.0, "profile: game.chance")
+        read_seen(json_get(data, "seen"), game.names, game.counts, "profile: game.seen")
     return game
 
 

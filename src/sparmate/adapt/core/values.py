@@ -24,6 +24,14 @@ def clamp(number: float, low: float, high: float) -> float:
     return min(max(number, low), high)
 
 
+def place_of_most(numbers: list[float]) -> int:
+    best = 0
+    for index in range(len(numbers)):
+        if numbers[index] > numbers[best]:
+            best = index
+    return best
+
+
 def is_null(value: Json) -> bool:
     return json_kind(value) == "null"
 

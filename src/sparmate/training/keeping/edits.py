@@ -65,8 +65,8 @@ def with_edits(trained: Opponent, edits: Edits) -> Opponent:
                 new for n in count(2) if (new := f"{name}-{n}") not in {*plans, *edits.plans}
             )
             plans[renamed[name]] = plans.pop(name)
-        # Traits compare plans within one table of results, and this plan is not in the new one.
-        plans.setdefault(name, replace(source.plans[name], traits=()))
+        # Results and shares compare plans within one table of results, and this plan is not in the new one.
+        plans.setdefault(name, replace(source.plans[name], share=None, results="", traits=()))
     states = {
         state: {one.id: replace(one, plans=tuple(renamed.get(n, n) for n in one.plans)) for one in known}
         for state, known in trained.states.items()

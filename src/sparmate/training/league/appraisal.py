@@ -1,15 +1,18 @@
-"""What a league's table says about each script: its strength, its traits, and whether it repeats another."""
+"""What a league's table says about each script: its strength, whom it beats, and whether it repeats another."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from sparmate.adapt.opponent import MAX_TRUST, MIN_TRUST, USUAL_TRUST, Plan
+from sparmate.adapt.opponent import MAX_TRUST, MIN_TRUST, USUAL_TRUST, Plan, RivalType
 from sparmate.scripts.genes import reactions_of
 from sparmate.training.league.equilibrium import Floats
 from sparmate.training.league.standings import Standings
 
-_TRAITS = 8
+_RIVAL_TYPES = 40  # the learner's time grows with their number, and its strength no further
+_SIGNS = 12  # the most kinds of unit by which rivals are told apart
+_ARMY_WEIGHT = 0.1  # of the difference between two rivals' armies, beside that between their results
 _DIGITS = 3
 _MIX_SHARE = 0.35  # of the players expected, those who play the equilibrium
 _GIVEN_SHARE = 0.4  # and those who play like the given rivals
@@ -18,11 +21,20 @@ _TRUST_SCALE = 1.2  # from the ablation: a little more than the table's variance
 _ATTACKS = 0.25  # a script that attacks in fewer of its games than this looks like throwing them
 _RUSH_QUANTILE = 1 / 3
 _SAME_FITNESS = 0.03  # the mean difference, over all rivals, between scripts that behave alike
+_READ_SHARE = 0.7  # of first games, those against a player who knows the opponent's shares and answers them
+_ANSWER_NOISE = 0.04  # an answer this much worse in the table is 1/e as likely, since its cells are noisy
+_SHARE_NOISE = 0.02  # and the same for a plan; it spreads the shares, which blunts answers outside the table
+_SHARE_STEPS = 2000
+_LEAST_SHARE = 0.005
 _SAME_TIME = 1.15  # and the ratio of their first attacks
 
 
-def appraise(standings: Standings, maps: Sequence[str]) -> dict[int, Plan]:
-    """A plan for each row of the standings that is worth keeping, strongest first."""
+class Appraisal(NamedTuple):
+    plans: dict[int, Plan]  # for each row of the standings that is worth keeping, strongest first
+    rivals: tuple[RivalType, ...]
+
+
+def appraise(standings: Standings, maps: Sequence[str]) -> Appraisal:
     chances = standings.expected()
     players = _expected_players(standings, chances, None)
     strength = chances @ players
@@ -31,21 +43,41 @@ def appraise(standings: Standings, maps: Sequence[str]) -> dict[int, Plan]:
         name: chances @ _expected_players(standings, chances, name)
         for name in (dict.fromkeys([*maps, *own_maps]) if own_maps else ())
     }
-    traits = _traits((chances - strength[:, None]) * np.sqrt(players))
     rows = _distinct(standings, np.argsort(-strength, kind="stable").tolist())
+    rivals, results = _rival_types(standings, chances, players)
+    shares = first_shares(chances[rows], players)
     attacks = [cycle for row in rows if (cycle := standings.habits[row].first_attack) is not None]
     early = float(np.quantile(attacks, _RUSH_QUANTILE)) if attacks else 0.0
-    return {
+    plans = {
         row: Plan(
             about=standings.abouts[row] if standings.abouts else "",
             strength=_with_novices(strength[row]),
             on_map={name: _with_novices(values[row]) for name, values in on_map.items()},
             rush=(attack := standings.habits[row].first_attack) is not None and attack < early,
             blind=_blind(standings, row, chances[row], players),
-            traits=tuple(map(_short, traits[row])),
+            share=_short(share),
+            results="".join(str(min(int(10 * chance), 9)) for chance in results[row]),
         )
-        for row in rows
+        for row, share in zip(rows, shares, strict=True)
     }
+    return Appraisal(plans, rivals)
+
+
+def first_shares(chances: Floats, players: Floats) -> Floats:
+    """A mixture near the equilibrium, which also does well against the players expected: smoothed fictitious play."""
+
+    def softmax(values: Floats) -> Floats:
+        weights = np.exp(values - values.max())
+        return weights / weights.sum()
+
+    shares, answers = np.full(len(chances), 1 / len(chances)), players
+    for step in range(_SHARE_STEPS):
+        rate = 2 / (step + 4)
+        answers = answers + rate * (softmax(-(shares @ chances) / _ANSWER_NOISE) - answers)
+        expected = _READ_SHARE * answers + (1 - _READ_SHARE) * players
+        shares = shares + rate * (softmax(chances @ expected / _SHARE_NOISE) - shares)
+    shares = np.where(shares < min(_LEAST_SHARE, shares.max()), 0, shares)
+    return shares / shares.sum()
 
 
 def trust_of(standings: Standings) -> float:
@@ -73,11 +105,46 @@ def _expected_players(standings: Standings, chances: Floats, map_name: str | Non
     return weights / weights.sum()
 
 
-def _traits(residuals: Floats) -> Floats:
-    """The main ways in which scripts differ in whom they beat. Dot products approximate the covariances."""
-    left, sizes, _ = np.linalg.svd(residuals, full_matrices=False)
-    traits = (left * sizes)[:, :_TRAITS]
-    return traits * np.where(traits.sum(axis=0) < 0, -1, 1)  # the signs are arbitrary, and vary by machine
+def _rival_types(
+    standings: Standings, chances: Floats, players: Floats
+) -> tuple[tuple[RivalType, ...], Floats]:
+    """Rivals that beat the same scripts with like armies become one. With each script's chance against each."""
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    signs, fields = _fields(standings)
+    points = np.hstack([chances.T / np.sqrt(len(chances)), np.sqrt(_ARMY_WEIGHT) * fields]).round(6)
+    groups = list(range(len(points)))
+    if len(points) > _RIVAL_TYPES:
+        groups = fcluster(linkage(points, "ward"), _RIVAL_TYPES, "maxclust").tolist()
+    members = [np.flatnonzero(np.equal(groups, group)) for group in dict.fromkeys(groups)]
+    types = tuple(
+        RivalType(
+            name=standings.rivals[own[players[own].argmax()]].name,
+            share=max(_short(players[own].sum()), 10.0**-_DIGITS),
+            fields={
+                name: _short(part)
+                for name, part in zip(signs, fields[own].mean(axis=0), strict=True)
+                if _short(part)
+            },
+        )
+        for own in members
+    )
+    return types, np.stack([chances[:, own].mean(axis=1) for own in members], axis=1)
+
+
+def _fields(standings: Standings) -> tuple[list[str], Floats]:
+    """What the rivals differ in most, and each rival's shares of that. Without armies, it is whatever they make."""
+    armies = any(habits.army for habits in standings.rival_habits)
+    made = [habits.army if armies else habits.made for habits in standings.rival_habits] or [{}] * len(
+        standings.rivals
+    )
+    names = sorted({name for own in made for name in own})
+    table = np.array([[max(own.get(name, 0.0), 0.0) for name in names] for own in made]).reshape(
+        len(made), len(names)
+    )
+    kept = np.sort(np.argsort(-table.std(axis=0).round(6), kind="stable")[:_SIGNS])
+    table = table[:, kept]
+    return [names[place] for place in kept], table / np.maximum(table.sum(axis=1, keepdims=True), 1e-9)
 
 
 def _distinct(standings: Standings, order: list[int]) -> list[int]:

@@ -29,12 +29,12 @@ def paper_opponent(game: Game, maps: Sequence[str], winners: Sequence[Script]) -
 def league_opponent(game: Game, maps: Sequence[str], standings: Standings) -> Opponent:
     """An opponent whose plans are the league's scripts, of every strength, less those that behave alike."""
     rules = game.info.rules
-    appraised = appraise(standings, maps)
+    appraised, rivals = appraise(standings, maps)
     scripts = {standings.names[row]: _closed(standings.scripts[row], rules) for row in appraised}
     plans = {standings.names[row]: plan for row, plan in appraised.items()}
     if not any(habits.attacks for habits in standings.habits):  # the game doesn't say when attacks leave
         plans = {name: replace(p, rush=_attacks_at_once(scripts[name], rules)) for name, p in plans.items()}
-    return replace(assemble(game, maps, "default", scripts, plans), trust=trust_of(standings))
+    return replace(assemble(game, maps, "default", scripts, plans), rivals=rivals, trust=trust_of(standings))
 
 
 def assemble(
