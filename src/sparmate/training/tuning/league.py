@@ -108,7 +108,7 @@ class TuningLeague:
                     self._crown(line.search, line.search.best(), arena.matches - start)
                     panel.rivals, panel.weights = self._main_rivals(line.search)
                     yield self.table
-        with arena.reserving(arena.left // 2):
+        with arena.reserving(arena.left // 4):
             best = trimmed(panel, self._spaces["a"], line.search.best())
         self._crown(line.search, best, arena.matches - start)
         blind = arena.left // 3 if any(reactions_of(member.script) for member in self.table.rows) else 0

@@ -17,7 +17,7 @@ from sparmate.training.tuning.search import Search
 from sparmate.training.tuning.space import Space
 from sparmate.training.tuning.trimming import trimmed
 
-_TRIMMING_SHARE = 0.04  # of the budget of a search for one counter
+_TRIMMING_SHARE, _MAX_TRIMMING = 0.06, 120  # of the matches of a search for one counter
 _BLIND_MATCHES = 700  # before any go to reactions, which need a sound opening to be measured against
 _SHARE_WITH_FACTS, _SHARE_WITHOUT = (
     0.6,
@@ -66,7 +66,7 @@ def best_counter(
     line = Line(
         panel, Space(rules_of(info, faction)), [(), *breeding.cases[:6], *theirs], breeding.reactions, rng
     )
-    with arena.reserving(int(arena.left * _TRIMMING_SHARE)):
+    with arena.reserving(min(int(arena.left * _TRIMMING_SHARE), _MAX_TRIMMING)):
         while line.search.won(rivals) < _SURE and line.step():
             pass
     return trimmed(panel, line.search.space, line.search.best())

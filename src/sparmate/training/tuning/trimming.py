@@ -5,33 +5,31 @@ from sparmate.scripts.genes import Script
 from sparmate.training.tuning.panel import Panel
 from sparmate.training.tuning.space import Space
 
-_STAGES = (1, 2, 4, 9)  # games; most genes that act show it in the first, and one that shows in none is cut
+_FEWEST, _MOST = 6, 16  # games that must end alike; a line that acts in one game of three is then seldom lost
 
 
 def trimmed(panel: Panel, space: Space, script: Script) -> Script:
-    """The script without each line whose absence changed no game, as far as the arena's matches reach.
+    """The script without the lines whose absence changed no game, if the arena's matches are enough to tell.
 
+    All suspects are left out at once. Where that changes a game, each is left out alone, to see whose doing it was.
     It takes a game that repeats, and whose results say more than who won.
     """
     exits = {gene for ways in space.rules.exits.values() for gene in ways}
     idle = [place for place, line in enumerate(script) if line not in exits]
-    if not panel.arena.game.info.repeatable:
-        return script
-    for games in _STAGES:
-        idle = idle[: max(0, panel.arena.left // games - 2)]
-        if not idle:
+    games = 0
+    while idle and games < _MOST and panel.arena.left >= 2 and panel.arena.game.info.repeatable:
+        (fixture,) = panel.deal(1)
+        whole, bare = panel.play([(script, fixture), (_without(script, idle), fixture)])
+        if not (whole.cycles or any(whole.a.points) or any(whole.b.points)):
             return script
-        fixtures = panel.deal(games)
-        versions = [script, _without(script, idle), *(_without(script, [place]) for place in idle)]
-        results = panel.play([(version, fixture) for version in versions for fixture in fixtures])
-        whole, bare, *others = (
-            [_course(r) for r in results[n : n + games]] for n in range(0, len(results), games)
-        )
-        if not any(result.cycles or any(result.a.points) for result in results):
-            return script
-        together = bare == whole
-        idle = [place for place, courses in zip(idle, others, strict=True) if courses == whole]
-    return _without(script, idle if together else idle[:1])  # two lines may stand in for each other
+        if _course(whole) != _course(bare):
+            if panel.arena.left < len(idle):
+                return script
+            alone = zip(idle, panel.play([(_without(script, [n]), fixture) for n in idle]), strict=True)
+            still = [place for place, result in alone if _course(result) == _course(whole)]
+            idle = still if still != idle else idle[1:]  # two lines may stand in for each other
+        games += 1
+    return _without(script, idle) if games >= _FEWEST else script
 
 
 def _without(script: Script, places: list[int]) -> Script:
