@@ -34,6 +34,7 @@ GAMES = {  # the game file, the rivals (None for its bots), and the games of a t
         ["defaults"],
         400,
     ),  # the defaults win every game against its bots
+    "othello": (ROOT / "benchmarks/othello.py", None, 600),
 }
 PEERS = ("tpe", "cma-es", "random")
 FINALISTS = 8

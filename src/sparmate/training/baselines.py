@@ -28,7 +28,7 @@ _BEHIND = (
     1.0  # standard errors by which a baseline must lead to be shipped, since the search's games count too
 )
 _CLOSE = 0.05  # of games won: two sides that are surely so near each other are equals
-_DEMOTION = 0.85  # a demoted plan's chance, as a share of the baseline's, at most
+_DEMOTION = 0.8  # a demoted plan's chance, as a share of the baseline's, at most
 
 Verdict = Literal["better", "equal", "unclear", "worse"]
 
@@ -157,8 +157,9 @@ def opening_with(baseline: Baseline, game: Game, maps: Sequence[str], standings:
     if baseline.script not in standings.scripts:
         return assemble(game, maps, "default", {baseline.name: baseline.script}, {baseline.name: Plan()})
     row, chances = standings.scripts.index(baseline.script), standings.expected()
-    demoted = np.minimum(chances, _DEMOTION * chances[row])
-    demoted[row] = chances[row]
+    proven = np.maximum(chances[row], standings.mix @ chances)  # it has just done better than the mix
+    demoted = np.minimum(chances, _DEMOTION * proven)
+    demoted[row] = proven
     return league_opponent(game, maps, replace(standings, chances=demoted, mix=np.eye(len(chances))[row]))
 
 
