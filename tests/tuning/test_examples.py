@@ -51,3 +51,10 @@ def test_the_tutorial_runs(name, need, tmp_path, monkeypatch):
         name, train="--budget 20 --workers 1", spar="--games 2 --runs 1 --workers 1", check=None
     )
     assert (tmp_path / "runs" / name / "opponent.json").exists()
+
+
+def test_the_page_on_knobs_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = Page("knobs.md", swap={"examples/": f"{EXAMPLES.as_posix()}/"})
+    page.run_commands(train="--budget 60 --workers 1", evolve="--budget 60 --workers 1")
+    assert (tmp_path / "runs" / "blotto" / "scripts" / "defaults.txt").exists()
