@@ -1,4 +1,4 @@
-"""Othello, played by OpenSpiel, for benchmarks/knobs.py. A player rates each move by its square and what it leads to."""
+"""Othello, played by OpenSpiel, for benchmarks/knobs.py. A move is rated by its square and what it leads to."""
 
 from random import Random
 
