@@ -9,7 +9,7 @@ var began = 0
 
 
 func _init():
-	began = OS.get_ticks_usec()
+	began = clock()
 	var opponent = Sparmate.load(Opponent.DATA)
 	lap("load")
 	var profile = null
@@ -26,7 +26,7 @@ func _init():
 		var seen = {"time": 5 * number}
 		for kind in range(1, 61):
 			seen["their.kind%d" % kind] = kind
-		began = OS.get_ticks_usec()
+		began = clock()
 		watching.look(seen)
 		lap("look")
 	print(to_json(times))
@@ -34,5 +34,12 @@ func _init():
 
 
 func lap(call):
-	times[call].append((OS.get_ticks_usec() - began) / 1000.0)
-	began = OS.get_ticks_usec()
+	times[call].append((clock() - began) / 1000.0)
+	began = clock()
+
+
+# Microseconds, without those that Linux spent on other programs. Godot has no clock of CPU time.
+func clock():
+	var file = File.new()
+	var known = file.open("/proc/self/schedstat", File.READ) == OK
+	return OS.get_ticks_usec() - (int(file.get_line().split(" ")[1]) / 1000 if known else 0)

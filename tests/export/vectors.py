@@ -62,6 +62,11 @@ def reactive_sample():
     ]
     for number, plan in enumerate(data["plans"].values()):
         plan |= {"reactions": reactions[number % 3 :], "blind": 1 - plan["strength"], "about": HOSTILE}
+        plan |= {"results": "90581937462"[number : number + 4], "share": number / 21}
+    armies = [{"flyer": 1}, {"flyer": 0.25, "épée-2": 0.75}, {"knight": 1}, {}]
+    data["rivals"] = [
+        {"name": f"{n} {HOSTILE}", "share": 0.25, "fields": army} for n, army in enumerate(armies)
+    ]
     plain = {"needs": [], "levels": 0, "becomes": "", "standing": False}
     things = [
         plain | {"verb": "build", "name": "mill"},
@@ -151,6 +156,9 @@ class Vector:
         outcome = rng.choices(["won" if won else "lost", "draw", "abandoned", None], [85, 7, 4, 4])[0]
         if outcome:
             self.call("finish", outcome, self._scores(scored), seen)
+        if rng.random() < 0.3 and opponent.method != "paper":
+            self.call("belief")
+            self.call("reason")
 
     def _choices(self, scored):
         """Follows the states, and gives the first tactic."""

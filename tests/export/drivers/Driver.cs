@@ -45,6 +45,10 @@ static class Driver
                 return new Table { ["tactic"] = choice.Tactic, ["genes"] = Genes(choice.Genes), ["next"] = choice.Next };
             case "look":
                 return Genes(game.Look(Seen(call[1])));
+            case "belief":
+                return game.Belief();
+            case "reason":
+                return game.Reason();
             case "reward":
                 game.Reward(Number(call[1]));
                 return null;

@@ -86,6 +86,12 @@ namespace Sparmate
             return fitness == Core.NO_FITNESS ? (double?)null : fitness;
         }
 
+        /// <summary>A sentence on what it believes about this player.</summary>
+        public string Belief() => Core.explain_player(inner);
+
+        /// <summary>A sentence on why it chose its plan, during the game or after it.</summary>
+        public string Reason() => Core.explain_plan(inner);
+
         /// <summary>The profile as one line of ASCII, with the game if it is still in progress.</summary>
         public string Save() => Json.Write(Core.save_profile(inner));
 

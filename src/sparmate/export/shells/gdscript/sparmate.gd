@@ -69,6 +69,14 @@ class SparmateSessionCalls extends SparmateCalls:
 		var fitness = _ask("finish_game", [_inner, str(outcome), scores, observation])
 		return null if fitness == SparmateCore.NO_FITNESS else fitness
 
+	# A sentence on what it believes about this player.
+	func belief():
+		return _ask("explain_player", [_inner])
+
+	# A sentence on why it chose its plan, during the game or after it.
+	func reason():
+		return _ask("explain_plan", [_inner])
+
 	# The profile as one line of ASCII, with the game if it is still in progress.
 	func save() -> String:
 		return SparmateJson.new().write(_ask("save_profile", [_inner]))

@@ -69,6 +69,14 @@ class Session {
     return fitness === NO_FITNESS ? null : fitness;
   }
 
+  belief() {
+    return explain_player(this.#inner);
+  }
+
+  reason() {
+    return explain_plan(this.#inner);
+  }
+
   save() {
     return asciiJson(save_profile(this.#inner));
   }

@@ -41,6 +41,10 @@ export interface Session {
   reward(value: number): void;
   /** Ends the game, as the opponent sees it, and gives its fitness. An abandoned one has none. */
   finish(outcome: Outcome, scores?: Scores | null, observation?: Observation | null): number | null;
+  /** A sentence on what it believes about this player. */
+  belief(): string;
+  /** A sentence on why it chose its plan, during the game or after it. */
+  reason(): string;
   /** The profile as one line of ASCII, with the game if it is still in progress. */
   save(): string;
 }

@@ -60,6 +60,12 @@ function Session:finish(outcome, scores, observation)
   return fitness ~= core.NO_FITNESS and fitness or nil
 end
 
+-- A sentence on what it believes about this player.
+function Session:belief() return core.explain_player(inner(self, Session)) end
+
+-- A sentence on why it chose its plan, during the game or after it.
+function Session:reason() return core.explain_plan(inner(self, Session)) end
+
 -- The profile as one line of ASCII, with the game if it is still in progress.
 function Session:save() return json.write(core.save_profile(inner(self, Session))) end
 
