@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toys import TREE, Hands, damage
 
+import sparmate
 from sparmate import runtime
 from sparmate.adapt.opponent import Plan
 from sparmate.adapt.opponent_file import format_opponent
@@ -145,3 +146,11 @@ def test_a_damaged_run_is_reported_or_harmless(source):
         return
     resumed.look(LOOKS[4])
     assert opponent.begin(resumed.save(), resume=True).finish("won") == 1
+
+
+def test_check_warns_of_a_reaction_that_can_never_fire(tmp_path):
+    plans = {"p": {"reactions": ["IF their.flyer < 0 then hold  # never"]}}
+    data = {"states": {"1": [{"genes": ["attack soldier 4"], "plans": ["p"]}]}, "plans": plans}
+    (tmp_path / "opponent.json").write_text(json.dumps({"format": "sparmate-opponent", "version": 2} | data))
+    (warning,) = sparmate.check(tmp_path / "opponent.json", game="skirmish").warnings
+    assert warning.startswith("plans.p.reactions[0]: this reaction can never fire")

@@ -1,7 +1,9 @@
 """Files as each released format version stored them. They must open in every later release: never edit them."""
 
+import json
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 from pathlib import Path
 
@@ -13,6 +15,7 @@ import sparmate
 from sparmate import runtime
 from sparmate.runs.journal import Journal
 from sparmate.service.app import create_app
+from sparmate.service.stored import unpack_game
 from sparmate.studio.recording import Recording
 from sparmate.training.matches.stored import decode_result
 
@@ -35,8 +38,28 @@ def test_an_opponent_goes_on_with_its_profile():
     opponent = runtime.load(V1 / "opponent.json")
     session = opponent.begin(saved)
     assert session.profile.games == 3
-    assert session.profile.memory != opponent.begin().profile.memory
+    stored, memory = json.loads(saved), session.profile.memory
+    assert session.profile.ids[:6] == stored["ids"]
+    assert all(memory[column][:6] == stored["memory"][column] for column in ("shift", "games", "margin"))
     assert session.choose("1").genes
+
+
+def test_a_game_that_the_first_release_saved_goes_on():
+    profile = json.loads((V1 / "profile.json").read_text(encoding="utf-8"))
+    opponent, plan = runtime.load(V1 / "opponent.json"), profile["ids"][2]
+    game = {"map": "", "win_rate": 0.3, "calm": True, "frozen": False, "plan": plan, "attacked": False}
+    session = opponent.begin(
+        json.dumps(profile | {"game": game | {"picks": [["t", plan, 1, 2]]}}), resume=True
+    )
+    session.finish("won")
+    assert (session.profile.games, session.profile.memory["games"][2]) == (4, 1)
+
+
+def test_the_service_goes_on_with_a_game_of_the_first_release():
+    game = {"map": "", "win_rate": None, "calm": False, "frozen": False, "plan": "p", "attacked": True}
+    packed = json.dumps(game | {"picks": [["t", "p", [1, 2]], ["u", "p", None]]}).encode()
+    picks = unpack_game(packed + zlib.crc32(packed).to_bytes(4, "little")).picks
+    assert [(pick.tactic, pick.scores) for pick in picks] == [("t", [1, 2]), ("u", [])]
 
 
 def test_a_run_is_kept_whole_and_a_new_one_follows_it(tmp_path):

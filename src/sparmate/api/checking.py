@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from sparmate.adapt.opponent import Opponent
 from sparmate.base.errors import InputError, InputErrors, SparmateError, quote
 from sparmate.base.files import MEGABYTE, StrPath, check_stamp, parse_json, read_text
 from sparmate.base.models import parse_toml
@@ -21,9 +22,10 @@ from sparmate.games.load import (
     restore_game,
     use_map,
 )
+from sparmate.games.protocol import GameInfo
 from sparmate.scripts.conditions import never_fires
 from sparmate.scripts.genes import opening_of, reactions_of
-from sparmate.scripts.reactions import is_reaction
+from sparmate.scripts.reactions import is_reaction, split_reaction
 from sparmate.scripts.rules import ATTACK
 from sparmate.scripts.text import gene_lines, read_script
 
@@ -173,14 +175,24 @@ def _opponent(request: _Request) -> Checked:
     opponent = read_opponent(request.path, read_text)
     warnings: tuple[str, ...] = ()
     if request.game or opponent.game.keys() & {"engine", "file"}:
-        with open_opponent(request.path, request.game) as (opponent, _):
-            pass
+        with open_opponent(request.path, request.game) as (opponent, game):
+            warnings = _idle_reactions(opponent, game.info)
     elif seems_skirmish(opponent):
         opponent = shippable(request.path)
     else:
         warnings = ("it names no game that can be loaded, so give --game to check its genes against rules",)
     states = sum(map(bool, opponent.states.values()))
     return Checked("opponent", f"opponent: {len(opponent.tactics)} tactics in {states} states", warnings)
+
+
+def _idle_reactions(opponent: Opponent, info: GameInfo) -> tuple[str, ...]:
+    plans = {name: list(map(split_reaction, plan.reactions)) for name, plan in opponent.plans.items()}
+    if info.look_period is None and any(plans.values()):
+        return (f"no reaction can ever fire, since {info.name} sends no observations",)
+    faults = (
+        (name, *fault) for name, reactions in plans.items() for fault in never_fires(reactions, info.rules)
+    )
+    return tuple(f"plans.{name}.reactions[{index}]: {why}" for name, index, why in faults)
 
 
 def _profile(request: _Request) -> Checked:

@@ -33,7 +33,7 @@ MAX_RUNS = 10_000
 MAX_MATCHES = 10_000_000
 OWN_PLANS = 24  # of the opponent's strongest, which a thinker knows unless it is given scripts
 
-_RUN_KEYS = ("won", "fitness", "turning_point", "states", "first_attack", "cycles", "timed_out")
+_RUN_KEYS = ("won", "fitness", "turning_point", "states", "first_attack", "cycles", "timed_out", "belief")
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,11 @@ def _add_routes(app: FastAPI, database: Database, games: Games) -> None:
         """The genes that are in force, given what the opponent can see. It takes the place of `choose`."""
         return await answer(games.look, id, body)
 
+    @app.get("/games/{id}/explain", response_model=messages.Explanation)
+    async def explain(id: GameId) -> Response:
+        """What the opponent thinks, in words for the player. Ask before you send the result."""
+        return await answer(games.explain, id)
+
     @app.post("/games/{id}/result", response_model=messages.Finished)
     async def finish(id: GameId, body: messages.Result) -> Response:
         """Ends the game, and learns from it. A result that is sent again counts once."""

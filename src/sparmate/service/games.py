@@ -84,9 +84,16 @@ class Games:
 
     def look(self, game_id: str, body: Look) -> Answer:
         def call(session: Session) -> Answer:
-            return {"genes": list(map(self._gene_data, session.look(body.observation)))}
+            try:
+                return {"genes": list(map(self._gene_data, session.look(body.observation)))}
+            except InputError as error:  # the model has checked the observation
+                raise Refusal(409, "id", f"{error.cause}; begin another game") from None
 
         return self._step(game_id, body, call)
+
+    def explain(self, game_id: str) -> Answer:
+        session = self._open(game_id).session
+        return {"belief": session.belief(), "reason": session.reason()}
 
     def reward(self, game_id: str, body: Reward) -> Answer:
         def call(session: Session) -> Answer:

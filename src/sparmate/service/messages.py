@@ -120,6 +120,11 @@ class Orders(BaseModel):
     genes: list[Gene] = Field(description="The genes that are in force.")
 
 
+class Explanation(BaseModel):
+    belief: str = Field(description="A sentence on what the opponent believes about this player.")
+    reason: str = Field(description="A sentence on why it chose its plan.")
+
+
 class Finished(BaseModel):
     fitness: float | None = Field(description="From 0 to 1; null for an abandoned game.")
     games: int = Field(description="The games that the player's profile has learnt from.")

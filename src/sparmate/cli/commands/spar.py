@@ -95,3 +95,5 @@ def command(
     points = [point for run in outcome.runs if (point := run.turning_point)]
     mean = f", at game {sum(points) / len(points):.0f} on average" if points else ""
     print(f"The {outcome.learner} learner reached a turning point in {len(points)} of {runs} series{mean}.")
+    if outcome.learner == "default":
+        print(f"To its rival in the first series: {outcome.runs[0].belief}")

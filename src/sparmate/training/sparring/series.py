@@ -45,6 +45,7 @@ class Series:
     cycles: list[int] = field(default_factory=list)
     timed_out: list[bool] = field(default_factory=list)
     frozen: bool = False
+    belief: str = ""  # the opponent's sentence on this player, at the end
 
     @property
     def turning_point(self) -> int | None:
@@ -147,6 +148,8 @@ def _finish(run: _Run, session: Session, match: Match, result: Result) -> None:
     series.first_attack.append(result.a.first_attack)
     series.cycles.append(result.cycles)
     series.timed_out.append(result.timed_out)
+    if len(series.won) == run.bout.games:
+        series.belief = session.belief()
 
 
 def seen_of_rival(result: Result) -> Observation:
