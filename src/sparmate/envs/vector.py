@@ -1,5 +1,6 @@
 """Many Gymnasium environments of Skirmish, stepped in one compiled call."""
 
+import mmap
 from collections.abc import Sequence
 from typing import Any
 
@@ -32,6 +33,11 @@ def make_vector(
     return SyncVectorEnv([lambda: SkirmishEnv(**options)] * num_envs, autoreset_mode=autoreset_mode)
 
 
+def _new_worlds(count: int) -> np.ndarray:
+    """A world has room for the largest map. `np.zeros` would ask for huge pages, which make the unused part real."""
+    return np.frombuffer(mmap.mmap(-1, count * layout.WORLD.itemsize, access=mmap.ACCESS_COPY), layout.WORLD)
+
+
 class SkirmishVectorEnv(VectorEnv):
     """Plays exactly as so many `SkirmishEnv` against a script do in Gymnasium's `SyncVectorEnv`."""
 
@@ -54,7 +60,7 @@ class SkirmishVectorEnv(VectorEnv):
         batch = Batch(self.game.players, self.game.board(self.map), [Match(*scripts)], [scripts])
         self._jobs = batch.jobs.repeat(num_envs)
         self._match = (
-            np.zeros(num_envs, layout.WORLD),
+            _new_worlds(num_envs),
             batch.board.record,
             batch.fresh,
             batch.orders,

@@ -139,7 +139,7 @@ def _choose(world: World, unit: Unit, kind: Record) -> None:
     """Picks a target, and how many actions may pass before it is worth looking again."""
     enemy = world.sides[unit.seat ^ 1]
     unit.target = _nearest(enemy, unit, kind)
-    target = world.units[enemy.seat * SLOTS + unit.target]
+    target = world.units[(unit.seat ^ 1) * SLOTS + unit.target]
     distance = gap(unit, target.cx, target.cy, target.size)
     if distance <= kind.range:
         unit.patience = _FOCUS
@@ -192,7 +192,7 @@ def fight(world: World, board: Board, unit: Unit) -> None:
         if unit.target == NOBODY:
             _stand_down(world, board, unit, world.now < state.alarm_until)
             return
-    target = world.units[enemy.seat * SLOTS + unit.target]
+    target = world.units[(unit.seat ^ 1) * SLOTS + unit.target]
     distance = gap(unit, target.cx, target.cy, target.size)
     unit.engaged = kind.min_range <= distance <= kind.range
     if unit.engaged:

@@ -40,7 +40,7 @@ def _start_building(world: World, board: Board, side: Side, kind: int) -> None:
     if side.faction.kinds[kind].marks:  # a reaction may have ordered it already
         state.opened |= 1 << kind
         state.wanted[kind], state.waiting = 1, 1
-        if state.have[kind]:
+        if state.have[kind] and not state.entered >> kind & 1:
             record_step(world, side, kind)
             state.passing = 1
     elif has_room(board, side, kind):

@@ -4,11 +4,15 @@ It is breadth-first, and of the shortest paths it finds the first in the order o
 the tiles that only a long detour could use, and tries again with more of them if that finds nothing.
 """
 
+import numpy as np
+
 from sparmate.base.jit import inner
 from sparmate.games.skirmish.kernel.layout import MAX_TILES, NO_PATH, NONE, Int, Unit, World
 
 _ALMOST_FULL = 1 << 3 * 19  # the leading 1 of a path with room for one more step
-_FIRST_SLACK, _GROWTH = 1, 5  # the steps that a path may take beyond a straight line's, and their growth
+_SLACKS = np.array(
+    [0, 2, 10, 42, 2 * MAX_TILES]
+)  # steps beyond a straight line's; four in five paths need none
 
 # An entry of the queue holds the place in it that a step came from, the step's direction, and the tile.
 _TILE_BITS = MAX_TILES.bit_length()
@@ -67,8 +71,8 @@ def _search_within(world: World, unit: Unit, cx: int, cy: int, reach: int, longe
 @inner()
 def search(world: World, unit: Unit, cx: int, cy: int, reach: int) -> int:
     """A shortest path round terrain and buildings, to within `reach` half tiles of a point."""
-    straight, slack, path = _least_steps(world, Int(unit.tile), cx, cy, reach), _FIRST_SLACK, NONE
+    straight, attempt, path = _least_steps(world, Int(unit.tile), cx, cy, reach), 0, NONE
     while path == NONE:
-        path = _search_within(world, unit, cx, cy, reach, straight + slack)
-        slack *= _GROWTH
+        path = _search_within(world, unit, cx, cy, reach, straight + _SLACKS[attempt])
+        attempt += 1
     return path

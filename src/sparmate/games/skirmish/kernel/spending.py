@@ -148,6 +148,8 @@ def _needs_farm(board: Board, side: Side) -> bool:
 def _train_army(world: World, side: Side, with_force: bool, saving: bool) -> None:
     """Trains the later kinds first: they take longer, and a force waits for its last member."""
     state = side.state
+    if state.population >= state.supply:
+        return
     for index in range(side.faction.unit_kinds - 1, -1, -1):
         missing = (
             state.guard[index]

@@ -29,7 +29,8 @@ _FORWARD = 3  # how many of the swerves do bring it nearer
 _WATCH = 16  # steps after which a unit checks that it has got somewhere
 _PROGRESS = 6  # half tiles that it must have exceeded by then
 
-_DIRECTION = np.array([5, 6, 7, 4, 0, 0, 3, 2, 1])  # 3 * (sign of y + 1) + sign of x + 1 -> direction
+# 3 * (sign of y + 1) + sign of x + 1 -> direction
+_DIRECTION = np.array([5, 6, 7, 4, 0, 0, 3, 2, 1], np.uint8)
 _SWERVES = np.array([0, 1, -1, 2, -2])
 
 
