@@ -12,13 +12,14 @@ from sparmate.adapt.core.player_model import (
     STAYS,
     STEADY,
     STRANGER,
+    all_beliefs,
     forecast_of,
     habits_of,
     likelihood,
     remember_game,
     tilted,
 )
-from sparmate.adapt.core.profiles import Forecast, GameData, Lesson, PastPlay, ProfileData
+from sparmate.adapt.core.profiles import GameData, Lesson, PastPlay, ProfileData
 from sparmate.adapt.core.values import clamp
 
 TRUST_CEILING = 3.0  # however lucky a game is, training never outweighs more than this many results
@@ -97,9 +98,8 @@ def habit_weights(opponent: OpponentData, profile: ProfileData) -> list[float]:
 def plan_chances(opponent: OpponentData, profile: ProfileData, map_name: str, sees: bool) -> list[float]:
     """It spells out `tilted` and `kind_chance`, since calls for each plan are slow in some languages."""
     priors = priors_on(opponent, map_name, sees)
-    forecast = forecast_of(opponent, profile)
     weights = habit_weights(opponent, profile)
-    chances = table_chances(opponent, forecast, weights)
+    chances = table_chances(opponent, all_beliefs(opponent, profile), weights)
     repeats = repeat_gains(opponent, profile, priors, weights)
     shift = profile.memory["shift"]
     strange = weights[STRANGER]
@@ -115,12 +115,12 @@ def plan_chances(opponent: OpponentData, profile: ProfileData, map_name: str, se
     return chances
 
 
-def table_chances(opponent: OpponentData, forecast: Forecast, weights: list[float]) -> list[float]:
+def table_chances(opponent: OpponentData, beliefs: list[list[float]], weights: list[float]) -> list[float]:
     """Over all habits but the stranger's. Only the rivals whose weight has moved much are looked at one by one."""
     belief = [0.0] * len(opponent.rivals)
     for habit in range(STRANGER):
         share = weights[habit] / (1.0 - weights[STRANGER])
-        own = forecast.beliefs[habit]
+        own = beliefs[habit]
         for place in range(len(belief)):
             belief[place] += share * own[place]
     chances = list(opponent.means)
@@ -142,6 +142,7 @@ def repeat_gains(
 ) -> list[float]:
     """What `with_repeats` adds to each plan's chance, over all habits."""
     forecast = forecast_of(opponent, profile)
+    beliefs = all_beliefs(opponent, profile)
     gains = [0.0] * len(opponent.plans)
     for habit in range(STRANGER):
         done: list[int] = []
@@ -149,7 +150,7 @@ def repeat_gains(
             row = opponent.plan_rows.get(profile.history[index].plan, -1)
             if weights[habit] > NEGLIGIBLE and row >= 0 and row not in done:
                 done.append(row)
-                before = table_chance(opponent, forecast.beliefs[habit], priors.odds[row], row)
+                before = table_chance(opponent, beliefs[habit], priors.odds[row], row)
                 gains[row] += weights[habit] * (
                     with_repeats(opponent, profile, forecast.alike[habit], before, row) - before
                 )
@@ -159,9 +160,10 @@ def repeat_gains(
 def habit_chances(opponent: OpponentData, profile: ProfileData, priors: Priors, row: int) -> list[float]:
     """One plan's chance under each habit, without its shift."""
     forecast = forecast_of(opponent, profile)
+    beliefs = all_beliefs(opponent, profile)
     chances: list[float] = []
     for habit in range(STRANGER):
-        chance = table_chance(opponent, forecast.beliefs[habit], priors.odds[row], row)
+        chance = table_chance(opponent, beliefs[habit], priors.odds[row], row)
         chances.append(with_repeats(opponent, profile, forecast.alike[habit], chance, row))
     chances.append(kind_chance(opponent, profile.memory["shift"], priors.chances[row], row))
     return chances

@@ -76,6 +76,15 @@ def evidence_of(opponent: OpponentData, past: PastPlay) -> list[float]:
     return fits
 
 
+def evidence_at(
+    opponent: OpponentData, history: list[PastPlay], evidence: list[list[float]], index: int
+) -> list[float]:
+    """A game's evidence stays empty until it is needed, which for most of the older games is never."""
+    if len(evidence[index]) == 0:
+        evidence[index] = evidence_of(opponent, history[index])
+    return evidence[index]
+
+
 def weighed(belief: list[float], evidence: list[float]) -> list[float]:
     """Bayes' rule."""
     after = [0.0] * len(belief)
@@ -100,13 +109,15 @@ def answers_to(opponent: OpponentData, plan: str) -> list[float]:
     return weighed(opponent.shares, fits)
 
 
-def staying_belief(opponent: OpponentData, evidence: list[list[float]]) -> list[float]:
+def staying_belief(
+    opponent: OpponentData, history: list[PastPlay], evidence: list[list[float]]
+) -> list[float]:
     """About a player who stays. It is scaled at the end, so each step carries its total."""
     shares = opponent.shares
     belief = list(shares)
     total = 1.0
     for index in range(max(len(evidence) - RECENT, 0), len(evidence)):
-        fits = evidence[index]
+        fits = evidence_at(opponent, history, evidence, index)
         kept = (1.0 - DRIFT) / total
         total = 0.0
         for place in range(len(shares)):
@@ -119,7 +130,10 @@ def staying_belief(opponent: OpponentData, evidence: list[list[float]]) -> list[
 
 
 def make_forecast(opponent: OpponentData, history: list[PastPlay], evidence: list[list[float]]) -> Forecast:
-    """Under each habit, the earlier games in which the player had the same cause to play as now, and a belief."""
+    """Under each habit, the earlier games in which the player had the same cause to play as now.
+
+    Of the beliefs it has only that about a player who stays, which is all that learning needs; see `all_beliefs`.
+    """
     last = ""
     last_won = ""
     lasts: list[str] = []
@@ -150,32 +164,41 @@ def make_forecast(opponent: OpponentData, history: list[PastPlay], evidence: lis
             streak.append(index)
     none: list[int] = []
     alike = [none, after_last, after_win, streak, none]
-    stays = staying_belief(opponent, evidence)
+    stays = staying_belief(opponent, history, evidence)
     if len(history) > 0:
         stays = weighed(stays, look_likelihoods(opponent, history[len(history) - 1]))
-    beliefs = [
-        stays,
-        answers_to(opponent, last),
-        answers_to(opponent, last_won),
-        opponent.shares,
-        opponent.shares,
-    ]
-    for habit in range(len(beliefs)):
-        for index in range(max(len(alike[habit]) - RECENT_ALIKE, 0), len(alike[habit])):
-            beliefs[habit] = weighed(beliefs[habit], evidence[alike[habit][index]])
-    return Forecast(evidence, beliefs, alike, wins, losses, most_losses)
+    return Forecast(evidence, [stays], alike, wins, losses, most_losses)
 
 
 def forecast_of(opponent: OpponentData, profile: ProfileData) -> Forecast:
     """It follows from the history alone, so it is kept only until that changes, and is never saved."""
     forecast = profile.forecast
     if forecast is None:
-        evidence: list[list[float]] = []
-        for past in profile.history:
-            evidence.append(evidence_of(opponent, past))
-        forecast = make_forecast(opponent, profile.history, evidence)
+        unknown: list[float] = []
+        forecast = make_forecast(opponent, profile.history, [unknown] * len(profile.history))
         profile.forecast = forecast
     return forecast
+
+
+def all_beliefs(opponent: OpponentData, profile: ProfileData) -> list[list[float]]:
+    """The belief under each habit but the stranger's."""
+    forecast = forecast_of(opponent, profile)
+    if len(forecast.beliefs) == STRANGER:
+        return forecast.beliefs
+    last = ""
+    last_won = ""
+    for past in profile.history:
+        last = past.plan
+        last_won = past.plan if past.success > 0.5 else last_won
+    for habit in range(ANSWERS, STRANGER):
+        belief = opponent.shares
+        if habit in [ANSWERS, ANSWERS_LOSSES]:
+            belief = answers_to(opponent, last if habit == ANSWERS else last_won)
+        alike = forecast.alike[habit]
+        for index in range(max(len(alike) - RECENT_ALIKE, 0), len(alike)):
+            belief = weighed(belief, evidence_at(opponent, profile.history, forecast.evidence, alike[index]))
+        forecast.beliefs.append(belief)
+    return forecast.beliefs
 
 
 def remember_game(
