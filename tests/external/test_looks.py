@@ -94,6 +94,7 @@ def test_orders_hold_the_genes_in_force_and_say_when_they_are_steady():
         "id": 3,
         "seat": 0,
         "steady": True,
+        "states": [RULES.start],
         "settings": {"call": "tails"},
         "genes": [{"verb": "call", "items": [{"name": "tails", "number": None}]}],
     }

@@ -2,13 +2,13 @@
 
 import logging
 import re
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from functools import lru_cache, partial
 
 from sparmate.base.errors import quote
-from sparmate.games.protocol import Game, GameInfo, Match, Result, Side, Tally
-from sparmate.games.runner import ScriptRunner
-from sparmate.scripts.genes import NAME, Reaction, opening_of
+from sparmate.games.protocol import Counts, Game, GameInfo, Match, Policy, Result, Side, Tally
+from sparmate.games.runner import PolicyRunner, ScriptRunner
+from sparmate.scripts.genes import NAME, Reaction, Script, opening_of
 from sparmate.scripts.rules import Rules
 
 _REMEMBERED = 1 << 14  # observed names, so that each is warned of once
@@ -26,6 +26,13 @@ class Runners:
             for seat, side in enumerate(match.sides)
             if isinstance(side, tuple)
         }
+
+    def add_policies(self, choose: Callable[[int, str, Counts], Script]) -> None:
+        """Gives each policy a runner too. `choose` is told the seat first."""
+        for seat, side in enumerate(self._match.sides):
+            if isinstance(side, Policy):
+                ask = partial(choose, seat)
+                self.by_seat[seat] = PolicyRunner(ask, self._info, self._rules(seat), self._match.observe)
 
     def in_match(self) -> Match:
         """The match with the runners in place of their scripts."""

@@ -1,7 +1,7 @@
 """The runner for one script, as a game in Python uses it. The same runner is inside every shipped opponent."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import lru_cache
 from numbers import Real
 from typing import Any
@@ -15,8 +15,8 @@ from sparmate.adapt.core.runner import begin_look, end_look, give_tactic, wanted
 from sparmate.adapt.core.runner_rules import load_runner_rules
 from sparmate.adapt.runner_data import runner_data
 from sparmate.base.errors import InputError, quote
-from sparmate.games.protocol import GameInfo, Observation
-from sparmate.scripts.genes import Gene, Genes, Reaction, Script, fold, reactions_of, split_gene
+from sparmate.games.protocol import Counts, GameInfo, Observation
+from sparmate.scripts.genes import Gene, Genes, Reaction, Script, fold, opening_of, reactions_of, split_gene
 from sparmate.scripts.rules import Rules
 
 MAX_SAMPLES = 12  # looks that a tally keeps
@@ -45,7 +45,7 @@ class ScriptRunner:
         runner, seen = self._runner, as_numbers(observation)
         begin_look(runner, seen)
         while state := wanted_state(runner, seen):
-            _, genes = next(self._tactics, (state, ()))
+            genes = self._tactic(state, seen)
             following = self._rules.after(state, genes[-1]) if genes else state
             give_tactic(runner, list(map(_gene_data, genes)), "" if following == state else following)
         orders = end_look(runner, self._reactions, seen)
@@ -57,6 +57,11 @@ class ScriptRunner:
     def activated(self) -> int:
         """How many genes of the opening have started."""
         return self._runner.activated
+
+    @property
+    def states(self) -> list[str]:
+        """Those that the opening has entered."""
+        return [stage.state for stage in self._runner.stages]
 
     @property
     def fired(self) -> tuple[tuple[int, int], ...]:
@@ -71,6 +76,9 @@ class ScriptRunner:
         """The first look, and some spread evenly over the rest."""
         return tuple(self._samples)
 
+    def _tactic(self, state: str, seen: Observation) -> Genes:
+        return next(self._tactics, (state, ()))[1]
+
     def _keep_sample(self, seen: Observation) -> None:
         """The match's length is not known, so a full sample drops every second look."""
         if self._look_count == len(self._samples) * self._sample_step:
@@ -78,6 +86,23 @@ class ScriptRunner:
                 self._samples, self._sample_step = self._samples[::2], 2 * self._sample_step
             self._samples.append(seen)
         self._look_count += 1
+
+
+class PolicyRunner(ScriptRunner):
+    """Asks `choose` for each tactic, and shows it the rival's units and buildings: `their.NAME` as NAME."""
+
+    def __init__(
+        self, choose: Callable[[str, Counts], Script], info: GameInfo, rules: Rules, observe: bool
+    ) -> None:
+        super().__init__((), info, rules, observe)
+        self._choose = choose
+
+    def _tactic(self, state: str, seen: Observation) -> Genes:
+        names = sorted({name for things in self._info.rules_b.needs.values() for name in things})
+        counts = {name: int(count) for name in names if (count := seen.get(f"their.{name}"))}
+        chosen = self._choose(state, counts)
+        self._reactions += map(_reaction_data, reactions_of(chosen))
+        return opening_of(chosen)
 
 
 def as_numbers(observation: Mapping[str, Any]) -> dict[str, float]:

@@ -51,7 +51,7 @@ def load_rival(game: Game, rival: RivalRef, rules: Rules | None = None) -> Rival
     readings = [
         (text, map_text)
         for text, map_text in _readings(str(rival))
-        if _is_file(text) or fold(text.strip()) in known
+        if _is_file(text) or fold(text.strip()) in known or _is_own_bot(text)
     ]
     text, map_text = readings[0] if readings else (str(rival), None)
     name, side = _named_side(game, text, rules)
@@ -132,7 +132,15 @@ def _is_file(text: str) -> bool:
     return os.path.exists(text) and not os.path.isdir(text)  # noqa: PTH110, PTH112 (Path raises on a long name)
 
 
+def _is_own_bot(text: str) -> bool:
+    """FILE:CLASS, for a game that has `add_bot`."""
+    file, _, kind = text.rpartition(":")
+    return "@" not in kind and _is_file(file)
+
+
 def _named_side(game: Game, text: str, rules: Rules) -> tuple[str, Side]:
+    if name := getattr(game, "add_bot", lambda _: None)(text):
+        return name.rpartition(":")[2].rpartition(".")[2], Bot(name)
     if _is_file(text):
         return Path(text).stem, read_script(text, rules)
     return _built_in(game, text, rules)

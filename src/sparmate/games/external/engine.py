@@ -10,8 +10,8 @@ from sparmate.base.errors import quote
 from sparmate.games.external.messages import VERSION, Choose, Codec, seated
 from sparmate.games.external.process import Fault, Late, Process, Supervisor, clock, to_json
 from sparmate.games.looking import Runners
-from sparmate.games.protocol import GameInfo, Match, MatchError, Policy, Result, Step
-from sparmate.scripts.genes import Genes, opening_of
+from sparmate.games.protocol import Counts, GameInfo, Match, MatchError, Policy, Result, Step
+from sparmate.scripts.genes import Script
 
 TIME_LIMIT = 60.0
 START_LIMIT = 15.0
@@ -85,6 +85,8 @@ class EngineGame:
         deadline = clock() + limit
         choices.asked.clear()
         runners = None if self.info.look_period is None else Runners(self.info, match)
+        if runners:
+            runners.add_policies(choices.for_runner)
         while (message := _receive(process, deadline, silence))["sparmate"] != "result":
             if (paused := clock()) > deadline:  # an engine that keeps asking is never silent
                 raise Late(silence)
@@ -111,9 +113,9 @@ class _Choices:
         self._recurring = bool(info.rules.returns or info.rules_b.returns)
         self.asked: list[Choose] = []
         self._sides = seated(match)
-        self._chosen: dict[tuple[int, str], Genes] = {}
+        self._chosen: dict[tuple[int, str], Script] = {}
 
-    def answer(self, request: Choose) -> Genes:
+    def answer(self, request: Choose) -> Script:
         policy, key = self._sides[request.seat][1], (request.seat, request.state)
         if not isinstance(policy, Policy):
             raise Fault(f'asked a tactic for seat {request.seat}; ask only for a player with "policy"')
@@ -121,8 +123,11 @@ class _Choices:
             raise Fault(f"asked twice for the state {quote(request.state)}; ask once, on entering it")
         self.asked.append(request)
         if key not in self._chosen:
-            self._chosen[key] = opening_of(policy.choose(request.state, request.observation))
+            self._chosen[key] = policy.choose(request.state, request.observation)
         return self._chosen[key]
+
+    def for_runner(self, seat: int, state: str, seen: Counts) -> Script:
+        return self.answer(Choose(sparmate="choose", id=0, seat=seat, state=state, observation=dict(seen)))
 
     def add_steps(self, result: Result) -> Result:
         """A policy learns from the states that it entered, so they are filled in if the engine gave none."""

@@ -12,7 +12,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.models import validate
 from sparmate.games.external.process import Fault, to_json
-from sparmate.games.protocol import BadResult, Bot, GameInfo, Looker, Match, Points, Result, Side, Step, Tally
+from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Points, Result, Side, Step, Tally
+from sparmate.games.runner import PolicyRunner, ScriptRunner
 from sparmate.scripts.genes import HOLD, Gene, Genes, Reaction, Script, fold, opening_of
 from sparmate.scripts.rules import Rules
 
@@ -140,7 +141,7 @@ class Codec:
         )
 
     def orders(
-        self, message: dict[str, Any], number: int, match: Match, runners: Mapping[int, Looker]
+        self, message: dict[str, Any], number: int, match: Match, runners: Mapping[int, ScriptRunner]
     ) -> str:
         """The answer to a `look`. It is read by hand, since a match may hold thousands."""
         seat, seen = message.get("seat"), message.get("observation") or {}
@@ -160,9 +161,10 @@ class Codec:
             raise Fault(f'sent a bad "look" message: {error}') from None
         script = runners[seat].script
         reacts = bool(script) and isinstance(script[-1], Reaction)
-        steady = not (reacts or match.observe or self._rules[name].armies)
+        chooses = isinstance(runners[seat], PolicyRunner)
+        steady = not (reacts or chooses or match.observe or self._rules[name].armies)
         head = f'"sparmate":"orders","id":{number},"seat":{seat},"steady":{"true" if steady else "false"}'
-        return f"{{{head},{self._orders(name, genes)}}}"
+        return f'{{{head},"states":{to_json(runners[seat].states)},{self._orders(name, genes)}}}'
 
     def choose(self, message: dict[str, Any], number: int, match: Match) -> Choose:
         request = _read(Choose, message, number)

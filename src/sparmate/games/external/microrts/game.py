@@ -2,29 +2,19 @@
 
 import hashlib
 import os
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 from sparmate.games.external.engine import Engine, EngineGame
-from sparmate.games.external.microrts.install import BOTS, compiled_classes, engine_folder, jdk_tool
+from sparmate.games.external.microrts.bots import BUILT_IN, RIVALS, find_bot, jars_of
+from sparmate.games.external.microrts.install import SEEDED_COAC, compiled_classes, engine_folder, jdk_tool
 from sparmate.games.external.microrts.maps import check_map, find_map
-from sparmate.games.protocol import GameInfo
+from sparmate.games.protocol import Bot, GameInfo, Match, MatchError, Result
 from sparmate.scripts.declare import tech_tree
 
-RIVALS = {
-    "WorkerRush": "ai.abstraction.WorkerRush",
-    "LightRush": "ai.abstraction.LightRush",
-    "HeavyRush": "ai.abstraction.HeavyRush",
-    "RangedRush": "ai.abstraction.RangedRush",
-    "coac": "ai.coac.CoacAI",
-    "mayari": "mayariBot.mayari",
-}
-SEARCH_BOTS = {
-    "Tiamat": "ai.competition.tiamat.Tiamat",
-    "Izanagi": "ai.competition.IzanagiBot.Izanagi",
-    "Droplet": "GNS.Droplet",
-}
-
-_BOT_JARS = ("Coac.jar", "mayariBot.jar", "TiamatBot.jar", "Izanagi.jar", "Droplet.jar")
 _JVM_OPTIONS = (
     "-XX:+UseSerialGC",  # one JVM is meant to use one core
     "-XX:-UsePerfData",  # or a killed one leaves a file behind
@@ -35,21 +25,36 @@ _JVM_OPTIONS = (
 _TIME_LIMIT = 600.0  # a search bot may think for 100 ms in each cycle
 _START_LIMIT = 120.0
 
+_UNITS = {"worker": [], "light": ["barracks"], "heavy": ["barracks"], "ranged": ["barracks"]}
+_KNOBS = {  # the range and the default of each; docs/microrts.md says what they do
+    "guard": (1, 60, 25),
+    "rally": (1, 50, 15),
+    "militia": (0, 6, 4),
+    "alert": (1, 30, 13),  # a foe walks 13 steps while a barracks goes up
+    "miners": (1, 3, 2),
+    "spare": (0, 3, 1),
+    "daring": (0, 150, 25),
+    "caution": (0, 100, 50),
+    "raze": (0, 150, 40),
+}
+_COUNTED = (*_UNITS, "barracks", "base", "money", "army", "home", "intruders")
+
 INFO = GameInfo(
     name="microrts",
     # The engine's tech tree has one step. An annex (a further barracks) and a second base mark more states.
     rules=tech_tree(
-        units={"worker": [], "light": ["barracks"], "heavy": ["barracks"], "ranged": ["barracks"]},
+        units=_UNITS,
         buildings={"barracks": [], "annex": ["barracks"], "base": ["barracks"]},
         marks=["annex", "base"],
         repeatable=["annex"],
         choices={"site": ["back", "near", "front"]},
-        numbers={"guard": (1, 60), "rally": (1, 50), "militia": (0, 6)},
+        numbers={word: (low, high) for word, (low, high, _) in _KNOBS.items()},
+        defaults={word: default for word, (*_, default) in _KNOBS.items()} | {"site": "back"},
         usual_workers=(1, 5),
         usual_force=(1, 4),
     ),
     maps=("basesWorkers16x16",),
-    bots=(*RIVALS, *SEARCH_BOTS),
+    bots=tuple(BUILT_IN),
     scripts={
         "swarm": "workers 2\nattack worker 1",
         "raid": "workers 2\nbuild barracks\nattack light 1",
@@ -58,6 +63,14 @@ INFO = GameInfo(
     rivals=tuple(RIVALS),
     budget=12000,
     end_cycle=12000,  # on the largest maps
+    cycles_per_second=10,
+    look_period=0,  # the engine looks when there is news, which is both quicker and cheaper than a fixed period
+    patience=100,  # longer than two harvesters take to save up for a base
+    observations=(
+        *("time", "map.size", "map.distance", "map.open", "my.mines", "my.attacks"),
+        *(f"{owner}.{name}" for owner in ("my", "their") for name in _COUNTED),
+    ),
+    runs_reactions=True,
     repeatable=False,  # the search bots think by the clock, and so does mayari on large maps
     interactive=True,
     batch=4,
@@ -70,13 +83,11 @@ class MicroRTS(EngineGame):
     def __init__(self) -> None:
         self._folder = engine_folder()
         self._own_maps: dict[str, str] = {}
-        jar = self._folder / "microrts.jar"
-        # The engine goes before the bots' jars, which hold other versions of its classes.
-        path = [compiled_classes(jar), jar, *(self._folder / BOTS / name for name in _BOT_JARS)]
-        java = (jdk_tool("java"), *_JVM_OPTIONS, "-cp", os.pathsep.join(map(str, path)))
-        bots = [f"{name}={kind}" for name, kind in (RIVALS | SEARCH_BOTS).items()]
-        command = (*java, "Arena", str(self._folder / "maps"), *bots)
-        super().__init__(INFO, Engine(command, time_limit=_TIME_LIMIT, start_limit=_START_LIMIT))
+        self._classes = compiled_classes(self._folder / "microrts.jar")
+        self._guests: dict[tuple[str, ...], EngineGame] = {}
+        self._closed = False
+        self.sources: list[Path] = []  # the jars of a user's bots
+        super().__init__(INFO, self._engine_with(()))
 
     def add_map(self, map: str) -> str:
         """The name to play by: for one of microRTS's maps, given in any letter case, or for a map file."""
@@ -86,9 +97,59 @@ class MicroRTS(EngineGame):
             self._own_maps[name] = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
         return name
 
+    def add_bot(self, text: str) -> str | None:
+        """The name of the bot that `JAR:CLASS` means, or None if the text has another form."""
+        if (found := find_bot(self._folder, text)) is None:
+            return None
+        jar, kind = found
+        if (name := f"{jar}:{kind}") not in self.info.bots:
+            self.sources.append(jar)
+            self.info = replace(self.info, bots=(*self.info.bots, name))
+        return name
+
+    def play(self, matches: Sequence[Match]) -> list[Result]:
+        """Many jars hold other versions of one class, so any bot but the usual rivals gets JVMs of its own."""
+        results: list[Result] = []
+        try:
+            for guests, group in groupby(matches, _guests_of):
+                results += self._host_of(guests).play(list(group)) if guests else super().play(list(group))
+        except MatchError as error:
+            error.among, error.played = matches, results + error.played
+            raise
+        return results
+
+    def close(self) -> None:
+        self._closed = True
+        super().close()
+        for game in list(self._guests.values()):
+            game.close()
+
     def describe(self) -> dict[str, Any]:
         """What results depend on beside names, so that those from an edited map are not reused."""
         return {"unit_table": 2, "map_files": dict(self._own_maps)}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return MicroRTS, ()  # a cluster's worker finds its own JDK and engine
+
+    def _host_of(self, guests: tuple[str, ...]) -> EngineGame:
+        if guests not in self._guests:
+            game = EngineGame(replace(INFO, bots=(*RIVALS, *guests)), self._engine_with(guests))
+            self._guests.setdefault(guests, game)
+        if self._closed:
+            self._guests[guests].close()
+        return self._guests[guests]
+
+    def _engine_with(self, guests: Sequence[str]) -> Engine:
+        """The engine goes before the bots' jars, some of which hold other versions of its classes."""
+        own, usual = (
+            [jar for name in names for jar in jars_of(self._folder, name)] for names in (guests, RIVALS)
+        )
+        path = [self._classes, self._folder / "microrts.jar", *own, self._classes / SEEDED_COAC, *usual]
+        java = (jdk_tool("java"), *_JVM_OPTIONS, "-cp", os.pathsep.join(map(str, path)))
+        bots = [f"{name}={kind}" for name, (kind, *_) in BUILT_IN.items()]
+        command = (*java, "Arena", str(self._folder / "maps"), *bots)
+        return Engine(command, time_limit=_TIME_LIMIT, start_limit=_START_LIMIT)
+
+
+def _guests_of(match: Match) -> tuple[str, ...]:
+    return tuple(sorted({side.name for side in match.sides if isinstance(side, Bot)} - RIVALS.keys()))

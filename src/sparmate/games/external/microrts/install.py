@@ -22,6 +22,7 @@ INSTALL_JDK = {
 
 JAVA_RELEASE = "17"
 BOTS = Path("lib", "bots")  # beside microrts.jar
+SEEDED_COAC = "coac"  # among our classes
 
 _SOURCES = Path(__file__).with_name("java")
 _COAC_ATTACK = "ai/coac/CoacAttack.class"
@@ -70,7 +71,7 @@ def _seed_coac(jar: Path, classes: Path) -> None:
 
     A copy of that one class, found first, names our generator. Names of one length keep the class file valid.
     """
-    copy = classes / _COAC_ATTACK
+    copy = classes / SEEDED_COAC / _COAC_ATTACK
     copy.parent.mkdir(parents=True)
     code = zipfile.Path(jar, _COAC_ATTACK).read_bytes()
     copy.write_bytes(code.replace(b"java/util/Random", b"SeededRandomness"))

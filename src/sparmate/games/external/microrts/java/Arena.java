@@ -12,8 +12,8 @@ import rts.units.*;
 
 /** Speaks Sparmate's engine protocol for microRTS. Arguments: the folder of maps, then NAME=CLASS for each bot. */
 public final class Arena {
-    /** The competition's limits: pairs of a map's longer side and the cycles that a match may last. */
-    private static final int[][] LIMITS = {{8, 3000}, {16, 4000}, {24, 5000}, {32, 6000}, {64, 8000}};
+    /** A map's longer side, and the cycles that a match may last: 2025's limit on 16×16, and the earlier ones. */
+    private static final int[][] LIMITS = {{8, 3000}, {16, 5000}, {24, 5000}, {32, 6000}, {64, 8000}};
     private static final int LONGEST = 12000;
 
     private final BufferedReader in = new BufferedReader(new InputStreamReader(System.in, UTF_8));

@@ -14,7 +14,7 @@ final class Board {
     /** A corner of the border. It stands for "no cell". */
     static final int NOWHERE = 0;
 
-    final int size;
+    final int size, side; // its cells, and the longer side of the map
     final int[] sides; // from a cell to its neighbours, in the engine's order of directions
     final boolean[] wall;
     final Piece[] at;
@@ -38,6 +38,7 @@ final class Board {
         table = game.getUnitTypeTable();
         chance = new Random(seed);
         PhysicalGameState map = game.getPhysicalGameState();
+        side = Math.max(map.getWidth(), map.getHeight());
         width = map.getWidth() + 2;
         size = width * (map.getHeight() + 2);
         sides = new int[] {-width, 1, width, -1};
@@ -94,6 +95,10 @@ final class Board {
         }
         place(piece);
         return piece;
+    }
+
+    int theirMoney() {
+        return game.getPlayer(1 - seat).getResources();
     }
 
     /** What a piece is producing, or null. */

@@ -1,51 +1,61 @@
 import static rts.UnitAction.*;
 
+import com.eclipsesource.json.JsonObject;
 import java.util.*;
+import java.util.function.UnaryOperator;
 import rts.*;
 import rts.units.UnitType;
 
-/** Plays one seat by a plan: sends forces, gives each unit a job, and lets a fight overrule it. */
+/** Plays one seat by its orders: sends forces, gives each unit a job, and lets a fight overrule it. */
 final class Commander {
     private static final int NAP = 5; // cycles that a unit rests when it has nothing to do and no foe is near
 
-    final Plan plan;
     int firstAttack = -1;
 
+    private final UnaryOperator<JsonObject> look;
+    private final Orders orders;
+    private final Lookout lookout;
     private final Board board;
     private final Paths paths;
     private final Ground ground;
     private final Economy economy;
     private final Fight fight;
 
-    Commander(GameState game, int seat, long seed, Plan plan) {
-        this.plan = plan;
+    /** `look` takes an observation to Sparmate's runner, and returns the orders. */
+    Commander(GameState game, int seat, long seed, UnaryOperator<JsonObject> look) {
+        this.look = look;
+        orders = new Orders(game.getUnitTypeTable());
         board = new Board(game, seat, seed);
         paths = new Paths(board);
         ground = new Ground(board, paths);
-        economy = new Economy(board, paths, ground, plan);
-        fight = new Fight(board);
+        economy = new Economy(board, paths, ground, orders);
+        fight = new Fight(board, orders);
+        lookout = new Lookout(board, ground, economy, orders);
     }
 
     PlayerAction act() {
-        PlayerAction orders = board.refresh();
+        PlayerAction actions = board.refresh();
         ground.refresh();
-        economy.count();
-        plan.advance(economy.standing);
-        if (plan.mustering() && forceReady()) {
+        takeOrders();
+        if (orders.mustering && !orders.hold && forceReady()) {
             sendForce();
-            economy.count();
-            plan.advance(economy.standing);
+            takeOrders();
         }
         economy.run();
-        if (economy.spent() && plan.warlike())
+        if (economy.spent() && orders.warlike && !orders.hold)
             for (Piece piece : board.ours) if (piece.type.canMove) send(piece);
         for (Piece piece : board.ours) if (piece.doing == Piece.IDLE && piece.type.canMove) command(piece);
-        return orders;
+        return actions;
+    }
+
+    private void takeOrders() {
+        economy.count();
+        if (lookout.due()) orders.read(look.apply(lookout.look()));
     }
 
     private boolean forceReady() {
         for (UnitType type : board.table.getUnitTypes())
-            if (plan.force[type.ID] > 0 && economy.home[type.ID] < economy.kept(type) + plan.force[type.ID])
+            if (orders.force[type.ID] > 0 && economy.home[type.ID] < economy.kept(type) + orders.force[type.ID])
                 return false;
         return true;
     }
@@ -57,11 +67,11 @@ final class Commander {
         ready.sort(Comparator.comparingInt(piece -> ground.fromEnemy[piece.cell]));
         for (Piece piece : ready) {
             int id = piece.type.ID;
-            if (economy.home[id] <= economy.kept(piece.type) || piece.type.canHarvest && plan.force[id] == 0) continue;
+            if (economy.home[id] <= economy.kept(piece.type) || piece.type.canHarvest && orders.force[id] == 0) continue;
             economy.home[id]--;
             send(piece);
         }
-        plan.forceLeft();
+        lookout.attacks++;
     }
 
     private void send(Piece piece) {
@@ -85,11 +95,11 @@ final class Commander {
     }
 
     private Fight.Act guard(Piece piece) {
-        int radius = ground.steps(plan.radius);
+        int radius = ground.steps(orders.radius);
         List<Piece> intruders = new ArrayList<>();
         for (Piece foe : board.foes) if (ground.fromHome[foe.cell] <= radius) intruders.add(foe);
         if (!intruders.isEmpty()) return hunt(piece, intruders);
-        int[] places = ground.places(ground.steps(plan.rally));
+        int[] places = ground.places(ground.steps(orders.rally));
         int room = 2 * economy.guards; // twice the places that are needed, so that there is a way through
         if (places[piece.cell] < room) return Fight.Act.WAIT;
         return Fight.Act.move(paths.step(piece, cell -> places[cell] < room && board.free(cell)));

@@ -4,35 +4,31 @@ import java.util.*;
 import java.util.function.Predicate;
 import rts.units.UnitType;
 
-/** Harvests, builds and trains by the plan. Money goes to workers, then buildings, guards and the force. */
+/** Harvests, builds and trains by the orders. Money goes to workers, then buildings, guards and the force. */
 final class Economy {
-    private static final int PER_MINE = 2; // more harvesters only block each other
-    private static final int WARNING = 13; // steps that a foe walks while a barracks goes up
-
-    final int[] standing; // by type id
+    final UnitType worker, base, barracks;
+    final int[] standing, coming; // by type id
     final int[] home; // units that have not been sent
     int guards; // those of them that neither harvest nor build
 
     private final Board board;
     private final Paths paths;
     private final Ground ground;
-    private final Plan plan;
-    private final UnitType worker, base, barracks;
-    private final int[] coming;
+    private final Orders orders;
     private UnitType project; // what the builder is on its way to put up
     private int site;
 
-    Economy(Board board, Paths paths, Ground ground, Plan plan) {
+    Economy(Board board, Paths paths, Ground ground, Orders orders) {
         this.board = board;
         this.paths = paths;
         this.ground = ground;
-        this.plan = plan;
+        this.orders = orders;
         worker = board.table.getUnitType("Worker");
         base = board.table.getUnitType("Base");
         barracks = board.table.getUnitType("Barracks");
-        standing = new int[plan.force.length];
-        home = new int[plan.force.length];
-        coming = new int[plan.force.length];
+        standing = new int[orders.force.length];
+        home = new int[orders.force.length];
+        coming = new int[orders.force.length];
     }
 
     void count() {
@@ -50,7 +46,7 @@ final class Economy {
 
     /** How many units of a type stay at home when a force leaves. */
     int kept(UnitType type) {
-        return plan.guard[type.ID] + (type == worker ? plan.workers : 0);
+        return orders.guard[type.ID] + (type == worker ? orders.workers : 0);
     }
 
     /** Whether nothing more will ever be made for the gene that the script waits on. */
@@ -73,7 +69,7 @@ final class Economy {
         board.money -= saved;
         for (UnitType type : barracks.produces) train(type, kept(type));
         for (UnitType type : board.table.getUnitTypes())
-            if (plan.force[type.ID] > 0) train(type, kept(type) + plan.force[type.ID]);
+            if (orders.force[type.ID] > 0) train(type, kept(type) + orders.force[type.ID]);
         trainAhead();
         train(worker, militia(foe -> true));
         board.money += saved;
@@ -82,21 +78,21 @@ final class Economy {
 
     /** Keeps the barracks busy once all that the script waits for has been ordered. */
     private void trainAhead() {
-        for (UnitType type : barracks.produces) if (lacking(type, kept(type) + plan.force[type.ID]) > 0) return;
-        for (UnitType type : barracks.produces) train(type, kept(type) + plan.force[type.ID] + plan.ahead(type));
+        for (UnitType type : barracks.produces) if (lacking(type, kept(type) + orders.force[type.ID]) > 0) return;
+        for (UnitType type : barracks.produces) train(type, kept(type) + orders.force[type.ID] + orders.spare * orders.lastForce[type.ID]);
     }
 
     /** The workers that it takes, beside our soldiers, to outweigh those of these foes who could be here soon. */
     private int militia(Predicate<Piece> counted) {
         int lack = 0;
         for (Piece foe : board.foes)
-            if (ground.fromHome[foe.cell] <= WARNING && !ground.atWork(foe) && counted.test(foe))
+            if (ground.fromHome[foe.cell] <= orders.alert && !ground.atWork(foe) && counted.test(foe))
                 lack += foe.type.canAttack ? foe.type.cost : foe.type == base ? worker.cost : 0;
         if (lack == 0) return 0;
         for (Piece piece : board.ours)
-            if (ground.fromHome[piece.cell] <= WARNING && (soldier(piece) || piece.role == Piece.Role.SENT))
+            if (ground.fromHome[piece.cell] <= orders.alert && (soldier(piece) || piece.role == Piece.Role.SENT))
                 lack -= piece.type.cost;
-        return harvesters() + Math.min(lack, plan.militia);
+        return harvesters() + Math.min(lack, orders.militia);
     }
 
     private boolean soldier(Piece piece) {
@@ -108,9 +104,10 @@ final class Economy {
     }
 
     private UnitType nextBuilding() {
-        if (standing[base.ID] + coming[base.ID] < Math.max(1, plan.buildings[base.ID]) && ground.ownMines > 0
-            && (standing[base.ID] > 0 || board.money >= base.cost)) return base;
-        return standing[barracks.ID] + coming[barracks.ID] < plan.buildings[barracks.ID] ? barracks : null;
+        boolean homeless = standing[base.ID] + coming[base.ID] == 0;
+        if ((orders.base || homeless) && ground.ownMines > 0 && (standing[base.ID] > 0 || board.money >= base.cost))
+            return base;
+        return orders.barracks ? barracks : null;
     }
 
     private void train(UnitType type, int wanted) {
@@ -144,7 +141,7 @@ final class Economy {
         if (!affordable) return;
         builder = least(piece -> available(piece) && piece.role != Piece.Role.SENT,
             Comparator.comparingInt(piece -> ground.fromHome[piece.cell] + 3 * piece.unit.getResources()));
-        if (builder == null || (site = ground.site(builder, wanted == base, plan.site)) == Board.NOWHERE) return;
+        if (builder == null || (site = ground.site(builder, wanted == base, orders.site)) == Board.NOWHERE) return;
         builder.role = Piece.Role.BUILD;
         project = wanted;
     }
@@ -154,7 +151,7 @@ final class Economy {
     }
 
     private int harvesters() {
-        return standing[base.ID] == 0 ? 0 : Math.min(plan.workers, PER_MINE * ground.ownMines);
+        return standing[base.ID] == 0 ? 0 : Math.min(orders.workers, orders.miners * ground.ownMines);
     }
 
     private void assignHarvesters() {

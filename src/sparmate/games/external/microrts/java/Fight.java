@@ -26,16 +26,16 @@ final class Fight {
     private static final int CROWD = 14; // the most that do
     private static final int SETTLED = 25; // cycles without a move after which a foe is taken to stand guard
     private static final double HASTE = 0.005; // what a blow loses in worth with each cycle
-    private static final double DUTY = 0.25; // the worth of doing as the job asks, in money
-    private static final double IMPATIENCE = 0.002; // and what each cycle of hanging back adds to it
-    private static final double BUILDING = 0.4; // a building's worth in a fight, as a share of its price
+    private static final double IMPATIENCE = 0.002; // what each cycle of hanging back adds to a job's worth
 
     private final Board board;
+    private final Orders orders;
     private final List<Piece> scene = new ArrayList<>();
     private Piece[] cast = {};
     private int now;
 
-    Fight(Board board) {
+    Fight(Board board, Orders orders) {
+        this.orders = orders;
         this.board = board;
     }
 
@@ -63,7 +63,7 @@ final class Fight {
 
     private Act best(Piece piece, Act duty) {
         Act best = duty;
-        double bonus = DUTY + (duty == Act.WAIT ? 0 : IMPATIENCE * (now - piece.lastHeaded));
+        double bonus = orders.daring + (duty == Act.WAIT ? 0 : IMPATIENCE * (now - piece.lastHeaded));
         double most = worth(piece, duty, piece.labours() || duty == Act.WAIT) + bonus;
         Piece nearest = nearest(piece);
         int gap = nearest == null ? 0 : board.distance(piece.cell, nearest.bound(now));
@@ -94,7 +94,8 @@ final class Fight {
 
     /** The outcome of an action, against foes that rush on and against foes that are as careful as we are. */
     private double worth(Piece piece, Act act, boolean holds) {
-        return (playOut(piece, act, holds, false) + playOut(piece, act, holds, true)) / 2;
+        double rash = playOut(piece, act, holds, false), wary = playOut(piece, act, holds, true);
+        return (1 - orders.caution) * rash + orders.caution * wary;
     }
 
     private double playOut(Piece piece, Act act, boolean holds, boolean waryFoes) {
@@ -206,7 +207,7 @@ final class Fight {
         if (victim.hp == 0) board.lift(victim);
         // Half of a unit's worth lies in its hit points and half in its life, since a wounded one hits as hard.
         double share = (damage / (double) type.hp + (victim.hp == 0 ? 1 : 0)) / 2;
-        double price = (type.cost + type.produceTime / 100.0) * (type.canAttack ? 1 : BUILDING);
+        double price = (type.cost + type.produceTime / 100.0) * (type.canAttack ? 1 : orders.raze);
         return (victim.ours ? -share : share) * price;
     }
 

@@ -12,11 +12,11 @@ final class Ground {
 
     int[] fromHome, fromBase, fromEnemy;
     int[] fromMines; // leaving out those at the enemy's door
+    int span; // steps between the two sides at the start
     int ownMines; // those no nearer to the enemy than to us, or the farther ones when those are gone
 
     private final Board board;
     private final Paths paths;
-    private int span; // steps between the two sides at the start
     private long layout = -1;
     private int[] fromAnyMine, places;
     private int placesRally;
@@ -47,6 +47,11 @@ final class Ground {
     private int span() {
         int home = seat(board.ours).get(0);
         return fromEnemy[home] < Paths.FAR ? fromEnemy[home] : board.distance(home, seat(board.foes).get(0));
+    }
+
+    /** Whether there is a way to the enemy, with no wall of resources in it. */
+    boolean open() {
+        return board.ours.stream().anyMatch(piece -> fromEnemy[piece.cell] < Paths.FAR);
     }
 
     /** So many percent of the way to the enemy, in steps, rounded up. */

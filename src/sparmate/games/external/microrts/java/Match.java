@@ -1,5 +1,6 @@
 import ai.core.AI;
 import com.eclipsesource.json.*;
+import java.lang.management.ManagementFactory;
 import java.util.*;
 import java.util.function.Function;
 import rts.*;
@@ -7,13 +8,14 @@ import rts.units.*;
 
 /** Plays one match, and keeps its score. A unit or building is worth its price in points. */
 final class Match {
-    private static final String START = "1";
+    private static final int FIRST_THOUGHTS = 1000; // milliseconds that the competition gives a bot to study the map
 
     /** One seat: who plays it, and what it has done. */
     private static final class Seat {
         AI bot;
         Commander commander;
         int destroyed, built;
+        long thought, slowest; // CPU nanoseconds, in all and in one cycle
         final Map<String, Integer> made = new TreeMap<>();
         final JsonArray steps = new JsonArray();
 
@@ -26,6 +28,7 @@ final class Match {
     private final GameState game;
     private final Seat[] seats = {new Seat(), new Seat()};
     private final Function<JsonObject, JsonObject> ask;
+    private final boolean detail;
     private List<Unit> living;
     private int mobile;
 
@@ -34,6 +37,7 @@ final class Match {
         this.request = request;
         this.game = game;
         this.ask = ask;
+        detail = request.getBoolean("detail", false);
         living = new ArrayList<>(game.getUnits());
         for (Unit unit : living) if (unit.getType().canMove) mobile++;
     }
@@ -43,13 +47,14 @@ final class Match {
         long unitCycles = 0;
         boolean over = false;
         while (!over && game.getTime() < limit) {
-            PlayerAction first = orders(0), second = orders(1); // both decide before either is heard
+            PlayerAction first = timed(0), second = timed(1); // both decide before either is heard
             if (!first.isEmpty()) game.issueSafe(first);
             if (!second.isEmpty()) game.issueSafe(second);
             over = game.cycle();
             score();
             unitCycles += mobile;
         }
+        for (int seat = 0; seat < 2; seat++) close(seat);
         return message("result")
             .add("winner", game.winner() < 0 ? Json.NULL : Json.value(game.winner()))
             .add("cycles", game.getTime())
@@ -62,20 +67,41 @@ final class Match {
         JsonObject player = request.get("players").asArray().get(seat).asObject();
         UnitTypeTable table = game.getUnitTypeTable();
         if (player.get("bot") != null) {
-            Class<?> kind = Class.forName(bots.get(player.get("bot").asString()));
+            String name = player.get("bot").asString(); // a user's own is JAR:CLASS
+            Class<?> kind = Class.forName(bots.getOrDefault(name, name.substring(name.lastIndexOf(':') + 1)));
             seats[seat].bot = (AI) kind.getConstructor(UnitTypeTable.class).newInstance(table);
+            seats[seat].bot.preGameAnalysis(game, FIRST_THOUGHTS);
             return;
         }
-        Iterator<JsonValue> script = player.get("script") == null ? null : player.get("script").asArray().iterator();
-        Plan plan = new Plan(table, START, state -> {
-            noteStep(seat, state);
-            if (script != null) return script.hasNext() ? script.next().asObject() : null;
-            return ask.apply(message("choose").add("seat", seat).add("state", state).add("observation", seen(seat)));
-        });
         // Chance follows the side and not the seat, so that changing seats mirrors a match.
         int side = player.get("side").asString().equals("a") ? 0 : 1;
         long seed = new SplittableRandom(2 * request.get("seed").asLong() + side).nextLong();
-        seats[seat].commander = new Commander(game, seat, seed, plan);
+        seats[seat].commander = new Commander(game, seat, seed, observation -> look(seat, observation));
+    }
+
+    private JsonObject look(int seat, JsonObject observation) {
+        JsonObject orders = ask.apply(message("look").add("seat", seat).add("observation", observation));
+        JsonArray states = orders.get("states").asArray();
+        while (detail && seats[seat].steps.size() < states.size())
+            noteStep(seat, states.get(seats[seat].steps.size()).asString());
+        return orders;
+    }
+
+    private void close(int seat) throws Exception {
+        Seat done = seats[seat];
+        if (done.bot != null) done.bot.gameOver(game.winner());
+        if (detail) System.err.println("seat " + seat + " thought for " + done.thought + " ns, at most " + done.slowest);
+    }
+
+    /** Reading the clock is too dear for every match. */
+    private PlayerAction timed(int seat) throws Exception {
+        if (!detail || !game.canExecuteAnyAction(seat)) return orders(seat);
+        long before = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        PlayerAction orders = orders(seat);
+        long taken = ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() - before;
+        seats[seat].thought += taken;
+        seats[seat].slowest = Math.max(seats[seat].slowest, taken);
+        return orders;
     }
 
     private PlayerAction orders(int seat) throws Exception {
@@ -96,13 +122,12 @@ final class Match {
             if (unit.getType().canMove) mobile++;
             if (living.contains(unit)) continue;
             seats[unit.getPlayer()].built += unit.getCost();
-            seats[unit.getPlayer()].made.merge(name(unit), 1, Integer::sum);
+            seats[unit.getPlayer()].made.merge(name(unit.getType()), 1, Integer::sum);
         }
         living = new ArrayList<>(units);
     }
 
     private void noteStep(int seat, String state) {
-        if (!request.getBoolean("detail", false)) return;
         seats[seat].steps.add(new JsonObject()
             .add("state", state)
             .add("cycle", game.getTime())
@@ -113,7 +138,7 @@ final class Match {
 
     private JsonObject seen(int seat) {
         Map<String, Integer> counts = new TreeMap<>();
-        for (Unit unit : game.getUnits()) if (unit.getPlayer() == 1 - seat) counts.merge(name(unit), 1, Integer::sum);
+        for (Unit unit : game.getUnits()) if (unit.getPlayer() == 1 - seat) counts.merge(name(unit.getType()), 1, Integer::sum);
         return object(counts);
     }
 
@@ -121,15 +146,15 @@ final class Match {
         JsonObject tally = new JsonObject().add("points", seat.points()).add("made", object(seat.made));
         if (seat.commander == null) return tally;
         if (seat.commander.firstAttack >= 0) tally.add("first_attack", seat.commander.firstAttack);
-        return tally.add("activated", seat.commander.plan.activated).add("steps", seat.steps);
+        return tally.add("steps", seat.steps);
     }
 
     private JsonObject message(String kind) {
         return new JsonObject().add("sparmate", kind).add("id", request.get("id"));
     }
 
-    private static String name(Unit unit) {
-        return unit.getType().name.toLowerCase(Locale.ROOT);
+    static String name(UnitType type) {
+        return type.name.toLowerCase(Locale.ROOT);
     }
 
     private static JsonObject object(Map<String, Integer> counts) {
