@@ -3,17 +3,21 @@
 import importlib.util
 import pickle
 import shutil
+import subprocess
+import zipfile
 from random import Random
 
 import pytest
 
 from sparmate.base.errors import InputError, SparmateError
 from sparmate.games.external.microrts import MicroRTS, install
+from sparmate.games.external.microrts.bots import SEARCH_BOTS
 from sparmate.games.external.microrts.game import INFO
 from sparmate.games.load import describe_game
 from sparmate.games.protocol import Bot, Match
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.text import parse_script
+from sparmate.training.rivals import load_rival
 
 PRICES = {"worker": 1, "light": 2, "heavy": 3, "ranged": 2, "barracks": 5, "base": 10}  # unit table 2
 SMALL = "basesWorkers8x8"
@@ -62,7 +66,7 @@ def test_each_bot_beats_a_script_that_does_nothing_and_loses_to_a_sound_one(game
     assert [play(game, sound, bot, seat=n % 2, seed=n).winner for n in range(6)].count("a") >= 4
 
 
-@pytest.mark.parametrize("bot", ["Tiamat", "Izanagi", "Droplet"])
+@pytest.mark.parametrize("bot", SEARCH_BOTS)
 def test_the_search_bots_load_and_fight(game, bot, tmp_path):
     (tmp_path / "m.xml").write_text(map_text(("Base", 0, 0, 0), ("Light", 1, 1, 0)))
     assert play(game, IDLE, bot, game.add_map(str(tmp_path / "m.xml"))).winner == "b"
@@ -96,9 +100,9 @@ def test_the_winner_has_destroyed_all_that_the_loser_had(game):
 
 def test_two_scripts_without_an_attack_hold_until_the_maps_limit(game):
     result = play(game, "workers 2; militia 0; guard 1", IDLE + "; guard 1", "basesWorkers12x12")
-    assert (result.winner, result.timed_out, result.cycles) == (None, True, 4000)
+    assert (result.winner, result.timed_out, result.cycles) == (None, True, 5000)
     assert (result.a.made, result.b.made, result.a.first_attack) == ({"worker": 1}, {}, None)
-    assert result.mean_units == pytest.approx(3 - 49 / 4000)  # the second worker takes 50 cycles
+    assert result.mean_units == pytest.approx(3 - 49 / 5000)  # the second worker takes 50 cycles
 
 
 def test_an_attack_leaves_when_its_force_is_trained(game):
@@ -146,6 +150,59 @@ def test_a_policy_plays_as_the_script_of_its_choices(game):
     result = play(game, Chooser(), "HeavyRush", seat=1, detail=True)
     assert result == play(game, INFO.scripts["raid"], "HeavyRush", seat=1, detail=True)
     assert asked == [(step.state, step.seen) for step in result.a.steps]
+
+
+def test_the_first_look_shows_the_map_and_both_sides(game):
+    first = play(game, IDLE, "WorkerRush", SMALL, seat=1, observe=True).a.looks[0]
+    assert first.keys() == set(INFO.observations)
+    known = {"time": 0, "map.size": 8, "map.distance": 8, "map.open": 1, "my.mines": 1, "my.money": 5}
+    known |= {"my.army": 1, "their.home": 1, "their.base": 1, "their.intruders": 0}
+    assert {name: first[name] for name in known} == known
+    assert play(game, IDLE, IDLE, "NoWhereToRun9x8", observe=True).a.looks[0]["map.open"] == 0
+
+
+@pytest.mark.parametrize(("map", "fired"), [(SMALL, ()), ("basesWorkers12x12", ((0, 0),))])
+def test_a_reaction_to_the_map_orders_its_units_and_their_barracks(game, map, fired):
+    text = "workers 2; attack worker 1; when map.size > 8: attack heavy 1"
+    tally = play(game, text, IDLE, map).a
+    assert tally.fired == fired
+    assert ("heavy" in tally.made) == bool(fired)
+
+
+def test_hold_keeps_a_force_at_home(game):
+    assert 600 <= play(game, "attack worker 1; when time < 60: hold", IDLE).a.first_attack <= 640
+
+
+OWN_BOT = """package my.lab;
+public class Sleeper extends ai.PassiveAI {
+    public Sleeper(rts.units.UnitTypeTable table) { super(table); }
+}
+"""
+
+
+def test_a_users_own_bot_is_a_rival(game, tmp_path):
+    (tmp_path / "Sleeper.java").write_text(OWN_BOT)
+    engine, jar = install.engine_folder() / "microrts.jar", tmp_path / "my bot.jar"
+    subprocess.run(["javac", "-cp", engine, "-d", tmp_path, tmp_path / "Sleeper.java"], check=True)
+    with zipfile.ZipFile(jar, "w") as archive:
+        archive.write(tmp_path / "my/lab/Sleeper.class", "my/lab/Sleeper.class")
+    with MicroRTS() as own:
+        rival = load_rival(own, f"{jar}:Sleeper@{SMALL}")
+        assert (rival.name, own.sources) == (f"Sleeper@{SMALL}", [jar])
+    with pickle.loads(pickle.dumps(own)) as worker:
+        slept, rushed = worker.play(
+            [Match(script(INFO.scripts["raid"]), b) for b in (rival.side, Bot("LightRush"))]
+        )
+    assert (slept.winner, slept.b.made) == ("a", {})
+    assert rushed.b.made["light"]
+    for text, cause in [
+        (f"{jar}:my.lab.Sleper", 'did you mean "my.lab.Sleeper"'),
+        (str(jar), "name the bot's class too"),
+        (f"{engine}:WorkerRush", "rename yours"),
+        (f"{tmp_path}/none.jar:Bot", "cannot read this jar"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            load_rival(game, text)
 
 
 @pytest.mark.parametrize("seat", [0, 1])

@@ -13,6 +13,7 @@ from sparmate.scripts.genes import MAX_GENES, Gene, Genes, Item
 from sparmate.scripts.rules import ATTACK, Kind, Rules
 
 _OPENING = 0.6  # the chance of a first force, of what needs no building
+_RETUNED = 0.15  # the chance to set a knob that has a default, which mostly beats a random value
 _SECOND_UNIT = 0.25
 _EXTRAS = (0, 1, 1, 2, 2, 3)  # how many more buildings, and how much research
 _LARGEST = 2  # times the usual force
@@ -32,7 +33,9 @@ def _build_order(rules: Rules, ways: dict[str, Genes], unit: str | None, rng: Ra
     if unit not in ways:
         (unit,) = rng.choices(list(ways), [1 / (1 + len(way)) for way in ways.values()])
     state = rules.start
-    genes = [random_gene(rules, state, word, rng) for word in _words(rules, state, "economy")]
+    settings = _words(rules, state, "economy")
+    drawn = [word for word in settings if rules.verbs[word].default is None or rng.random() < _RETUNED]
+    genes = [random_gene(rules, state, word, rng) for word in drawn]
     if (forces := _words(rules, state, "combat")) and rng.random() < _OPENING:
         genes.append(random_gene(rules, state, rng.choice(forces), rng))
     for gene in repair(rules, rng.sample(ways[unit], len(ways[unit])), provide=True):
