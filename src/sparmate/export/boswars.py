@@ -12,10 +12,10 @@ _DEFINITION = """\
 DefineAiType({
   Ident = "ai-" .. NAME,
   Name = NAME,
-  Init = function() AiState[AiPlayer()] = Runner.new() end,
+  Init = function() AiState[AiPlayer()] = Player.new() end,
   EachSecond = function()
     local run = AiState[AiPlayer()]
-    Runner.step(run, hands, mind(run))
+    Player.step(run, mind(run))
   end,
 })
 """

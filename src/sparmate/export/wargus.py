@@ -6,14 +6,15 @@ from sparmate.adapt.opponent import Opponent
 from sparmate.export import stratagus
 from sparmate.export.bundle import Bundle
 from sparmate.games.external import lua
+from sparmate.games.external.stratagus import player_source
 from sparmate.games.skirmish.game import Skirmish
 
 # Wargus clears AIState after each game and puts it in saved games. The class lists the AI in the menus.
 _DEFINITION = """\
 DefineAi(NAME, "*", "wc2-skirmish", function()
   local runs, key = stratagus.gameData.AIState, "sparmate_" .. AiPlayer()
-  runs[key] = runs[key] or Runner.new()
-  Runner.step(runs[key], hands, mind(runs[key]))
+  runs[key] = runs[key] or Player.new()
+  Player.step(runs[key], mind(runs[key]))
 end)
 """
 
@@ -25,6 +26,7 @@ def bundle(source: Opponent | Path, place: Path) -> Bundle:
         f'    Load("scripts/ai/{name}.lua")\n'
         f'above Load("scripts/ai/names.lua"). Then choose "{name}" as a computer player\'s AI.'
     )
-    hands = lua.module("hands", lua.source(stratagus.__name__, "wargus.lua"))
-    player = lua.runner(info.rules) + hands + _DEFINITION
+    needs = {**info.rules.needs["build"], **info.rules.needs["attack"]}
+    hands = f"local NEEDS = {lua.to_lua(needs)}\n" + lua.source(stratagus.__name__, "wargus.lua")
+    player = player_source(info, hands) + _DEFINITION
     return stratagus.ai_bundle(source, place, info, player, preferences="wc2.preferences", install=install)

@@ -8,6 +8,7 @@ from sparmate.base.errors import InputError, quote
 from sparmate.export.bundle import Bundle
 from sparmate.export.lua import embedded
 from sparmate.games.external import lua
+from sparmate.games.external.stratagus import script_data, scripted_minds
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.text import parse_script, read_script
 from sparmate.training.matches.opponents import fit_opponent
@@ -34,21 +35,17 @@ def ai_bundle(
 
 
 def _mind(source: Opponent | Path, place: Path, info: GameInfo, preferences: str) -> str:
-    """Lua that defines `NAME` and `mind`. `mind(run)` gives the function that chooses a run's tactics."""
+    """Lua that defines `NAME` and `mind`. `mind(run)` gives the function that answers a run's looks."""
     head = f"local NAME = {lua.to_lua(ai_name(place))}\n"
+    head += lua.module("saving", lua.source(__package__, "saving.lua"))
     if isinstance(source, Opponent):
         head += f"local OPPONENT = {embedded(_fitted(source, place, info))}\n"
         head += f"local function stored() return {preferences} end\n"
         return head + lua.module("mind", lua.source(__package__, "learning.lua"))
     built_in = None if source.is_file() else info.scripts.get(str(source).lower())
     script = parse_script(built_in, info.rules) if built_in else read_script(source, info.rules)
-    rows = (
-        f"  [{lua.to_lua(state)}] = {lua.to_lua(genes)},\n"
-        for state, genes in lua.tactic_texts(info.rules, script).items()
-    )
-    return f"{head}local TACTICS = {{\n{''.join(rows)}}}\n" + (
-        "local function mind() return function(state) return TACTICS[state] end end\n"
-    )
+    head += scripted_minds() + f"local SCRIPT = {lua.to_lua(script_data(info, script))}\n"
+    return head + lua.module("mind", lua.source(__package__, "fixed.lua"))
 
 
 def _fitted(opponent: Opponent, place: Path, info: GameInfo) -> Opponent:

@@ -1,4 +1,4 @@
--- Lets OPPONENT choose each tactic, and learn from each game against the local player. Its profile is kept in
+-- Lets OPPONENT give the orders, and learn from each game against the local player. Its profile is kept in
 -- the game's preferences, `stored()`. A game in progress is kept in the run, so it goes into saved games.
 local PROFILE = NAME:gsub("-", "_")
 local GAMES = PROFILE .. "_games"
@@ -9,19 +9,10 @@ local kept = {} -- the profile and its count of games, as they were before the e
 -- A saved game holds every global, and so the preferences as they were then. A local is safe from it.
 local function restore() stored()[PROFILE], stored()[GAMES] = kept.profile, kept.games end
 
--- Wargus saves strings without escaping their backslashes.
-local function packed(text)
-  return (text:gsub("[%%\\]", function(mark) return ("%%%02x"):format(mark:byte()) end))
-end
-
-local function unpacked(text)
-  return (text:gsub("%%(%x%x)", function(code) return string.char(tonumber(code, 16)) end))
-end
-
 local function begin(run)
   -- Every machine in a network game must choose alike, so none may use its own profile.
   if not IsNetworkGame() then
-    local ok, game = pcall(function() return OPPONENT:begin(unpacked(stored()[PROFILE] or "")) end)
+    local ok, game = pcall(function() return OPPONENT:begin(saving.unpacked(stored()[PROFILE] or "")) end)
     if ok then
       run.games_before = stored()[GAMES] or 0
       return game
@@ -32,16 +23,16 @@ local function begin(run)
   return OPPONENT:begin(nil, {seed = SyncRand(32767), frozen = true})
 end
 
-local function resume(run) return OPPONENT:begin(unpacked(run.game), {resume = true}) end
+local function resume(text) return OPPONENT:begin(text, {resume = true}) end
 
 local function conclude()
   local run, scores = pupil.run, pupil.scores
   -- An old saved game holds an old profile, which must not replace what was learnt since.
   if not run.game or run.games_before ~= (stored()[GAMES] or 0) then return end
   local outcome = ({[GameDefeat] = "won", [GameVictory] = "lost", [GameDraw] = "draw"})[GameResult]
-  local game = resume(run)
+  local game = resume(saving.unpacked(run.game))
   game:finish(outcome or "abandoned", scores)
-  stored()[PROFILE], stored()[GAMES] = packed(game:save()), run.games_before + (outcome and 1 or 0)
+  stored()[PROFILE], stored()[GAMES] = saving.packed(game:save()), run.games_before + (outcome and 1 or 0)
   SavePreferences()
 end
 
@@ -66,17 +57,12 @@ for _, call in ipairs({"StartMap", "StartSavedGame"}) do
   end
 end
 
--- Called each second. Gives the function that chooses this run's tactics.
+-- Called each second. Gives the function that answers this run's looks.
 return function(run)
   local own = Players[AiPlayer()]
   local scores = {math.max(own.Score, 0), math.max(ThisPlayer.Score, 0)}
   if (not pupil or pupil.run == run) and own:IsEnemy(ThisPlayer) and not IsReplayGame() then
     pupil = {run = run, scores = scores}
   end
-  return function(state)
-    local game, genes = run.game and resume(run) or begin(run), {}
-    for index, gene in ipairs(game:choose(state, nil, scores).genes) do genes[index] = gene.text end
-    run.game = packed(game:save())
-    return table.concat(genes, "; ")
-  end
+  return saving.looker(run, function(saved) return saved and resume(saved) or begin(run) end)
 end

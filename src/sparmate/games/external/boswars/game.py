@@ -7,12 +7,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from sparmate.games.external import lua
+from sparmate.games.external import lua, stratagus
 from sparmate.games.external.boswars.install import find_engine, find_map
-from sparmate.games.external.boswars.rules import INFO, MADE_AT, RULES
+from sparmate.games.external.boswars.rules import INFO, MADE_AT, NAMES, RULES
 from sparmate.games.external.messages import Codec, check_side, seated
 from sparmate.games.external.process import Supervisor, clock
-from sparmate.games.protocol import Bot, Match, Result, Side
+from sparmate.games.protocol import Bot, Match, Result, Side, Tally
+from sparmate.games.runner import MAX_SAMPLES
 
 _TIME_LIMIT = 300.0  # seconds; a long match on a large map takes about ten
 _SPEED = 30_000  # percent; a higher one can hang the engine
@@ -22,9 +23,10 @@ _USER_FOLDERS = {"win32": "boswars", "darwin": "Library/boswars"}  # in APPDATA,
 
 
 def player_source() -> str:
-    """Lua that defines `Runner` and `hands`. Training and exported files run this same text."""
-    hands = f"local MADE_AT = {lua.to_lua(MADE_AT)}\n" + lua.source(__package__, "hands.lua")
-    return lua.runner(RULES) + lua.module("hands", hands)
+    """Lua that defines `Player`. Training and exported files run this same text."""
+    facts = {"MADE_AT": MADE_AT, "NAMES": NAMES, "DEFAULTS": RULES.settings(())}
+    head = "".join(f"local {name} = {lua.to_lua(value)}\n" for name, value in facts.items())
+    return stratagus.player_source(INFO, head + lua.source(__package__, "hands.lua"))
 
 
 class BosWars:
@@ -42,7 +44,7 @@ class BosWars:
         self._maps: dict[str, Path] = {}
         self._codec = Codec(INFO)
         self._supervisor = Supervisor(INFO.name)
-        self._referee = player_source() + lua.source(__package__, "referee.lua")
+        self._referee = stratagus.scripted_minds() + player_source() + lua.source(__package__, "referee.lua")
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(BosWars, play_out=self._play_out), ()
@@ -67,11 +69,16 @@ class BosWars:
         with TemporaryDirectory(prefix="sparmate-", ignore_cleanup_errors=True) as home:
             process = self._supervisor.start(self._command(), home, prepare_home(Path(home), menus))
             deadline = clock() + _TIME_LIMIT
-            result = self._supervisor.watch(
-                process, lambda: self._codec.result(process.receive(deadline), _MATCH_ID, match)
-            )
+            result = self._supervisor.watch(process, lambda: self._result(process.receive(deadline), match))
             self._supervisor.stop(process)
         return result
+
+    def _result(self, message: dict[str, Any], match: Match) -> Result:
+        """The runners are inside the engine, so it also tells what they saw."""
+        seen = message.pop("runners", None)
+        result = self._codec.result(message, _MATCH_ID, match)
+        a, b = _with_runner(result.a, seen[match.seat]), _with_runner(result.b, seen[1 - match.seat])
+        return result._replace(a=a, b=b)
 
     def _command(self) -> list[str]:
         boot = Path(__file__).with_name("boot.lua")
@@ -86,6 +93,7 @@ class BosWars:
             "players": [_player(side) for _, side in seated(match)],
             "skip": match.seed % _SEEDS,
             "detail": match.detail,
+            "observe": match.observe,
             "end_cycle": INFO.end_cycle,
             "play_out": self._play_out,
         }
@@ -100,9 +108,18 @@ def prepare_home(home: Path, menus: str) -> dict[str, str]:
     return {"HOME": str(home), "APPDATA": str(home), "SDL_VIDEODRIVER": "dummy", "SDL_AUDIODRIVER": "none"}
 
 
+def _with_runner(tally: Tally, runner: dict[str, Any]) -> Tally:
+    cycles = [round(time * INFO.cycles_per_second) for time in runner["fired"]]
+    looks = runner["looks"][:: len(runner["looks"]) // MAX_SAMPLES + 1]
+    return tally._replace(
+        fired=tuple((index, cycle) for index, cycle in enumerate(cycles) if cycle >= 0),
+        looks=tuple({name: float(look[name]) for name in INFO.observations} for look in looks),
+    )
+
+
 def _player(side: Side) -> dict[str, Any]:
     check_side(INFO, side)
     if isinstance(side, Bot):
         return {"bot": side.name}
     assert isinstance(side, tuple)
-    return {"tactics": lua.tactic_texts(RULES, side)}
+    return {"script": stratagus.script_data(INFO, side)}

@@ -1,13 +1,12 @@
 -- What genes do in Bos Wars, and the upkeep that no script should have to spell out. It uses only the
--- calls that the stock bots use. MADE_AT (unit -> producer) comes from the rules.
-local hands = {force = AiForce}
+-- calls that the stock bots use. MADE_AT (unit -> producer), NAMES and DEFAULTS (of the knobs) come from the rules.
+local hands = {NAMES = NAMES, FORCE_PATIENCE = 420} -- seconds with nothing new; the slowest unit takes 333
 
+local GUARD, ARMY = 0, 1 -- the engine sends both forces against intruders
 local FIRST_WORKERS = 3
 local START_PATIENCE = 120 -- seconds to wait for the first power plant and pump
 local SITE_PATIENCE = 60 -- seconds to wait for a building's site; a map may have no room for it
-local FORCE_PATIENCE = 420 -- seconds with no new unit; the slowest one takes 333
 local UPKEEP_PAUSE = 15 -- seconds between two orders for income, so that the last one can show
-local TRAINING_TIME, MAX_PRODUCERS = 120, 4 -- seconds that a force may take before producers are added
 local LOW_ENERGY, LOW_MAGMA = 2000, 800
 local PLANTS, PRODUCERS = {"nukepowerplant", "powerplant"}, {"camp", "vfac", "aircraftfactory"}
 local BUILDERS_ENERGY, BUILDERS_MAGMA = 80, 40 -- what two engineers spend each second
@@ -15,9 +14,9 @@ local MAGMA_LOAD = 0.7 -- few units take magma at a producer's full rate
 
 local function me() return Players[AiPlayer()] end
 
-function hands.ident(name) return "unit-" .. name end
+local function ident(name) return "unit-" .. name end
 
-local function kind(name) return UnitTypeByIdent(hands.ident(name)) end
+local function kind(name) return UnitTypeByIdent(ident(name)) end
 
 local function standing(name) return me().UnitTypesCount[kind(name).Slot] end
 
@@ -35,19 +34,77 @@ local function wanted(run, name) return run["want_" .. name] or 0 end
 -- The engine replaces what is lost, up to this count.
 local function keep(run, name, count)
   run["want_" .. name] = count
-  AiSet(hands.ident(name), count)
+  AiSet(ident(name), count)
 end
 
-function hands.workers(run, count) keep(run, "engineer", tonumber(count)) end
+local function add_one(run, name) keep(run, name, math.max(wanted(run, name), standing(name)) + 1) end
 
-function hands.build(run, name) keep(run, name, math.max(wanted(run, name), standing(name)) + 1) end
+function hands.build(run, name) keep(run, name, math.max(wanted(run, name), begun(name) + 1)) end
 
--- A building takes minutes, so the script goes on as soon as an engineer has started it.
-function hands.built(run, name)
-  return run.waited > SITE_PATIENCE or begun(name) >= wanted(run, name)
+function hands.tune(run, knobs)
+  for name, default in pairs(DEFAULTS) do run[name] = knobs[name] or default end
+  keep(run, "engineer", knobs.workers or run.first_workers)
 end
 
-function hands.stuck(run) return math.min(run.waited, run.clock - run.trained_at) > FORCE_PATIENCE end
+function hands.troops(_, text) return text end
+
+function hands.unstick() end
+
+-- The engine keeps a force's earlier kinds unless they are set to 0.
+local function set_force(number, before, after)
+  local list, listed = {}, {}
+  for name, count in (after .. ", " .. before:gsub("%d+", "0")):gmatch("(%a+) (%d+)") do
+    if not listed[name] then
+      listed[name] = true
+      table.insert(list, ident(name))
+      table.insert(list, tonumber(count))
+    end
+  end
+  AiForce(number, list)
+end
+
+function hands.set_forces(run, guard, army)
+  if guard ~= run.guard then
+    set_force(GUARD, run.guard, guard)
+    AiForceRole(GUARD, "defend")
+  end
+  if army ~= run.army then set_force(ARMY, run.army, army) end
+end
+
+local function price(name) return kind(name).EnergyValue + 2 * kind(name).MagmaValue end
+
+-- Unit types are defined after the AI files have been read.
+local function know_fighters()
+  hands.FIGHTERS = {}
+  for name, producer in pairs(MADE_AT) do
+    hands.FIGHTERS[name] = {worth = math.floor(price(name) / price("assault") + 0.5), air = producer == "aircraftfactory"}
+  end
+end
+
+local NAME_OF = {}
+for _, name in ipairs(NAMES) do NAME_OF[ident(name)] = name end
+
+function hands.start(seat) return {x = Players[seat].StartX, y = Players[seat].StartY} end
+
+function hands.alive(seat) return Players[seat].TotalNumUnits > 0 end
+
+-- A building takes minutes, so it counts as soon as an engineer has started it, and the script goes on.
+function hands.each_unit(seat, visit)
+  local player = Players[seat]
+  local units = player.Units
+  for index = 0, player.TotalNumUnits - 1 do
+    local unit = units[index]
+    local name = NAME_OF[unit.Type.Ident]
+    if name then visit(name, unit.X, unit.Y) end
+  end
+end
+
+function hands.observe(run, seen)
+  local player = me()
+  seen["my.antiair"], seen["their.antiair"] = nil, nil -- nearly everything hits aircraft
+  seen["map.size"], seen["map.hotspots"] = math.max(Map.Info.MapWidth, Map.Info.MapHeight), run.hot_spots
+  seen["my.energy"], seen["my.magma"] = player.EnergyStored, player.MagmaStored
+end
 
 local function planned(run, names, rate)
   local sum = 0
@@ -62,7 +119,7 @@ end
 
 local function add_income(run, name)
   run["ordered_" .. name] = run.clock
-  hands.build(run, name)
+  add_one(run, name)
 end
 
 local function all_stand(run, name) return standing(name) >= wanted(run, name) end
@@ -81,7 +138,8 @@ local function balance(run)
   demand = planned(run, PRODUCERS, "MaxMagmaUtilizationRate") * MAGMA_LOAD + BUILDERS_MAGMA
   short = planned(run, {"magmapump"}, "MagmaProductionRate") < demand
   low = due and player.MagmaStored < LOW_MAGMA and all_stand(run, "magmapump")
-  if (short or low) and wanted(run, "magmapump") < run.most_pumps then add_income(run, "magmapump") end
+  local most_pumps = run.first_pumps + math.ceil(run.hot_spots * run.pumps / 100)
+  if (short or low) and wanted(run, "magmapump") < most_pumps then add_income(run, "magmapump") end
 end
 
 -- A force that one producer would take many minutes over gets more of them, one at a time.
@@ -95,8 +153,8 @@ local function expand(run)
   end
   for _, name in ipairs(PRODUCERS) do
     local count = wanted(run, name)
-    if count < MAX_PRODUCERS and (seconds[name] or 0) > count * TRAINING_TIME and all_stand(run, name) then
-      hands.build(run, name)
+    if count < run.producers and (seconds[name] or 0) > count * run.training and all_stand(run, name) then
+      add_one(run, name)
     end
   end
 end
@@ -106,21 +164,20 @@ local function settle(run)
   for _, name in ipairs({"powerplant", "nukepowerplant", "magmapump", "vault"}) do
     keep(run, name, standing(name))
   end
-  -- The other half of the hot spots is the enemy's, and engineers die there.
   local free = neutral[kind("hotspot").Slot] + neutral[kind("weakhotspot").Slot]
-  run.clock, run.most_pumps = 0, standing("magmapump") + math.ceil(free / 2)
+  run.hot_spots, run.first_pumps = free, standing("magmapump")
   if player.EnergyProductionRate == 0 then add_income(run, "powerplant") end
   if player.MagmaProductionRate == 0 and free > 0 then add_income(run, "magmapump") end
-  keep(run, "engineer", math.max(FIRST_WORKERS, standing("engineer")))
+  run.first_workers = math.max(FIRST_WORKERS, standing("engineer"))
+  hands.tune(run, {})
 end
 
 -- Keeps the economy going. The script may run once there is income: spending the last store before that
 -- would stall a side for good.
 function hands.tend(run)
-  if not run.clock then settle(run) end
+  if not hands.FIGHTERS then know_fighters() end
+  if run.clock == 1 then settle(run) end
   local player = me()
-  run.clock = run.clock + 1
-  if player.TotalUnits ~= run.trained then run.trained, run.trained_at = player.TotalUnits, run.clock end
   if not run.has_income then
     run.has_income = run.clock > START_PATIENCE
       or (player.EnergyProductionRate > 0 and (player.MagmaProductionRate > 0 or player.MagmaStored > LOW_MAGMA))

@@ -1,10 +1,11 @@
 -- Runs in place of the menus: plays MATCH between two computer players, prints a result message and exits.
--- Runner, hands and MATCH are defined above this text.
+-- Player, scripted and MATCH are defined above this text.
 local LOOK_EVERY = 150 -- cycles
+local SAMPLE_EVERY = 6 -- of a player's looks, one is kept if the match asks for them
 local ROUT = 5 -- a side is routed when the other is worth this many times as much, and it has lost half
 local NORMAL_DIFFICULTY = 3 -- the stock bots multiply their pauses by it
 
-local sides = {[0] = {steps = {}, peak = 0}, [1] = {steps = {}, peak = 0}}
+local sides = {[0] = {steps = {}, looks = {}, peak = 0}, [1] = {steps = {}, looks = {}, peak = 0}}
 local looks, units_seen = 0, 0
 
 local function census(seat)
@@ -26,30 +27,54 @@ local function points(seat)
   return string.format("[%d,%d]", Players[seat].Score, math.max(made, 0))
 end
 
-local function define_player(seat, tactics)
-  local function choose(state)
+local function note_steps(seat)
+  local steps, stages = sides[seat].steps, sides[seat].mind.runner.stages
+  for index = #steps + 1, #stages do
     local form = '{"state":"%s","cycle":%d,"own":%s,"other":%s}'
-    table.insert(sides[seat].steps, form:format(state, GameCycle, points(seat), points(1 - seat)))
-    return tactics[state]
+    steps[index] = form:format(stages[index].state, GameCycle, points(seat), points(1 - seat))
   end
-  local run = Runner.new()
-  sides[seat].run = run
-  DefineAiType({Ident = "ai-seat-" .. seat, EachSecond = function() Runner.step(run, hands, choose) end})
+end
+
+local function note_look(seat, seen)
+  local fields = {}
+  for name, value in pairs(seen) do table.insert(fields, ('"%s":%s'):format(name, value)) end
+  table.insert(sides[seat].looks, "{" .. table.concat(fields, ",") .. "}")
+end
+
+local function define_player(seat, script)
+  local side, count = sides[seat], 0
+  side.run, side.mind = Player.new(), scripted(script)
+  local function look(seen)
+    local genes = side.mind:look(seen)
+    note_steps(seat)
+    if MATCH.observe and count % SAMPLE_EVERY == 0 then note_look(seat, seen) end
+    count = count + 1
+    return genes
+  end
+  DefineAiType({Ident = "ai-seat-" .. seat, EachSecond = function() Player.step(side.run, look) end})
   return "ai-seat-" .. seat
+end
+
+local function runner(seat) return sides[seat].mind and sides[seat].mind.runner or {fired = {}} end
+
+local function sightings(seat)
+  local form = '{"fired":[%s],"looks":[%s]}'
+  return form:format(table.concat(runner(seat).fired, ","), table.concat(sides[seat].looks, ","))
 end
 
 local function tally(seat)
   local run = sides[seat].run or {}
   local steps = MATCH.detail and table.concat(sides[seat].steps, ",") or ""
   local form = '{"points":%s,"activated":%s,"first_attack":%s,"steps":[%s]}'
-  return form:format(points(seat), run.activated or "null", run.first_attack or "null", steps)
+  return form:format(points(seat), runner(seat).activated or "null", run.first_attack or "null", steps)
 end
 
 local function finish(winner, timed_out)
   local form = '{"sparmate":"result","id":%d,"winner":%s,"cycles":%d,"timed_out":%s,"mean_units":%.2f,'
-    .. '"players":[%s,%s]}'
+    .. '"players":[%s,%s],"runners":[%s,%s]}'
   local cycles = math.min(GameCycle, MATCH.end_cycle) -- a map's own triggers can delay a look
-  print(form:format(MATCH.id, winner, cycles, tostring(timed_out), units_seen / looks, tally(0), tally(1)))
+  print(form:format(MATCH.id, winner, cycles, tostring(timed_out), units_seen / looks, tally(0), tally(1),
+    sightings(0), sightings(1)))
   Exit(0)
 end
 
@@ -87,7 +112,7 @@ end
 local names = {}
 for seat = 0, 1 do
   local player = MATCH.players[seat + 1]
-  names[seat] = player.bot or define_player(seat, player.tactics)
+  names[seat] = player.bot or define_player(seat, player.script)
   assert(AiTypes[names[seat]], "this copy of Bos Wars has no AI called " .. names[seat])
   GameSettings.Presets[seat].Type = PlayerComputer
 end

@@ -11,12 +11,17 @@ _PRODUCERS = {
 _OTHER_BUILDINGS = ("magmapump", "nukepowerplant", "gturret", "biggunturret", "cannon")
 
 MADE_AT = {unit: producer for producer, units in _PRODUCERS.items() for unit in units}
+NAMES = (*MADE_AT, "engineer", *_PRODUCERS, *_OTHER_BUILDINGS)
+_COUNTED = (*NAMES, "army", "home", "attacking", "intruders", "air")
 
 # The game has no research and no prerequisites, so a state is the set of producers that have been started.
 RULES = tech_tree(
     units={unit: [producer] for unit, producer in MADE_AT.items()},
     buildings={name: [] for name in (*_PRODUCERS, *_OTHER_BUILDINGS)},
     repeatable=tuple(_PRODUCERS),
+    numbers={"pumps": (10, 100), "producers": (1, 8), "training": (30, 300)},
+    # The other half of the hot spots is the enemy's, and engineers die there.
+    defaults={"pumps": 50, "producers": 4, "training": 120},
     usual_workers=(3, 8),
     usual_force=(1, 12),
     most=100,
@@ -40,4 +45,11 @@ INFO = GameInfo(
     rivals=TRAINING_BOTS,
     budget=4000,  # about half a CPU second each
     end_cycle=54_000,  # half an hour of play
+    cycles_per_second=30,
+    look_period=5,
+    observations=(
+        *("time", "map.size", "map.distance", "map.hotspots", "my.energy", "my.magma", "my.attacks"),
+        *(f"{owner}.{name}" for owner in ("my", "their") for name in _COUNTED),
+    ),
+    runs_reactions=True,
 )

@@ -7,7 +7,7 @@ from pathlib import Path
 from sparmate.base.errors import InputError, quote, suggest
 from sparmate.games.external.microrts.install import BOTS
 
-# Each one's class, and then its jar if it is not in the engine's.
+# Each one's class, and then the jars that it needs beside the engine's.
 RIVALS = {
     "WorkerRush": ("ai.abstraction.WorkerRush",),
     "LightRush": ("ai.abstraction.LightRush",),
@@ -20,7 +20,7 @@ SEARCH_BOTS = {
     "Tiamat": ("ai.competition.tiamat.Tiamat", "TiamatBot.jar"),
     "Izanagi": ("ai.competition.IzanagiBot.Izanagi", "Izanagi.jar"),
     "Droplet": ("GNS.Droplet", "Droplet.jar"),
-    "MixedBot": ("ai.JZ.MixedBot", "MixedBot.jar"),
+    "MixedBot": ("ai.JZ.MixedBot", "MixedBot.jar", "TiamatBot.jar", "Izanagi.jar"),
     "GRojoA3N": ("ai.competition.GRojoA3N.GuidedRojoA3N", "GRojoA3N.jar"),
 }
 BUILT_IN = RIVALS | SEARCH_BOTS

@@ -32,7 +32,7 @@ _KNOBS = {  # the range and the default of each; docs/microrts.md says what they
     "militia": (0, 6, 4),
     "alert": (1, 30, 13),  # a foe walks 13 steps while a barracks goes up
     "miners": (1, 3, 2),
-    "spare": (0, 3, 1),
+    "spare": (0, 6, 1),
     "daring": (0, 150, 25),
     "caution": (0, 100, 50),
     "raze": (0, 150, 40),

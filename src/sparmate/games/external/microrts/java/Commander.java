@@ -42,7 +42,8 @@ final class Commander {
             takeOrders();
         }
         economy.run();
-        if (economy.spent() && orders.warlike && !orders.hold)
+        boolean mayAttack = orders.warlike || orders.barracks || orders.base; // the script still waits for something
+        if (economy.spent() && mayAttack && !orders.hold)
             for (Piece piece : board.ours) if (piece.type.canMove) send(piece);
         for (Piece piece : board.ours) if (piece.doing == Piece.IDLE && piece.type.canMove) command(piece);
         return actions;
@@ -60,7 +61,7 @@ final class Commander {
         return true;
     }
 
-    /** Sends the force, and any soldiers that an earlier, larger guard left over. Those nearest the enemy go. */
+    /** Sends the force, and any soldiers beyond the guard. Those nearest the enemy go. */
     private void sendForce() {
         List<Piece> ready = new ArrayList<>(board.ours);
         ready.removeIf(piece -> !piece.type.canMove || piece.role != Piece.Role.HOME);

@@ -76,10 +76,11 @@ final class Economy {
         assignHarvesters();
     }
 
-    /** Keeps the barracks busy once all that the script waits for has been ordered. */
+    /** Keeps the buildings busy once all that the script waits for has been ordered. */
     private void trainAhead() {
         for (UnitType type : barracks.produces) if (lacking(type, kept(type) + orders.force[type.ID]) > 0) return;
-        for (UnitType type : barracks.produces) train(type, kept(type) + orders.force[type.ID] + orders.spare * orders.lastForce[type.ID]);
+        for (UnitType type : board.table.getUnitTypes())
+            if (type.canMove) train(type, kept(type) + orders.force[type.ID] + orders.spare * orders.lastForce[type.ID]);
     }
 
     /** The workers that it takes, beside our soldiers, to outweigh those of these foes who could be here soon. */
