@@ -1,30 +1,20 @@
 """Bos Wars: what a match costs, whether ending it early changes the winner, and how a trained opponent does.
 
 python benchmarks/boswars.py                       # cost and early ends, on random scripts
-python benchmarks/boswars.py --train [--budget N] [--map NAME]
+python benchmarks/boswars.py --parts train left-out [--budget N]
 """
 
 import argparse
-import os
-import time
+from pathlib import Path
 from random import Random
-from statistics import mean
-from tempfile import TemporaryDirectory
 
-from sparmate.api.sparring import spar
+from engine_tables import compare, cpu_seconds, report_training
+
 from sparmate.api.training import train
 from sparmate.games.external.boswars import BosWars
-from sparmate.games.external.boswars.rules import DUEL, RULES, TEST_BOTS, TRAINING_BOTS
+from sparmate.games.external.boswars.rules import DUEL, INFO, RULES, TEST_BOTS, TEST_MAPS, TRAINING_BOTS
 from sparmate.games.protocol import Bot, Match
 from sparmate.scripts.drawing import random_script
-
-GAMES_OWN_MAP = "battlefield"
-
-
-def cpu_seconds():
-    """This process's, and its ended children's."""
-    times = os.times()
-    return time.process_time(), times.children_user + times.children_system
 
 
 def cost(options):
@@ -33,7 +23,7 @@ def cost(options):
         Match(
             random_script(RULES, rng), Bot(rng.choice(bots)), options.map, n % 2, rng.randrange(2**31), True
         )
-        for n in range(options.games)
+        for n in range(options.games or 40)
     ]
     print(f"Bos Wars: {len(matches)} random scripts against stock bots on {options.map}, in CPU time.\n")
     print("| Ending | Engine CPU s a match | Python's share | Draws | Same outcome as at a rout |")
@@ -51,33 +41,29 @@ def cost(options):
         )
 
 
-def strength(options):
-    with TemporaryDirectory() as scratch:
-        common = {"seed": options.seed, "workers": options.workers}
-        run = train(
-            game="boswars", map=options.map, budget=options.budget, out=options.out or scratch, **common
-        )
-        ours, engine = cpu_seconds()
-        print(f"Trained on {options.map}: {run.matches:,} matches, {run.seconds / 60:.1f} minutes, ", end="")
-        print(f"{(ours + engine) / 60:.1f} CPU minutes, {ours / (ours + engine):.1%} of them in Python.\n")
-        print(f"| Map | {' | '.join(TEST_BOTS)} | Seat 0 | Seat 1 | All |\n|{'---|' * 8}")
-        common |= {"game": BosWars(play_out=True), "games": options.games, "runs": 1}
-        for map in dict.fromkeys([options.map, GAMES_OWN_MAP]):
-            series = [spar(run.opponent, bot, map=map, **common).runs[0].won for bot in TEST_BOTS]
-            pooled = [won for one in series for won in one]
-            cells = [f"{sum(one)} of {len(one)}" for one in series]
-            cells += [f"{mean(part):.0%}" for part in (pooled[::2], pooled[1::2], pooled)]
-            print(f"| {map} | {' | '.join(cells)} |", flush=True)
+def training(options):
+    settings = {"budget": options.budget, "seed": options.seed, "workers": options.workers}
+    report_training(train(game="boswars", out=options.out, **settings))
+
+
+def left_out(options):
+    players = [options.out if name == "trained" else name for name in options.players]
+    game = BosWars(play_out=options.play_out)
+    compare(game, players, TEST_BOTS, TEST_MAPS, options.games or 20, options.workers)
 
 
 if __name__ == "__main__":
+    parts = {"cost": cost, "train": training, "left-out": left_out}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--train", action="store_true")
+    parser.add_argument("--parts", nargs="+", choices=parts, default=["cost"])
     parser.add_argument("--budget", type=int)
-    parser.add_argument("--map", default=DUEL)
-    parser.add_argument("--games", type=int, default=40, help="in each row; an even number")
+    parser.add_argument("--map", default=DUEL, help="of the cost")
+    parser.add_argument("--players", nargs="+", default=["trained", *INFO.scripts])
+    parser.add_argument("--games", type=int, help="in each cell; an even number")
+    parser.add_argument("--play-out", action="store_true", help="plays the test to the last unit")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--workers", type=int)
-    parser.add_argument("--out", help="keeps the run's folder")
+    parser.add_argument("--workers", type=int, default=1)
+    parser.add_argument("--out", type=Path, default=Path("runs/boswars"))
     arguments = parser.parse_args()
-    (strength if arguments.train else cost)(arguments)
+    for part in arguments.parts:
+        parts[part](arguments)

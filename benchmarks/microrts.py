@@ -1,58 +1,38 @@
 """microRTS: the speed of matches, and the strength of trained opponents.
 
-`python benchmarks/microrts.py` measures speed in under a minute. `--parts` names more: `maps`, `left-out` and
-`search` train opponents first. With `--out DIR` they are kept, and a second run only plays them again.
+`python benchmarks/microrts.py` measures speed in under a minute. `--parts` names more. `train` writes an opponent
+into `--out`; `open`, `unseen` and `search` play it, and the untrained scripts. `thinking` times each side's cycles.
 """
 
 import argparse
-import tempfile
+import logging
+import re
 import time
 from pathlib import Path
 from random import Random
 
-import psutil
+from engine_tables import compare, cpu_seconds, head, report_training, row
 
-from sparmate.api.sparring import spar
 from sparmate.api.training import train
 from sparmate.games.external.microrts import MicroRTS
-from sparmate.games.external.microrts.game import INFO, RIVALS, SEARCH_BOTS
+from sparmate.games.external.microrts.bots import RIVALS, SEARCH_BOTS
+from sparmate.games.external.microrts.game import INFO
 from sparmate.games.protocol import Bot, Match
 from sparmate.scripts.drawing import random_script
 from sparmate.scripts.text import parse_script
 
 HOME = INFO.maps[0]
-VARIANTS = [HOME + letter for letter in "ABCDEFGHIJKL"]
-MAPS = [HOME, "basesWorkers8x8", "BWDistantResources32x32"]
 LARGE = "(4)BloodBath.scmA"  # 64×64, the size of Skirmish's small map
-
-
-class Counting(MicroRTS):
-    """Counts distinct games: those that differ in map, seat, length or a tally."""
-
-    def __init__(self):
-        super().__init__()
-        self.seen = set()
-
-    def play(self, matches):
-        results = super().play(matches)
-        for match, result in zip(matches, results, strict=True):
-            ends = result.cycles, result.mean_units, result.a.points, result.b.points
-            self.seen.add((match.map, match.seat, match.b, ends))
-        return results
-
-
-def row(*cells):
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
-
-
-def head(*titles):
-    print()
-    row(*titles)
-    print("|" + "---|" * len(titles))
-
-
-def engine_seconds():
-    return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children())
+OPEN = [
+    *("basesWorkers8x8A", "FourBasesWorkers8x8", "NoWhereToRun9x8", "basesWorkers16x16A"),
+    *("TwoBasesBarracks16x16", "DoubleGame24x24", "BWDistantResources32x32", "(4)BloodBath.scmB"),
+]
+UNSEEN = [
+    *("basesWorkers8x8Obstacle", "TwoBasesWorkers12x12", "EightBasesWorkers16x16", "basesWorkers16x16I"),
+    *("melee16x16Mixed8", "itsNotSafe", "basesWorkers24x24C", "chambers32x32"),
+]
+RUSHES, CHAMPIONS = ["WorkerRush", "LightRush"], ["coac", "mayari"]
+SLOW = "mayari@DoubleGame24x24"  # it thinks for a hundred times as long as in other matches
 
 
 def speed(_):
@@ -79,88 +59,78 @@ def speed(_):
         for title, map, count, sides in loads:
             matches = [Match(*sides(n), map, n % 2, n, detail=True) for n in range(2 * count)]
             game.play(matches[count:])  # lets the JVM compile
-            engine, ours = engine_seconds(), time.process_time()
+            engine, ours = cpu_seconds()[1], time.process_time()
             results = game.play(matches[:count])
-            ours, engine = time.process_time() - ours, engine_seconds() - engine
+            ours, engine = time.process_time() - ours, cpu_seconds()[1] - engine
             cycles = sum(result.cycles for result in results)
             work = sum(result.cycles * result.mean_units for result in results)
             rates = f"{cycles / engine:,.0f}", f"{work / cycles:.1f}", f"{work / engine:,.0f}"
             row(title, f"{1000 * (engine + ours) / count:.1f}", *rates, f"{ours / (ours + engine):.1%}")
 
 
-def trained(options, map=HOME, without=None):
-    """The opponent's file, and the CPU seconds that training took, with Python's share of them."""
-    folder = options.out / (f"without-{without}" if without else map)
-    rivals = [name for name in RIVALS if name != without]
+def training(options):
+    """A rival with a map of its own teaches the opponent which plans suit that map."""
+    rivals = [*RUSHES, *(name for bot in CHAMPIONS for map in OPEN if (name := f"{bot}@{map}") != SLOW)]
     with MicroRTS() as game:
-        ours = time.process_time()
         settings = {"budget": options.budget, "seed": options.seed, "workers": options.workers}
-        train(rivals, game=game, map=map, out=folder, **settings)
-        ours, engine = time.process_time() - ours, engine_seconds()
-    cost = f"{ours + engine:.0f} s, {ours / (ours + engine):.0%} in Python" if engine else "kept"
-    return folder / "opponent.json", cost
+        report_training(train(rivals, game=game, map=OPEN, out=options.out, **settings))
 
 
-def sparred(options, game, opponent, bot, maps, games):
-    """The games won in one series, in which the opponent learns as it does by default."""
-    settings = {"seed": options.seed, "workers": options.workers}
-    return sum(spar(opponent, [bot], games=games, runs=1, game=game, map=maps, **settings).runs[0].won)
+def strength(options, bots, maps, games):
+    players = [options.out if name == "trained" else name for name in options.players]
+    with MicroRTS() as game:
+        compare(game, players, options.bots or bots, options.maps or maps, options.games or games, options.workers)
 
 
-def maps(options):
-    head("Trained on", "Training CPU", "Played on", *RIVALS, "All", "Distinct games")
-    tests = [(map, [map]) for map in options.maps]
-    if HOME in options.maps:
-        tests.insert(options.maps.index(HOME) + 1, (HOME, VARIANTS))
-    for home, played in tests:
-        opponent, cost = trained(options, home)
-        with Counting() as game:
-            won = [sparred(options, game, opponent, bot, played, options.games) for bot in RIVALS]
-        total = options.games * len(won)
-        shares = [f"{count / options.games:.0%}" for count in won]
-        place = "the same" if played == [home] else "variants A to L"
-        row(home, cost, place, *shares, f"{sum(won) / total:.1%}", f"{len(game.seen)} of {total}")
+class Thoughts(logging.Handler):
+    """Hears the CPU time that the engine reports for each seat of a detailed match."""
+
+    def __init__(self):
+        super().__init__()
+        self.heard = []
+
+    def emit(self, record):
+        if found := re.search(r"thought for (\d+) ns, at most (\d+)", record.getMessage()):
+            self.heard.append([int(number) / 1e6 for number in found.groups()])
 
 
-def left_out(options):
-    head("Left out of training", "Training CPU", "Won", "Distinct games")
-    pooled = 0
-    for bot in RIVALS:
-        opponent, cost = trained(options, without=bot)
-        with Counting() as game:
-            won = sparred(options, game, opponent, bot, [HOME], options.games)
-        row(bot, cost, f"{won} of {options.games}", len(game.seen))
-        pooled += won
-    row("Pooled", "", f"{pooled / options.games / len(RIVALS):.1%}", "")
+def thinking(options):
+    script, thoughts = parse_script(INFO.scripts["combined"], INFO.rules), Thoughts()
+    logging.getLogger("sparmate.engine").addHandler(thoughts)
+    logging.getLogger("sparmate.engine").setLevel(logging.DEBUG)
+    maps = options.maps or OPEN
+    with MicroRTS() as game:
+        results = game.play([Match(script, Bot("mayari"), map, detail=True) for map in maps])
+        game.play([Match(script, script)])  # by its end, the last report has been read
+    head("Map", "Cycles", "Our CPU ms", "Our slowest cycle", "mayari's CPU ms", "Its slowest cycle")
+    for map, result, ours, theirs in zip(maps, results, thoughts.heard[::2], thoughts.heard[1::2], strict=True):
+        row(f"`{map}`", f"{result.cycles:,}", *(f"{number:,.1f}" for number in (*ours, *theirs)))
 
 
-def search(options):
-    head("Search bot", "Won")
-    opponent, _ = trained(options)
-    for bot in SEARCH_BOTS:
-        with MicroRTS() as game:
-            won = sparred(options, game, opponent, bot, [HOME], options.search_games)
-        row(bot, f"{won} of {options.search_games}")
+PARTS = {
+    "speed": speed,
+    "thinking": thinking,
+    "train": training,
+    "open": lambda options: strength(options, RUSHES + CHAMPIONS, OPEN, 20),
+    "unseen": lambda options: strength(options, RUSHES + CHAMPIONS, UNSEEN, 20),
+    "search": lambda options: strength(options, list(SEARCH_BOTS), OPEN[:5], 4),
+}
 
 
 def main():
-    parts = {"speed": speed, "maps": maps, "left-out": left_out, "search": search}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--parts", nargs="+", choices=parts, default=["speed"])
-    parser.add_argument("--budget", type=int, default=INFO.budget, help="matches of each training run")
-    parser.add_argument(
-        "--games", type=int, default=96, help="against each bot; 24 cover A to L on both seats"
-    )
-    parser.add_argument("--maps", nargs="+", default=MAPS, help="to train and play on")
-    parser.add_argument("--search-games", type=int, default=4)
-    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=["speed"])
+    parser.add_argument("--budget", type=int, default=INFO.budget, help="matches of the training run")
+    parser.add_argument("--players", nargs="+", default=["trained", *INFO.scripts])
+    parser.add_argument("--games", type=int, help="against each bot on each map; an even number")
+    parser.add_argument("--bots", nargs="+", help="in place of a part's own")
+    parser.add_argument("--maps", nargs="+", help="in place of a part's own")
+    parser.add_argument("--seed", type=int, default=0, help="of the training run")
     parser.add_argument("--workers", type=int, default=1)
-    parser.add_argument("--out", type=Path)
+    parser.add_argument("--out", type=Path, default=Path("runs/microrts-open"))
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        options.out = options.out or Path(scratch)
-        for part in options.parts:
-            parts[part](options)
+    for part in options.parts:
+        PARTS[part](options)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,7 @@ from sparmate.base.errors import InputError, SparmateError
 from sparmate.games.external.boswars import BosWars
 from sparmate.games.external.boswars import game as module
 from sparmate.games.external.boswars.install import INSTALL, find_engine, find_map
-from sparmate.games.external.boswars.rules import INFO, RULES, TEST_BOTS
+from sparmate.games.external.boswars.rules import INFO, RULES, TEST_BOTS, TEST_MAPS
 from sparmate.games.external.lua import to_lua
 from sparmate.games.protocol import Bot, Match
 from sparmate.scripts.text import parse_script
@@ -98,7 +98,8 @@ def test_a_missing_engine_gives_the_install_command(cli, monkeypatch, tmp_path):
     assert INSTALL in outcome.err
 
 
-def test_training_leaves_four_bots_out():
+def test_training_leaves_four_bots_and_three_maps_out():
+    assert not set(INFO.training_maps) & set(TEST_MAPS)
     assert set(INFO.bots) - set(INFO.rivals) == set(TEST_BOTS)
     assert len(TEST_BOTS) == 4
 
@@ -121,6 +122,19 @@ def test_a_seed_repeats_a_match_and_a_rout_foretells_the_end(game):
     whole = BosWars(play_out=True).play([match])[0]
     assert whole.winner == first.winner
     assert whole.cycles > first.cycles
+
+
+def test_a_side_sees_the_map_and_its_rival_and_reacts(game):
+    wary = parse_script("workers 4\nwhen map.size > 64: hold\nwhen their.camp >= 2: attack assault 2", RULES)
+    tally = game.play([Match(wary, INFANTRY, seat=1, observe=True)])[0].a
+    first = tally.looks[0]
+    known = {"map.size": 64, "map.distance": 43, "map.hotspots": 16, "their.engineer": 3, "their.army": 0}
+    assert {name: first[name] for name in known} == known
+    assert len(tally.looks) <= 12
+    assert max(look["their.intruders"] for look in tally.looks) > 0
+    ((reaction, cycle),) = tally.fired
+    assert reaction == 1
+    assert 0 < cycle < tally.first_attack  # the reaction has also ordered the camp that its force needs
 
 
 def test_idle_sides_draw_at_the_cap(game):
@@ -160,8 +174,10 @@ def test_close_ends_the_match_under_way(game):
     assert not any(engine.is_running() for engine in engines)
 
 
-def test_an_exported_script_beats_an_idle_person(modded):
-    assert modded("infantry") == (True, "")
+def test_an_exported_script_reacts_and_goes_on_in_a_saved_game(modded, tmp_path):
+    (tmp_path / "wary.txt").write_text("workers 4\nwhen map.size == 64: attack bazoo 4")
+    assert modded(tmp_path / "wary.txt", save=True) == (False, "")
+    assert modded(tmp_path / "wary.txt", load=True) == (True, "")
 
 
 def test_an_exported_opponent_learns_across_runs_and_saved_games(modded):

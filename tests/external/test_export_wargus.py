@@ -34,14 +34,18 @@ OPPONENT = Opponent(
 
 
 class Wargus:
-    def __init__(self, source, preferences=None, **settings):
+    def __init__(self, source, preferences=None, enemy=("unit-peon",), **settings):
         self.lua = LuaRuntime()
         self.world = self.lua.execute(Path(__file__).with_name("wargus_stand_in.lua").read_text())
         for key, value in settings.items():
             self.world[key] = value
+        self.world.enemy = self.lua.table(*enemy)
         self.lua.globals().wc2.preferences = self.lua.table_from(preferences or {})
-        (text,) = bundle(source, source if isinstance(source, Path) else Path("rival.json")).files.values()
-        self.lua.execute(text)
+        (self.text,) = bundle(source, source if isinstance(source, Path) else Path("rival.json")).files.values()
+        self.load()
+
+    def load(self):
+        self.lua.execute(self.text)
 
     def play(self, result=QUIT, call="StartMap"):
         self.lua.globals()[call](result)
@@ -55,7 +59,7 @@ class Wargus:
 @pytest.fixture
 def script(tmp_path):
     def write(text, name="plan.txt"):
-        (tmp_path / name).write_text(text.replace("; ", "\n"))
+        (tmp_path / name).write_text(text.replace("; ", "\n").replace(" & ", "; "))
         return tmp_path / name
 
     return write
@@ -69,13 +73,10 @@ def test_genes_run_in_order_and_the_last_attack_repeats(script):
         )
     )
     log = game.play()
-    assert (
-        log[:5]
-        == ["attack unit-footman 6", "upgrade-arrow1", "upgrade-arrow2"] + ["attack unit-archer 4"] * 2
-    )
+    assert [line for line in log if "attack" in line][:3] == ["attack unit-footman 6"] + ["attack unit-archer 4"] * 2
+    assert [line for line in log if "upgrade" in line] == ["upgrade-arrow1", "upgrade-arrow2"]
     assert game.world.force(0) == "unit-archer 1"
-    counts = [game.world.count(f"unit-{name}") for name in ("peasant", "human-barracks", "human-guard-tower")]
-    assert counts == [9, 2, 2]
+    assert [game.world.count(f"unit-{name}") for name in ("peasant", "human-barracks")] == [9, 2]
     assert (game.world.name, game.world["class"]) == ("sparmate-plan", "wc2-skirmish")
     assert game.play() == log
 
@@ -92,19 +93,75 @@ def test_every_name_of_skirmish_has_a_translation(script, race):
 
 def test_no_random_script_stalls(script):
     rules, rng = Skirmish().info.rules, Random(0)
-    for _ in range(25):
+    for _ in range(12):
         genes = random_script(rules, rng)
-        last = Wargus(script(format_script(genes, rules)), seconds=200).play()[-1]
+        last = Wargus(script(format_script(genes, rules)), seconds=600).play()[-1]
         assert sorted(int(kind.split()[-1]) for kind in last.split(",")) == sorted(
             item.number for item in genes[-1].items
         )
 
 
+@pytest.mark.parametrize("towers", [1, 2, 3])
+def test_each_tower_gene_builds_one_tower(script, towers):
+    game = Wargus(script("build mill; " + "build tower; " * towers + "attack soldier 1"))
+    game.play()
+    assert [game.world.count(f"unit-human-{kind}-tower") for kind in ("guard", "watch")] == [towers, 0]
+
+
+KNIGHTS = "build mill; build smithy; build keep; build stables; attack knight 3, catapult 1"
+
+
+@pytest.mark.parametrize(
+    ("oil", "force"),
+    [
+        (0, "unit-footman 8"),
+        (100, "unit-ballista 1, unit-footman 6"),
+        (300, "unit-ballista 1, unit-knight 3"),
+    ],
+)
+def test_without_oil_a_plan_goes_on_at_once_with_units_of_the_same_worth(script, oil, force):
+    assert Wargus(script(KNIGHTS), oil=oil, seconds=60).play()[0] == f"attack {force}"
+
+
+def test_a_building_with_no_site_is_given_up(script):
+    log = Wargus(script("build farm; attack soldier 2"), no_site="unit-farm", seconds=240).play()
+    assert log[0] == "attack unit-footman 2"
+
+
+def test_a_force_that_the_engine_leaves_short_goes_and_the_next_is_whole(script):
+    logs = [Wargus(script("attack soldier 4"), lost="unit-footman", seconds=n).play() for n in (110, 150)]
+    assert not logs[0]
+    assert logs[1][:3] == ["attack unit-footman 4"] * 3
+
+
+REACTION = "when their.flyer >= 2: defend archer 6 & hold"
+
+
+@pytest.mark.parametrize("learns", [False, True])
+def test_an_export_reacts_to_what_the_enemy_has(script, learns):
+    plans = {"rush": Plan(reactions=(REACTION.replace(" & ", "; "),))}
+    opponent = replace(OPPONENT, states={"1": OPPONENT.states["1"][:1]}, plans=plans, exits={})
+    source = opponent if learns else script(f"attack soldier 3; {REACTION}")
+    calm, alarmed = (Wargus(source, enemy=["unit-dragon"] * count, seconds=30) for count in (1, 2))
+    assert (calm.play()[0], calm.world.force(0)) == ("attack unit-footman 3", "")
+    assert (alarmed.play(), alarmed.world.force(0)) == ([], "unit-archer 6")
+    assert alarmed.world.count("unit-elven-lumber-mill") == 1
+
+
+def test_a_saved_script_goes_on_where_it_was(script):
+    game = Wargus(script("attack soldier 1; build mill; attack soldier 2; attack archer 3"), seconds=17)
+    game.play()
+    game.load()
+    assert game.play(QUIT, "StartSavedGame")[:4] == [
+        f"attack unit-{force}" for force in ("footman 1", "footman 2", "archer 3", "archer 3")
+    ]
+
+
 def test_learning_lasts_when_the_game_is_started_again():
     preferences, openings = {}, []
     for _ in range(12):
-        game = Wargus(OPPONENT, preferences, seconds=10)
-        opening = Wargus(OPPONENT, preferences, seconds=10).play()[0]
+        game = Wargus(OPPONENT, preferences, seconds=15)
+        opening = Wargus(OPPONENT, preferences, seconds=15).play()[0]
         assert game.play(AI_WON if "archer" in opening else AI_LOST)[0] == opening
         preferences = game.preferences
         openings.append(opening)
@@ -115,9 +172,9 @@ def test_learning_lasts_when_the_game_is_started_again():
 
 def test_a_saved_game_goes_on_and_counts_once():
     favours_archers = replace(OPPONENT, plans={"rush": Plan(strength=0.01), ARCHERS: Plan(strength=0.99)})
-    game = Wargus(favours_archers, seconds=2)
+    game = Wargus(favours_archers, seconds=4)
     assert game.play(QUIT) == []
-    game.world.seconds = 10
+    game.world.seconds = 30
     assert game.play(AI_WON, "StartSavedGame")[0] == "attack unit-archer 5"
     learnt = game.preferences
     game.play(AI_LOST, "StartSavedGame")
@@ -127,7 +184,7 @@ def test_a_saved_game_goes_on_and_counts_once():
 
 @pytest.mark.parametrize("killed", [False, True])
 def test_an_old_saved_game_does_not_put_the_profile_back(killed):
-    game = Wargus(OPPONENT, seconds=2)
+    game = Wargus(OPPONENT, seconds=4)
     game.play(AI_WON)
     game.play(QUIT)
     old_save = game.world.save

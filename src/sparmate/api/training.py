@@ -113,7 +113,7 @@ def train(
     check_method(method)
     check_budget(budget, SMALLEST_BUDGET)
     with open_game(game, rival_game) as played, open_workers(played, workers, cluster) as executor:
-        maps = use_maps(played, map)
+        maps = use_maps(played, map or played.info.training_maps)
         given = load_rivals(played, against)
         in_range("the number of rivals", len(given), 0, MAX_RIVALS)
         rivals = given or default_rivals(played, method, own_maps=not map)

@@ -209,6 +209,7 @@ class GameInfo:
     rival_rules: Rules | None = None  # side B's, where factions differ
     players: int | tuple[int, int] = 2  # the seats of a match, or the fewest and the most
     maps: tuple[str, ...] = ("",)  # the first is the default
+    training_maps: tuple[str, ...] = ()  # those of a default training run, if it has more than the first
     bots: tuple[str, ...] = ()
     scripts: Mapping[str, str] = field(default_factory=dict)  # built-in scripts: name -> text
     rivals: tuple[str, ...] = ()  # its static rivals, each a script or a bot, perhaps with @MAP

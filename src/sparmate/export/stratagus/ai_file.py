@@ -1,9 +1,11 @@
 """The part of an AI file that decides: a fixed script, or an opponent that learns."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from sparmate.adapt.opponent import Opponent
+from sparmate.adapt.runner_data import runner_data
 from sparmate.base.errors import InputError, quote
 from sparmate.export.bundle import Bundle
 from sparmate.export.lua import embedded
@@ -54,6 +56,7 @@ def _fitted(opponent: Opponent, place: Path, info: GameInfo) -> Opponent:
         cure = f"train one with --game {info.name}, or export this one --to lua"
         raise InputError(f"this is an opponent for {quote(opponent.game.get('name'))}; {cure}", place)
     try:
-        return fit_opponent(opponent, info.rules)
+        runner = runner_data(info.rules, info.look_period, info.patience)  # an older opponent has none
+        return replace(fit_opponent(opponent, info.rules), runner=runner)
     except InputError as error:
         raise InputError(f"it does not fit the standard rules of {info.name}: {error.cause}", place) from None

@@ -34,8 +34,10 @@ local LEVELS = { -- each level is a list of upgrades
 local BECOMES = {hall = "keep", keep = "castle"}
 local OIL = {smithy = 100, keep = 200, castle = 500}
 local FIRST_WORKERS = 4
+local START_PATIENCE = 300 -- seconds to wait for the first hall and barracks
 local MOST_LOST = 3 -- units of one kind that are asked for again, because the engine may have lost them
 local GUARD, ARMY = 0, 1
+local EVERYONE = 200 -- the most units that a side may have
 local BREAK = 4 -- the worth of the units out of their base from which an enemy is taken to attack
 
 local hands = {NAMES = {}, FORCE_PATIENCE = 120} -- seconds with nothing new; the slowest unit takes 50
@@ -120,8 +122,10 @@ local function observe_buildings(run, seen)
   for _, owner in ipairs({"my.", "their."}) do
     seen[owner .. "keep"] = seen[owner .. "keep"] + seen[owner .. "castle"]
     seen[owner .. "hall"] = seen[owner .. "hall"] + seen[owner .. "keep"]
-    seen[owner .. "tower"], seen[owner .. "watch"] = seen[owner .. "tower"] + seen[owner .. "watch"], nil
   end
+  -- A watch tower is a tower on its way, unless the map gave it and nobody has asked for one.
+  seen["my.tower"] = math.min(seen["my.tower"] + seen["my.watch"], math.max(seen["my.tower"], run.want_tower or 0))
+  seen["their.tower"], seen["my.watch"], seen["their.watch"] = seen["their.tower"] + seen["their.watch"], nil, nil
   for _, name in ipairs(hands.NAMES) do
     if name ~= "watch" and name ~= "worker" and not hands.FIGHTERS[name] then
       local begun = seen["my." .. name]
@@ -129,6 +133,9 @@ local function observe_buildings(run, seen)
       seen["my." .. name] = needs_oil(run, name) and 1 or standing(name) -- so that the script goes on without it
     end
   end
+  -- But a castle counts as a keep, and a keep as a hall, and those may still be wanted.
+  if seen["my.hall"] == 0 then seen["my.keep"] = 0 end
+  if seen["my.keep"] == 0 then seen["my.castle"] = 0 end
 end
 
 function hands.observe(run, seen)
@@ -153,8 +160,8 @@ end
 
 function hands.build(run, name)
   local count = run["begun_" .. name] + 1
+  if OIL[name] and stock("oil") >= OIL[name] then run["afforded_" .. name] = run.clock end
   if name == "tower" or name == "keep" or name == "castle" then return upgrade(run, name, count) end
-  run["want_" .. name] = count
   AiSet(ident(name), count)
 end
 
@@ -186,22 +193,39 @@ function hands.set_forces(run, guard, army)
 end
 
 -- A unit whose barracks was destroyed stays on the engine's books for good. Asking for more makes up for it.
-function hands.unstick(run)
+local function unstick(run)
   for name in run.army:gmatch("%a+") do
     AiSet(ident(name), math.min(AiGetPendingBuilds(ident(name)), MOST_LOST))
   end
+  AiReleaseForce(ARMY) -- the units of an attack that found no target count as at hand, but would never join
   run.has_guard = false
 end
 
--- A script counts on Skirmish's start, and many maps give only a worker. The hall comes first.
-function hands.tend(run)
-  if run.clock == 1 then AiSet(ident("hall"), 1) end
-  for name, price in pairs(OIL) do
-    if run["want_" .. name] and stock("oil") >= price then run["afforded_" .. name] = run.clock end
+-- Everyone who is no guard goes along. The force keeps them when it stops asking for more.
+function hands.prepare_attack(run, short)
+  if short then unstick(run) end
+  for _, count in ipairs({EVERYONE, 0}) do
+    for _, name in ipairs(hands.NAMES) do
+      if hands.FIGHTERS[name] then OldAiForce(ARMY, {ident(name), count}, false) end
+    end
   end
+end
+
+-- A script counts on Skirmish's start, and many maps give only a worker. Its own orders must wait, since the
+-- engine buys whatever it can afford first, and would never save up for the barracks.
+local function settle(run)
+  AiSet(ident("hall"), 1)
+  if standing("hall") == 0 then return end
+  hands.tune(run, {})
+  AiSet(ident("barracks"), 1)
+  hands.each_unit(AiPlayer(), function(name) run.settled = run.settled or name == "barracks" end)
+end
+
+function hands.tend(run)
+  if not run.settled then settle(run) end
   -- The engine would replace each watch tower that becomes a guard tower.
   if run.want_tower then AiSet(ident("watch"), math.max(run.want_tower - standing("tower"), 0)) end
-  run.settled = run.settled or standing("hall") > 0
+  run.settled = run.settled or run.clock > START_PATIENCE
   return run.settled
 end
 

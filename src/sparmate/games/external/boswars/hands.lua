@@ -48,7 +48,7 @@ end
 
 function hands.troops(_, text) return text end
 
-function hands.unstick() end
+function hands.prepare_attack() end
 
 -- The engine keeps a force's earlier kinds unless they are set to 0.
 local function set_force(number, before, after)

@@ -46,7 +46,7 @@ def find_map(text: str, data: Path) -> tuple[str, Path]:
         raise InputError(f"no map {quote(text)} in Bos Wars; {suggest(name, duels)}")
     if (seats := _seats(file)) != [0, 1]:
         raise InputError(
-            f"a match needs a map for the first two players only; this one has {len(seats)}", text
+            f"a match needs a map for the first two players only; this one has {len(seats)}: {seats}", text
         )
     return name, file
 

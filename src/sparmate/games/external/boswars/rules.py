@@ -32,18 +32,21 @@ TRAINING_BOTS = ("ai-air_attack", "ai-blitz", "ai-just_attack", "ai-spacious")
 TEST_BOTS = ("ai-attackdefense", "ai-default", "ai-rush", "ai-tankrush")
 
 DUEL = "duel64"
+TRAINING_MAPS = (DUEL, "river", "the-small-ring", "volcanic-grounds")
+TEST_MAPS = ("battlefield", "canyon", "bridge")
 
 INFO = GameInfo(
     name="boswars",
     rules=RULES,
     maps=(DUEL,),
+    training_maps=TRAINING_MAPS,
     bots=tuple(sorted(TRAINING_BOTS + TEST_BOTS)),
     scripts={
         "infantry": "workers 4\nbuild camp\nbuild camp\nbuild camp\nattack assault 6, bazoo 4",
         "armor": "workers 4\nbuild vfac\nbuild vfac\nbuild gturret\nattack tank 3",
     },
     rivals=TRAINING_BOTS,
-    budget=4000,  # about half a CPU second each
+    budget=2000,  # about one and a half CPU seconds each
     end_cycle=54_000,  # half an hour of play
     cycles_per_second=30,
     look_period=5,

@@ -40,7 +40,7 @@ local function send_when_ready(run)
   local short = stuck(run)
   -- The engine needs a second to see that a new force is incomplete.
   if run.army == "" or run.held or run.clock == run.set_at or (AiWaitForce(ARMY) and not short) then return end
-  if short then hands.unstick(run) end
+  hands.prepare_attack(run, short)
   AiAttackWithForce(ARMY)
   run.attacks, run.first_attack = run.attacks + 1, run.first_attack or GameCycle
   hands.set_forces(run, run.guard, "")
