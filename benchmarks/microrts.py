@@ -79,7 +79,9 @@ def training(options):
 def strength(options, bots, maps, games):
     players = [options.out if name == "trained" else name for name in options.players]
     with MicroRTS() as game:
-        compare(game, players, options.bots or bots, options.maps or maps, options.games or games, options.workers)
+        compare(
+            game, players, options.bots or bots, options.maps or maps, options.games or games, options.workers
+        )
 
 
 class Thoughts(logging.Handler):
@@ -103,7 +105,9 @@ def thinking(options):
         results = game.play([Match(script, Bot("mayari"), map, detail=True) for map in maps])
         game.play([Match(script, script)])  # by its end, the last report has been read
     head("Map", "Cycles", "Our CPU ms", "Our slowest cycle", "mayari's CPU ms", "Its slowest cycle")
-    for map, result, ours, theirs in zip(maps, results, thoughts.heard[::2], thoughts.heard[1::2], strict=True):
+    for map, result, ours, theirs in zip(
+        maps, results, thoughts.heard[::2], thoughts.heard[1::2], strict=True
+    ):
         row(f"`{map}`", f"{result.cycles:,}", *(f"{number:,.1f}" for number in (*ours, *theirs)))
 
 

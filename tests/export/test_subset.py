@@ -3,7 +3,7 @@
 import pytest
 
 from sparmate.base.errors import InputError
-from sparmate.export.translator.read import core_sources, read_core, read_program
+from sparmate.translator.read import core_sources, read_core, read_program
 
 
 def test_the_core_keeps_to_the_subset():

@@ -12,8 +12,8 @@ from gdtoolkit.parser import parser
 
 from sparmate.base.errors import InputError
 from sparmate.export import csharp, gdscript, js, lua
-from sparmate.export.shells import shell
-from sparmate.export.translator.read import core_sources, read_program
+from sparmate.translator.read import core_sources, read_program
+from sparmate.translator.shells import shell
 
 PROGRAM = read_program(
     {"host": core_sources()["host"], "specimen": Path(specimen.__file__).read_text("utf-8")}

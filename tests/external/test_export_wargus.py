@@ -41,7 +41,9 @@ class Wargus:
             self.world[key] = value
         self.world.enemy = self.lua.table(*enemy)
         self.lua.globals().wc2.preferences = self.lua.table_from(preferences or {})
-        (self.text,) = bundle(source, source if isinstance(source, Path) else Path("rival.json")).files.values()
+        (self.text,) = bundle(
+            source, source if isinstance(source, Path) else Path("rival.json")
+        ).files.values()
         self.load()
 
     def load(self):
@@ -73,7 +75,9 @@ def test_genes_run_in_order_and_the_last_attack_repeats(script):
         )
     )
     log = game.play()
-    assert [line for line in log if "attack" in line][:3] == ["attack unit-footman 6"] + ["attack unit-archer 4"] * 2
+    assert [line for line in log if "attack" in line][:3] == ["attack unit-footman 6"] + [
+        "attack unit-archer 4"
+    ] * 2
     assert [line for line in log if "upgrade" in line] == ["upgrade-arrow1", "upgrade-arrow2"]
     assert game.world.force(0) == "unit-archer 1"
     assert [game.world.count(f"unit-{name}") for name in ("peasant", "human-barracks")] == [9, 2]

@@ -5,10 +5,10 @@ from textwrap import indent
 from sparmate.adapt.opponent import Opponent
 from sparmate.export.bundle import Bundle
 from sparmate.export.data import format_data
-from sparmate.export.shells import shell
-from sparmate.export.translator.csharp import CSharp
-from sparmate.export.translator.read import read_core
-from sparmate.export.translator.tree import Program
+from sparmate.translator.csharp import CSharp
+from sparmate.translator.read import read_core
+from sparmate.translator.shells import shell
+from sparmate.translator.tree import Program
 
 _NOTE = """\
 Add Sparmate.cs to your project, and ship SparmateOpponent.json as a text asset, then:

@@ -3,10 +3,10 @@
 from sparmate.adapt.opponent import Opponent
 from sparmate.export.bundle import Bundle
 from sparmate.export.data import EDIT_NOTE, quoted_data
-from sparmate.export.shells import shell
-from sparmate.export.translator.gdscript import GDScript
-from sparmate.export.translator.read import read_core
-from sparmate.export.translator.tree import Program
+from sparmate.translator.gdscript import GDScript
+from sparmate.translator.read import read_core
+from sparmate.translator.shells import shell
+from sparmate.translator.tree import Program
 
 _NOTE = """\
 Keep the four files in one folder of your Godot project, then:

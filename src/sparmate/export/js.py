@@ -3,10 +3,10 @@
 from sparmate.adapt.opponent import Opponent
 from sparmate.export.bundle import Bundle
 from sparmate.export.data import EDIT_NOTE, quoted_data
-from sparmate.export.shells import shell
-from sparmate.export.translator.javascript import JavaScript
-from sparmate.export.translator.read import read_core
-from sparmate.export.translator.tree import Program
+from sparmate.translator.javascript import JavaScript
+from sparmate.translator.read import read_core
+from sparmate.translator.shells import shell
+from sparmate.translator.tree import Program
 
 _NOTE = """\
 Copy the files into your game (the .d.mts files are for TypeScript and editors), then:

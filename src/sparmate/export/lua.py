@@ -3,10 +3,9 @@
 from sparmate.adapt.opponent import Opponent
 from sparmate.export.bundle import Bundle
 from sparmate.export.data import EDIT_NOTE, format_data
-from sparmate.export.shells import shell
-from sparmate.export.translator.lua import Lua
-from sparmate.export.translator.read import read_core
-from sparmate.export.translator.tree import Program
+from sparmate.translator.lua import core_text
+from sparmate.translator.read import read_core
+from sparmate.translator.shells import shell
 
 _NOTE = """\
 Copy both files to where your game's require finds them, then:
@@ -22,13 +21,6 @@ def bundle(opponent: Opponent) -> Bundle:
 def embedded(opponent: Opponent) -> str:
     """One expression, whose value is the loaded opponent. It needs no `require`, `io` or `os`."""
     return f"(function()\n{_runtime()}end)().load({_data(opponent)})"
-
-
-def core_text(program: Program) -> str:
-    """The start of a chunk, which leaves the program's functions in the local `core`."""
-    return "\n".join(
-        [*(shell("lua", part) for part in ("head.lua", "json.lua", "host.lua")), Lua(program).text()]
-    )
 
 
 def _runtime() -> str:

@@ -112,7 +112,8 @@ class MicroRTS(EngineGame):
         results: list[Result] = []
         try:
             for guests, group in groupby(matches, _guests_of):
-                results += self._host_of(guests).play(list(group)) if guests else super().play(list(group))
+                play = self._host_of(guests).play if guests else super().play
+                results += play(list(group))
         except MatchError as error:
             error.among, error.played = matches, results + error.played
             raise

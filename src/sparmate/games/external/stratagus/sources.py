@@ -5,11 +5,11 @@ from functools import cache
 
 from sparmate.adapt.compile import gene_data, reaction_data
 from sparmate.adapt.runner_data import runner_data
-from sparmate.export.lua import core_text
-from sparmate.export.translator.read import read_core
 from sparmate.games.external import lua
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.genes import Script, reactions_of
+from sparmate.translator.lua import core_text
+from sparmate.translator.read import read_core
 
 
 def player_source(info: GameInfo, hands: str) -> str:

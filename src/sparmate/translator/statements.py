@@ -3,9 +3,9 @@
 import ast
 from dataclasses import replace
 
-from sparmate.export.translator.expressions import Expressions
-from sparmate.export.translator.source import Source
-from sparmate.export.translator.tree import (
+from sparmate.translator.expressions import Expressions
+from sparmate.translator.source import Source
+from sparmate.translator.tree import (
     BOOL,
     INT,
     NONE,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sparmate.export.translator.tree import BOOL, Expr, Function, Program, Statement, literal, local
+from sparmate.translator.tree import BOOL, Expr, Function, Program, Statement, literal, local
 
 CHECK = Statement("check")
 

@@ -6,10 +6,10 @@ from functools import cache
 from graphlib import TopologicalSorter
 from importlib.resources import files
 
-from sparmate.export.translator.expressions import Expressions
-from sparmate.export.translator.source import Source, split_doc
-from sparmate.export.translator.statements import read_body
-from sparmate.export.translator.tree import Expr, Function, Module, Program, Record, Type, Variable
+from sparmate.translator.expressions import Expressions
+from sparmate.translator.source import Source, split_doc
+from sparmate.translator.statements import read_body
+from sparmate.translator.tree import Expr, Function, Module, Program, Record, Type, Variable
 
 CORE = "sparmate.adapt.core"
 HOST = "host"

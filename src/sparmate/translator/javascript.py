@@ -1,7 +1,7 @@
 """Prints JavaScript. A record is a plain object, and a dict is a Map, so that no key is special."""
 
-from sparmate.export.translator.printer import ATOM, COMPARE, OPERATIONS, STATEMENTS, Code, Printer
-from sparmate.export.translator.tree import Function, Variable
+from sparmate.translator.printer import ATOM, COMPARE, OPERATIONS, STATEMENTS, Code, Printer
+from sparmate.translator.tree import Function, Variable
 
 _RESERVED = """arguments case catch const debugger default delete do enum eval export extends false function implements
     instanceof interface let new null package private protected public static super switch this throw true typeof

@@ -1,7 +1,7 @@
 """Prints C# 6, as the members of one class. An int is a long, and the shell's `Items<T>` takes one as an index."""
 
-from sparmate.export.translator.printer import ATOM, MULTIPLY, OPERATIONS, STATEMENTS, UNARY, Code, Printer
-from sparmate.export.translator.tree import Function, Record, Type, Variable
+from sparmate.translator.printer import ATOM, MULTIPLY, OPERATIONS, STATEMENTS, UNARY, Code, Printer
+from sparmate.translator.tree import Function, Record, Type, Variable
 
 _RESERVED = """abstract base bool byte case catch char checked const decimal default delegate do double enum event
     explicit extern false fixed float foreach goto implicit int interface internal lock long namespace new null

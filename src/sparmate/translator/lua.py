@@ -7,8 +7,9 @@ Indexes count from 0, as in the source, so 1 is added wherever a table is read o
 from collections.abc import Iterator
 from dataclasses import replace
 
-from sparmate.export.translator.printer import ADD, AND, ATOM, COMPARE, OPERATIONS, OR, UNARY, Code, Printer
-from sparmate.export.translator.tree import BOOL, INT, Expr, Function, Statement, Variable, literal, local
+from sparmate.translator.printer import ADD, AND, ATOM, COMPARE, OPERATIONS, OR, UNARY, Code, Printer
+from sparmate.translator.shells import shell
+from sparmate.translator.tree import BOOL, INT, Expr, Function, Program, Statement, Variable, literal, local
 
 _RESERVED = """do elseif end false function goto local nil repeat then true until
     core host lists math table ipairs stopped"""
@@ -119,3 +120,10 @@ def _marked(block: list[Statement]) -> list[Statement]:
             )
         marked.append(statement)
     return marked
+
+
+def core_text(program: Program) -> str:
+    """The start of a chunk, which leaves the program's functions in the local `core`."""
+    return "\n".join(
+        [*(shell("lua", part) for part in ("head.lua", "json.lua", "host.lua")), Lua(program).text()]
+    )

@@ -7,7 +7,7 @@ from collections.abc import Container
 from typing import NoReturn
 
 from sparmate.base.errors import InputError
-from sparmate.export.translator.tree import JSON, NONE, SCALARS, Type
+from sparmate.translator.tree import JSON, NONE, SCALARS, Type
 
 _NAMED = {type.name: type for type in (*SCALARS, JSON)}
 

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from sparmate.export.translator.tree import Expr, Function, Program, Record, Statement, Type, Variable
+from sparmate.translator.tree import Expr, Function, Program, Record, Statement, Type, Variable
 
 # How tightly an operation binds. In a template, `{0:6}` puts an operand in brackets if it binds less than 6.
 CHOICE, OR, AND, COMPARE, ADD, MULTIPLY, UNARY, ATOM = range(1, 9)

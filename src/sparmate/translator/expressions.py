@@ -6,8 +6,8 @@ from decimal import Decimal
 from functools import reduce
 from itertools import pairwise
 
-from sparmate.export.translator.source import Source
-from sparmate.export.translator.tree import (
+from sparmate.translator.source import Source
+from sparmate.translator.tree import (
     BOOL,
     FLOAT,
     INT,

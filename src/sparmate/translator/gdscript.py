@@ -5,7 +5,7 @@ GDScript has no exceptions, so `fail` sets the member `failed`, and every caller
 
 from collections.abc import Iterator
 
-from sparmate.export.translator.printer import (
+from sparmate.translator.printer import (
     AND,
     ATOM,
     CHOICE,
@@ -15,8 +15,8 @@ from sparmate.export.translator.printer import (
     Code,
     Printer,
 )
-from sparmate.export.translator.tree import JSON, Function, Program, Record, Statement, Type, Variable
-from sparmate.export.translator.unwinding import Unwinding, failing_functions
+from sparmate.translator.tree import JSON, Function, Program, Record, Statement, Type, Variable
+from sparmate.translator.unwinding import Unwinding, failing_functions
 
 # The words of either version: keywords, global functions, members of Object, and what the shell declares.
 _RESERVED = """_ bool breakpoint case class_name const do enum export extends false float func int master
