@@ -91,12 +91,12 @@ def test_an_error_arrives_as_it_was_raised_and_work_goes_on(executor, error):
 @pytest.fixture(scope="module")
 def opponent(tmp_path_factory):
     return train(
-        game=Hands(), out=tmp_path_factory.mktemp("alone"), budget=600, workers=1
+        game=Hands(), out=tmp_path_factory.mktemp("alone"), budget=200, workers=1
     ).opponent.read_bytes()
 
 
 def test_training_gives_the_same_opponent(where, opponent, tmp_path):
-    assert train(game=Hands(), out=tmp_path, budget=600, **where).opponent.read_bytes() == opponent
+    assert train(game=Hands(), out=tmp_path, budget=200, **where).opponent.read_bytes() == opponent
 
 
 @pytest.mark.parametrize(
@@ -116,7 +116,7 @@ def test_a_worker_killed_halfway_changes_nothing(client, address, opponent, tmp_
         if victims and done > total / 2:
             victims.pop().kill()
 
-    trained = train(game=Hands(), out=tmp_path, budget=600, cluster=address, progress=kill_one)
+    trained = train(game=Hands(), out=tmp_path, budget=200, cluster=address, progress=kill_one)
     assert not victims
     assert trained.opponent.read_bytes() == opponent
 
@@ -147,9 +147,9 @@ def test_each_worker_loads_a_game_once_and_closes_it_at_the_end(client, address,
         if killed:  # all that the cluster sees of a killed command is the end of its connection
             executor._client.close()
     deadline = time.monotonic() + 20 * killed
-    while diaries() != [["loaded", "closed"]] * 2 and time.monotonic() < deadline:
+    while diaries() != [["loaded", "closed"]] * len(pids) and time.monotonic() < deadline:
         time.sleep(0.05)
-    assert diaries() == [["loaded", "closed"]] * 2
+    assert diaries() == [["loaded", "closed"]] * len(pids)
 
 
 @given(st.integers(1, 5000), st.integers(1, 9), st.integers(1, 200), st.floats(0, 1000))

@@ -108,7 +108,11 @@ class ClusterExecutor:
         """The name under which each worker, also one that joins later, has what is shared."""
         name = f"{self._client.id}/{hashlib.blake2b(shared, digest_size=12).hexdigest()}"
         if name not in self._stations:
-            self._client.register_plugin(Station(shared, version("sparmate")), name=name)
+            station = Station(shared, version("sparmate"))
+            try:
+                self._client.register_plugin(station, name=name)
+            except OSError:  # a worker was lost just then
+                self._client.register_plugin(station, name=name)
             self._stations.add(name)
         return name
 
