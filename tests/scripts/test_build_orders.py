@@ -44,20 +44,21 @@ def test_every_outline_is_legal(rules, seed):
 
 
 @given(st.sampled_from(UNITS), st.integers())
-def test_an_outline_takes_a_shortest_way_to_its_unit_and_mostly_fields_it(unit, seed):
+def test_a_build_order_takes_a_shortest_way_to_its_units_and_mostly_fields_the_first(unit, seed):
     (script,) = build_orders(TREE, 1, Random(seed), unit)
-    assert len(list(TREE.tactics(script))) == 1 + len(TREE.way_to(TREE.start, "attack", unit))
+    steps = {step for item in script[-1].items for step in TREE.way_to(TREE.start, "attack", item.name)}
+    assert len(list(TREE.tactics(script))) == 1 + len(steps)
     first, *escorts = script[-1].items
     assert (script[-1].verb, first.name) == ("attack", unit)
     assert all(escort.number <= first.number for escort in escorts)
 
 
-def test_outlines_cover_every_unit_small_and_large_forces_and_several_ways():
+def test_build_orders_cover_every_unit_small_and_large_forces_and_several_ways():
     scripts = build_orders(TREE, 300, Random(0))
     forces = [script[-1].items[0] for script in scripts]
     assert {force.name for force in forces} == set(UNITS)
     assert min(force.number for force in forces) == 1 and max(force.number for force in forces) > 24
-    siege = [script for script in scripts if script[-1].items[0].name == "catapult"]
+    siege = [script for script in scripts if [item.name for item in script[-1].items] == ["catapult"]]
     assert {tuple(state for state, _ in TREE.tactics(script)) for script in siege} == {
         ("1", "2", "4"),
         ("1", "3", "4"),

@@ -107,7 +107,7 @@ def test_a_finished_script_is_legal_and_attacks(rules, seed, length):
 def test_a_niche_adopts_any_script(unit, seed):
     script = UnitNiche(TREE, unit).adopt(random_script(TREE, Random(seed)), Random(seed))
     assert repair(TREE, script) == script
-    assert [item.name for item in script[-1].items] == [unit]
+    assert script[-1].verb == "attack" and script[-1].items[0].name == unit
 
 
 def test_equal_strategies_share_their_weight():

@@ -43,19 +43,25 @@ def never_fires(reactions: Sequence[Reaction], rules: Rules) -> Iterator[tuple[i
     for index, reaction in enumerate(reactions):
         if reason := _impossible(reaction.conditions, rules):
             yield index, f"this reaction can never fire: {reason}"
-            continue
-        taken = {
-            gene.verb
-            for earlier in reactions[:index]
-            if all(_implied(one, reaction.conditions) for one in earlier.conditions)
-            for gene in earlier.genes
-            if gene.verb not in ("build", "research") or not rules.armies
-        }
-        if all(gene.verb in taken for gene in reaction.genes):
+        elif is_shadowed(reaction, reactions[:index]):
             yield (
                 index,
                 "this reaction can never fire: an earlier one is true whenever it is, and wins; move it up",
             )
+
+
+def is_shadowed(reaction: Reaction, earlier: Sequence[Reaction]) -> bool:
+    """Whether earlier reactions set all of its verbs whenever it is true."""
+    if any(gene.verb in ("build", "research") for gene in reaction.genes):
+        return False
+    names = {condition.name for condition in reaction.conditions}
+    taken = {
+        gene.verb
+        for one in earlier
+        if all(test.name in names and _implied(test, reaction.conditions) for test in one.conditions)
+        for gene in one.genes
+    }
+    return all(gene.verb in taken for gene in reaction.genes)
 
 
 def _cure(name: str, rules: Rules) -> str:

@@ -25,6 +25,14 @@ def random_gene(rules: Rules, state: str | None, word: str, rng: Random) -> Gene
     return Gene(word, tuple(Item(name, rng.randint(low, high)) for name in chosen))
 
 
+def random_force(rules: Rules, word: str, unit: str, least: float, most: float, rng: Random) -> Gene:
+    """A force or guard of one kind, from `least` to `most` times the usual largest. Small ones are the likelier."""
+    verb = rules.verbs[word]
+    assert verb.usual and verb.legal
+    low, high = (min(max(part * verb.usual.high, verb.legal.low), verb.legal.high) for part in (least, most))
+    return Gene(word, (Item(unit, round(rng.uniform(low**0.5, high**0.5) ** 2)),))
+
+
 def staying_gene(rules: Rules, state: str, rng: Random, *, builds: bool = True) -> Gene | None:
     """A gene of any verb that stays in the state, or None if a few tries find none."""
     words = [word for word in rules.options[state] if builds or rules.verbs[word].kind != "build"]

@@ -96,17 +96,16 @@ def splice(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
 
 
 _EDITS: Mapping[Operator, float] = {
-    retune_one: 0.2,
-    gene_biased: 0.1,
-    insert_gene: 0.16,
+    retune_one: 0.12,
+    gene_biased: 0.06,
+    insert_gene: 0.28,
     replace_gene: 0.06,
-    delete_gene: 0.14,
-    move_gene: 0.08,
+    delete_gene: 0.1,
+    move_gene: 0.1,
     change_army: 0.08,
-    regrow: 0.04,
-    splice: 0.08,
-    state_crossover: 0.03,
-    randomisation: 0.03,
+    regrow: 0.02,
+    splice: 0.1,
+    state_crossover: 0.08,
 }
 
 
@@ -129,7 +128,7 @@ def operators_for(rules: Rules) -> Mapping[Operator, float]:
             regrow: 0.1,
             randomisation: 0.1,
         }
-    return {**{edit: 0.6 * share for edit, share in _EDITS.items()}, several_edits: 0.4}
+    return {**{edit: 0.75 * share for edit, share in _EDITS.items()}, several_edits: 0.25}
 
 
 def _pick(parent: Parent, rng: Random) -> int:

@@ -3,23 +3,24 @@
 from collections.abc import Collection, Sequence
 from random import Random
 
-from sparmate.scripts.drawing import random_gene, retuned
+from sparmate.scripts.doctrine import doctrine, growth
+from sparmate.scripts.drawing import random_force, random_gene, retuned
 from sparmate.scripts.genes import (
     HOLD,
     Condition,
     Gene,
     Genes,
-    Item,
     Reaction,
     Script,
     genes_of,
+    opening_of,
     reactions_of,
 )
 from sparmate.scripts.rules import ATTACK, DEFEND, Rules
 from sparmate.scripts.sightings import Sightings
+from sparmate.scripts.tidying import is_answer
 
-_MY_ARMY, _THEIR_ARMY = "my.army", "their.army"
-_LARGEST = 2  # times the usual force
+_GRAFT = 0.2  # of edits
 _MAX_CONDITIONS, _MAX_GENES = 2, 3  # of an evolved reaction, which a designer must be able to read
 
 
@@ -35,7 +36,9 @@ class ReactionEditor:
     def edited(self, fired: Collection[int], most: int) -> tuple[Reaction, ...]:
         """After one edit. Only a reaction that has `fired` is changed, since games say nothing of the others."""
         rng, reactions = self._rng, list(reactions_of(self._script))
-        if not fired or rng.random() < 0.6 * (1 - len(reactions) / (most + 2)):
+        if self._donors and self._rules.armies and rng.random() < _GRAFT:
+            return self._grafted(reactions, rng.choice(self._donors))[:most]
+        if not fired or rng.random() < 0.75 * (1 - len(reactions) / (most + 2)):
             if len(reactions) >= most:
                 del reactions[rng.randrange(len(reactions))]
             reactions.insert(rng.randint(0, len(reactions)), self.new())
@@ -48,9 +51,26 @@ class ReactionEditor:
             reactions.insert(at, self.varied(reaction))
         return tuple(reactions)
 
+    def _grafted(self, own: Sequence[Reaction], donor: Script) -> tuple[Reaction, ...]:
+        """Switches to a donor's plan where things went badly. Its parts pay only together, so they come at once."""
+        rng, rules = self._rng, self._rules
+        conditions = tuple(dict.fromkeys(self._sightings.draw(rng) for _ in range(rng.choice((1, 1, 2)))))
+        forces = [gene for gene in opening_of(donor) if gene.verb == ATTACK][-1:]
+        genes = (*growth(rules, donor), *(forces if rng.random() < 0.6 else ()))
+        known = {(gene.verb, gene.items[0].name) for gene in genes_of(self._script) if gene.items}
+        lent = [
+            one
+            for one in reactions_of(donor)
+            if not is_answer(rules, one)
+            and any(gene == HOLD or (gene.verb, gene.items[0].name) not in known for gene in one.genes)
+            and rng.random() < 0.6
+        ]
+        switch = [Reaction(conditions, genes)] if genes and (not lent or rng.random() < 0.7) else []
+        return (*switch, *lent[:2], *own)
+
     def varied(self, reaction: Reaction) -> Reaction:
         edits = [self._retune_condition, self._retune_gene, self._change_conditions, self._change_genes]
-        for edit in self._rng.choices(edits, (3, 3, 2, 2), k=self._rng.choice((1, 1, 2))):
+        for edit in self._rng.choices(edits, (2, 2, 3, 3), k=self._rng.choice((1, 1, 2))):
             reaction = edit(reaction)
         return reaction
 
@@ -60,24 +80,11 @@ class ReactionEditor:
         lent = reactions_of(rng.choice(self._donors)) if self._donors else ()
         if lent and draw < 0.3:
             return rng.choice(lent)
-        if draw > 0.75 and (weighing := self._weighing_armies()):
-            return weighing
+        if draw > 0.7 and (drafts := doctrine(self._rules, self._script, self._sightings, rng)):
+            return rng.choice(drafts)
         conditions = rng.choice(lent).conditions if lent and draw < 0.4 else (self._sightings.draw(rng),)
         reaction = Reaction(conditions, self._joined((), rng.choice((1, 1, 2))))
         return self._change_conditions(reaction) if rng.random() < 0.25 else reaction
-
-    def _weighing_armies(self) -> Reaction | None:
-        """What any commander tries first: arm when behind, and strike when ahead."""
-        rng = self._rng
-        behind = rng.random() < 0.6
-        condition = self._sightings.comparison(_THEIR_ARMY if behind else _MY_ARMY, ">=", rng)
-        if condition is None or not self._rules.armies:
-            return None
-        if behind:
-            genes = [self._force(DEFEND), *rng.choice(([], [HOLD]))]
-        else:
-            genes = [self._force(ATTACK), *rng.choice(([], [self._force(DEFEND, largest=0)]))]
-        return Reaction((condition,), self._joined(tuple(genes), rng.choice((0, 0, 1))))
 
     def _retune_condition(self, reaction: Reaction) -> Reaction:
         conditions = list(reaction.conditions)
@@ -123,14 +130,12 @@ class ReactionEditor:
             return rng.choice(lent)
         return random_gene(rules, None, rng.choice(list(filter(rules.may_react, rules.verbs))), rng)
 
-    def _force(self, word: str, largest: float = _LARGEST) -> Gene:
+    def _force(self, word: str) -> Gene:
         """Mostly of a unit that the script or a donor fields, since any other needs new buildings."""
-        rng, verb = self._rng, self._rules.verbs[word]
-        assert verb.usual and verb.legal
+        rng, rules = self._rng, self._rules
         source = rng.choice(self._donors) if self._donors and rng.random() < 0.25 else self._script
         fielded = [
             name for gene in genes_of(source) if gene.verb in (ATTACK, DEFEND) for name, _ in gene.items
         ]
-        unit = rng.choice(fielded if fielded and rng.random() < 0.85 else verb.names)
-        low, high = verb.legal.low, max(verb.legal.low, min(largest * verb.usual.high, verb.legal.high))
-        return Gene(word, (Item(unit, round(rng.uniform(low**0.5, high**0.5) ** 2)),))
+        unit = rng.choice(fielded if fielded and rng.random() < 0.85 else rules.verbs[word].names)
+        return random_force(rules, word, unit, 0, 2, rng)

@@ -15,7 +15,7 @@ Knob = Literal["whole", "decimal", "numbers", "choice", "flag", "order"]
 """What an economy gene sets: a whole number or a decimal from a range, one of some numbers or of some names,
 true or false, or all of its names in order of priority."""
 
-ATTACK, DEFEND = "attack", "defend"
+ATTACK, DEFEND, WORKERS = "attack", "defend", "workers"
 PHASE = "phase"
 
 Named = Mapping[str, tuple[str, ...]]

@@ -11,6 +11,8 @@ Look = Mapping[str, float]
 
 _DRAWS = 4  # conditions drawn, of which the one that best tells lost games from won ones is taken
 _PAIRED = 0.4  # the chance to compare `my.X` with `their.X`, where both are seen
+_STEP = 0.08  # of the seen range: the usual change of a threshold
+_COARSE = 10  # a name with so wide a range gets whole thresholds
 _FACTORS = (0.5, 0.8, 1.0, 1.0, 1.2, 1.5, 2.0)
 _OTHER_SIDE = {"my": "their", "their": "my"}
 
@@ -24,6 +26,11 @@ class Sightings:
         self._looks = self._lost + self._won
         names = dict.fromkeys(name for look in self._looks for name in look)
         kinds = {name: len({look.get(name) for look in self._looks}) for name in names}
+        values = {name: [look[name] for look in self._looks if name in look] for name in names}
+        self._spreads = {name: max(seen) - min(seen) for name, seen in values.items()}
+        self._fine = {
+            name: self._spreads[name] < _COARSE and any(x % 1 for x in values[name]) for name in names
+        }
         self.names = [name for name in names if kinds[name] > 1]
         self._weights = [math.sqrt(kinds[name] - 1) for name in self.names]  # time says more than a mill
 
@@ -34,30 +41,42 @@ class Sightings:
         """A condition that tends to be true where things went badly."""
         return max((self._any(rng) for _ in range(_DRAWS)), key=self._telling)
 
-    def comparison(self, name: str, operator: str, rng: Random) -> Condition | None:
-        """A comparison of `my.X` with `their.X`, or the other way round, if both were seen."""
-        owner, _, thing = name.partition(".")
-        other = f"{_OTHER_SIDE.get(owner)}.{thing}"
-        if name not in self.names or other not in self.names:
-            return None
-        return self._placed(Condition(name, operator, 0.0, rng.choice(_FACTORS), other), rng)
+    def shows(self, condition: Condition) -> bool:
+        return all(name in self._spreads for name in (condition.name, condition.other) if name)
+
+    def shifted(self, condition: Condition, share: float) -> float:
+        """The condition's number, moved by a share of the range in which its name was seen."""
+        spread = self._spreads.get(condition.name, 0.0)
+        number = condition.number + share * spread
+        if not spread or not share:
+            return condition.number
+        return _short(number if self._fine[condition.name] else round(number))
+
+    def small(self, name: str, rng: Random) -> float:
+        """One of the lower values that a name had, or 0."""
+        return _short(min(rng.choices([look.get(name, 0.0) for look in self._looks], k=3), key=abs))
 
     def retuned(self, condition: Condition, rng: Random) -> Condition:
         """The condition with another factor, or a threshold from among the seen values, mostly a near one."""
-        if condition.other and rng.random() < 0.4:
+        if condition.other and rng.random() < 0.5:
             step = rng.choice((-0.3, -0.2, -0.1, 0.1, 0.2, 0.3))
             return condition._replace(factor=round(max(0.1, condition.factor + step), 1))
-        values = sorted({_short(gap) for gap in _gaps(condition, self._looks)} - {condition.number})
+        values = {_short(gap) for gap in _gaps(condition, self._looks)} - {condition.number}
         if not values:
             return condition
-        values.sort(key=lambda value: abs(value - condition.number))
-        return condition._replace(number=values[int(len(values) * rng.random() ** 3)])
+        wanted = rng.gauss(condition.number, _STEP * (max(values) - min(values)))
+        return condition._replace(number=min(sorted(values), key=lambda value: abs(value - wanted)))
 
     def _any(self, rng: Random) -> Condition:
         (name,) = rng.choices(self.names, self._weights)
-        operator = rng.choice((">=", ">=", "<="))
-        paired = self.comparison(name, operator, rng) if rng.random() < _PAIRED else None
-        return paired or self._placed(Condition(name, operator), rng)
+        owner, _, thing = name.partition(".")
+        condition, other = (
+            Condition(name, rng.choice((">=", ">=", "<="))),
+            f"{_OTHER_SIDE.get(owner)}.{thing}",
+        )
+        if other in self.names and rng.random() < _PAIRED:
+            condition = condition._replace(factor=rng.choice(_FACTORS), other=other)
+        return self._placed(condition, rng)
 
     def _placed(self, condition: Condition, rng: Random) -> Condition:
         """With a seen threshold at which it is not always true."""
@@ -69,7 +88,7 @@ class Sightings:
     def _telling(self, condition: Condition) -> float:
         lost, won = (
             sum(holds(condition, look) for look in looks) / max(1, len(looks))
-            for looks in (self._lost, self._won)
+            for looks in (self._lost[::2], self._won[::2])
         )
         return lost - won
 
@@ -85,5 +104,5 @@ def _gaps(condition: Condition, looks: Sequence[Look]) -> list[float]:
 
 
 def _short(value: float) -> float:
-    """Two digits are enough for a person to read, and for evolution to tell apart. Small counts stay whole."""
-    return float(round(value)) if 3 <= abs(value) < 100 else float(f"{value:.2g}") + 0.0
+    """Two digits are enough for a person to read, and for evolution to tell apart. From 1 on it is whole."""
+    return float(round(value)) if 1 <= abs(value) < 100 else float(f"{value:.2g}") + 0.0

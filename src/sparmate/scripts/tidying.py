@@ -6,7 +6,7 @@ from functools import lru_cache
 from random import Random
 from typing import TypeVar
 
-from sparmate.scripts.conditions import never_fires
+from sparmate.scripts.conditions import is_shadowed
 from sparmate.scripts.drawing import random_gene
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import (
@@ -21,19 +21,19 @@ from sparmate.scripts.genes import (
     opening_of,
     reactions_of,
 )
-from sparmate.scripts.rules import ATTACK, DEFEND, Rules
+from sparmate.scripts.rules import ATTACK, DEFEND, WORKERS, Rules
 
 T = TypeVar("T")
 
-_WORKERS, _RESEARCH = "workers", "research"
+_RESEARCH = "research"
 
 
 def finished(rules: Rules, script: Script, *, sees: bool = False) -> Script:
     """The script without idle genes. With armies it always attacks and, if it `sees`, can hit any unit."""
     opening, reactions = _with_attack(rules, opening_of(script)), reactions_of(script)
-    if len(reactions) > 1:
-        idle = {index for index, _ in never_fires(reactions, rules)}
-        reactions = tuple(dict.fromkeys(one for index, one in enumerate(reactions) if index not in idle))
+    reactions = tuple(
+        dict.fromkeys(one for n, one in enumerate(reactions) if not is_shadowed(one, reactions[:n]))
+    )
     own = [one for one in reactions if not is_answer(rules, one)]
     opening = _without_overridden(rules, _without_idle(rules, opening, _units(genes_of((*opening, *own)))))
     if sees:
@@ -50,6 +50,17 @@ def is_answer(rules: Rules, reaction: Reaction) -> bool:
 def size_of(script: Script) -> int:
     """Its genes and conditions."""
     return len(genes_of(script)) + sum(len(one.conditions) for one in reactions_of(script))
+
+
+def difference(one: Script, other: Script) -> float:
+    """The share of their genes that two scripts do not have in common, whatever the numbers."""
+    left, right = _marks(one), _marks(other)
+    return len(left ^ right) / max(1, len(left | right))
+
+
+@lru_cache(maxsize=1024)
+def _marks(script: Script) -> frozenset[tuple[str, str]]:
+    return frozenset((gene.verb, item.name) for gene in genes_of(script) for item in gene.items)
 
 
 def cuts_of(rules: Rules, script: Script, fired: Collection[int]) -> Iterator[Script]:
@@ -94,7 +105,7 @@ def _without_idle(rules: Rules, opening: Genes, units: Collection[str]) -> Genes
             useless = name in rules.improves and not any(unit in units for unit in rules.improves[name])
             if useless or levels[name] > rules.levels.get(name, MAX_GENES):
                 continue
-        elif gene.verb == _WORKERS and rules.armies:
+        elif gene.verb == WORKERS and rules.armies:
             if (gene.items[0].number or 0) <= workers:
                 continue
             workers = gene.items[0].number or 0
@@ -137,7 +148,7 @@ def _missing_answers(rules: Rules, opening: Genes, reactions: Collection[Reactio
 def _answers(rules: Rules, reaction: Reaction, unit: str) -> bool:
     """Whether the first sign of this unit makes the reaction train something that hits it."""
     (name, operator, number, _, other), *more = reaction.conditions
-    at_once = name in _signs(rules, unit) and operator == ">=" and number <= 1 and not other and not more
+    at_once = operator == ">=" and number <= 1 and not other and not more and name in _signs(rules, unit)
     return at_once and any(hitter in _units(reaction.genes) for hitter in rules.hit_by[unit])
 
 

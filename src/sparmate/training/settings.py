@@ -7,29 +7,48 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class Settings:
     # One search
-    population: int = (
-        2  # few, since children are judged beside their parent, and the league keeps the variety
-    )
-    founders: int = 28  # plain build orders, so that a search from nothing misses no obvious strategy
-    newcomers: int = 6  # of those, where a search starts from the league's own scripts
+    population: int = 2  # few: children are judged beside their parent, and the league has the variety
+    founders: int = 80  # plain build orders, so that a search from nothing misses no obvious strategy
+    newcomers: int = 4  # of those, where a search starts from the league's own scripts
+    niche_newcomers: int = 30  # and where those may all be far from its niche
     first_games: int = 2  # of a child, among those that its parent did worst in: most children end there
     matches_per_child: int = 80  # a longer search tries more children at once, to keep many workers busy
+    finalists: int = 3  # that play fresh games at the end, since the best of many is mostly the luckiest
     line_cost: float = 0.002  # off the mean reward for each gene or condition, so that idle ones leave
+    slow_cost: float = 0.35  # off the reward of a win at the time limit, since nobody enjoys such a game
     least_gain: float = 0.03  # in total reward; less is only the noise of the score
     observed_games: int = 6  # of a search's leader, whose looks give the thresholds of new reactions
+    doctrine: float = 0.7  # the chance that a founder has each of a commander's first reactions
+    new_army: float = 0.02  # of children, those that field another unit throughout
     reaction_share: float = 0.5  # of children, those that differ in their reactions
-    max_reactions: int = 5  # so that a plan stays readable
+    max_reactions: int = 8  # so that a plan stays readable
+
+    # Tuning all numbers at once
+    tuning_share: float = 0.4  # of a search's matches
+    least_pairs: int = 80  # with fewer, the numbers would move more by luck than by merit
+    tuning_steps: int = 8  # few, so that each is a large batch
+    tuning_rate: float = 0.1  # steps moved for each point of reward by which one of a pair led
+    count_step: float = 0.22  # these four are large enough to change a game, and too small to break a plan
+    factor_step: float = 0.13
+    threshold_step: float = 0.05  # of the range seen
+    knob_step: float = 0.1  # of its range
 
     # The league
+    field_mix: float = 0.35  # the equilibrium's share among a search's rivals; the field has the rest
+    exploiter_mix: float = 0.65  # the same for a search that is to find the mix's holes
+    temperature: float = 0.03  # a script that wins so much less has about a third of the share in the mix
+    field_temperature: float = 0.08  # the same in the field, within one kind of army
+    blind_field: float = 0.5  # the part of the field that follows a build order, as many people do
+    near_copy: float = 0.3  # scripts that differ in fewer of their genes are one idea
     league_founders: int = 6  # plain build orders
     first_cases: int = 16  # that join at the start
     later_cases: int = 3  # and in each round
-    max_scripts: int = 96  # every pair plays, so a newcomer's cost grows with this
+    max_scripts: int = 72  # every pair plays, so a newcomer's cost grows with this
     given_share: float = 0.3  # of every panel, where rivals are given
     beaten: float = 0.93  # a chance against each given rival above which they get no searches of their own
-    exploiter_rounds: int = (
-        4  # for which a line that began from nothing is bred by itself, away from the leaders
-    )
+    exploiter_rounds: int = 4  # for which a new line is bred by itself, away from the leaders
+    promising: float = 0.36  # the chance against its rivals below which a line gives way to a new one
+    promising_step: float = 0.05  # and so much more for each round that it has had
     donors: int = 24  # the best scripts for a goal, which lend their genes and reactions
     trimming_share: float = 0.04  # of the budget, for cutting what makes no difference
     blind_share: float = 0.025  # and for playing the openings alone
@@ -46,16 +65,16 @@ class Schedule:
 
     @property
     def searches(self) -> int:
-        return _clamp(math.sqrt(self.played) / 20, 2, 16)
+        return _clamp(math.sqrt(self.played) / 22, 2, 11)
 
     @property
     def matches(self) -> int:
         """For each search."""
-        return _clamp(70 + 3.2 * math.sqrt(self.played), 100, 1600)
+        return _clamp(70 + 4 * math.sqrt(self.played), 100, 1600)
 
     @property
     def panel(self) -> int:
-        return _clamp(self.matches / 36, 4, 32)
+        return _clamp(self.matches / 44, 4, 28)
 
     @property
     def scripts(self) -> int:

@@ -18,12 +18,12 @@ from sparmate.scripts.genes import (
 )
 from sparmate.scripts.reaction_edits import ReactionEditor
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.scripts.sightings import Sightings
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.outcomes import army_ordered, fitness_of, reward_of
 from sparmate.training.rivals import Rival
 from sparmate.training.search.counters import try_out_all
 from sparmate.training.search.genome import quick_random
+from sparmate.training.search.racing import sightings_of
 from sparmate.training.search.style import Style
 from sparmate.training.settings import SETTINGS
 
@@ -110,10 +110,7 @@ class Adviser:
             return
         seeds = seeds_at(self._seed, "looks", step, count=games)
         (results,) = try_out_all(self._arena, [script], self._rivals, self._maps, seeds, observe=True)
-        lost, won = (
-            [one.a.looks for one in results if (one.winner == "a") == side] for side in (False, True)
-        )
-        if not (sightings := Sightings(lost, won)):
+        if not (sightings := sightings_of(results)):
             return
         rng = quick_random(generator_at(self._seed, "reactions", step))
         editor, first = ReactionEditor(self._style.rules, sightings, script, (), rng), len(opening_of(script))

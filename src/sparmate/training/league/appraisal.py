@@ -98,7 +98,8 @@ def trust_of(standings: Standings) -> float:
 def _expected_players(standings: Standings, chances: Floats, map_name: str | None) -> Floats:
     """How likely a new player is to resemble each rival. Hard rivals weigh more, since they cause the losses."""
     there = np.array([map_name is None or rival.map in (None, map_name) for rival in standings.rivals])
-    hardness = (1 - chances.mean(axis=0)) * (there if there.any() else 1)
+    field = 1 - chances.mean(axis=0) if standings.field is None else standings.field
+    hardness = field * (there if there.any() else 1)
     weights = (1 - _MIX_SHARE) * hardness / hardness.sum() + _MIX_SHARE * standings.rival_mix
     if (given := hardness * (np.arange(len(hardness)) < standings.given)).any():
         weights = (1 - _GIVEN_SHARE) * weights + _GIVEN_SHARE * given / given.sum()

@@ -1,7 +1,8 @@
 """What each of a league's searches is after."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from itertools import count, cycle
 
@@ -10,6 +11,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from sparmate.scripts.genes import Script, opening_of
+from sparmate.scripts.tidying import difference
 from sparmate.training.league.equilibrium import Floats
 from sparmate.training.league.members import Member
 from sparmate.training.league.payoffs import PayoffTable
@@ -25,41 +27,58 @@ _STARTS = 3  # of the league's scripts, that a search begins with
 
 class Aim(Enum):
     GIVEN = auto()  # the user's rivals, until one script beats them
-    MIX = auto()  # the equilibrium mix
     FIELD = auto()  # the mix and all the others, the strong ones most
-    HARDEST = auto()  # the script of the mix that has the poorest answers
     NICHE = auto()  # the field, with a certain unit or time of attack
     EXPLOIT = auto()  # the mix, by a line of scripts that owes nothing to the leaders' openings
-    BLIND = auto()  # the field, without reactions, for games that only call `choose`
+    BLIND = (
+        auto()
+    )  # both, without reactions: players with a build order are rivals too, and `choose` needs one
 
 
 _TURNS = (
-    *(Aim.MIX, Aim.NICHE, Aim.FIELD, Aim.EXPLOIT, Aim.HARDEST, Aim.NICHE),
-    *(Aim.MIX, Aim.EXPLOIT, Aim.FIELD, Aim.BLIND, Aim.EXPLOIT),
+    *(Aim.FIELD, Aim.EXPLOIT, Aim.BLIND, Aim.EXPLOIT, Aim.NICHE, Aim.EXPLOIT),
+    *(Aim.FIELD, Aim.EXPLOIT, Aim.BLIND, Aim.EXPLOIT, Aim.FIELD),
 )
 
 
+@dataclass
+class Line:
+    """Exploiters that began from nothing and are bred apart, since a young idea loses to a polished one."""
+
+    unit: str | None
+    scripts: Sequence[Script] = ()
+    rounds: int = 0
+    goal: Goal | None = None  # of its search in this round
+
+    def promises(self, worth: Mapping[Script, float]) -> bool:
+        """Whether its chance against what it is after is worth another round. More is asked of an older line."""
+        best = max((worth.get(script, 0.0) for script in self.scripts), default=0.0)
+        return best >= SETTINGS.promising + SETTINGS.promising_step * self.rounds
+
+
 class Goals:
-    """Hands out one faction's goals. The aims take turns, and so do the niches."""
+    """Hands out one faction's goals. The aims take turns, and so do the niches and the exploiters' units."""
 
     def __init__(self, table: PayoffTable, faction: Faction, breeding: Breeding) -> None:
         self._table, self._faction, self._breeding = table, faction, breeding
-        self._rules = rules_of(table.info, faction)
+        self._rules = rules = rules_of(table.info, faction)
         sees = breeding.reactions and table.info.look_period is not None
         self._aims = cycle(aim for aim in _TURNS if sees or aim != Aim.BLIND)
-        self._turns, self._niches = count(), count()
-        self._lines: list[
-            tuple[int, Sequence[Script]]
-        ] = []  # exploiters that go on: their rounds and scripts
-        self._exploiting: dict[int, int] = {}  # the id of a goal -> the rounds of its line
+        units = [one.unit for one in niches_of(rules, []) if isinstance(one, UnitNiche)]
+        self._units = cycle([one for unit in units for one in (None, unit)] or [None])
+        self._turns, self._leaders = count(), defaultdict[Aim, Iterator[int]](count)
+        self._searched = defaultdict[int, float](float)  # by niche
+        self._lines: list[Line] = []
 
     def next(self, mix: Floats, schedule: Schedule, rng: Generator) -> Goal:
-        """`mix` is the other faction's equilibrium."""
+        """`mix` is the other faction's."""
         table, ours, breeding = self._table, self._faction == "a", self._breeding
         others, chances = table.players("b" if ours else "a"), table.chances(self._faction)
-        weights, aim = self._weights(chances, mix, np.array([ours and one.given for one in others]), rng)
+        field = table.field(self._faction)
+        weights, aim = self._weights(chances, mix, field, np.array([ours and one.given for one in others]))
+        players = table.players(self._faction)
         order = np.argsort(-(chances @ weights), kind="stable").tolist()
-        ranked = [one for one in map(table.players(self._faction).__getitem__, order) if one.has_script]
+        ranked = [one for one in map(players.__getitem__, order) if one.has_script]
         goal = Goal(
             rivals=[member.rival for member in others],
             weights=weights.tolist(),
@@ -77,26 +96,38 @@ class Goals:
         if aim == Aim.NICHE:
             goal = self._in_niche(goal, ranked, rng)
         elif aim == Aim.BLIND:
-            plain = [member.script for member in ranked if member.blind][:2]
-            goal = replace(goal, start=[opening_of(one) for one in (*plain, *goal.start)], reactions=False)
+            plain = [member.script for member in ranked if member.blind]
+            start = [*_unlike(plain, next(self._leaders[aim]) % _STARTS), *goal.start[:1]]
+            goal = replace(goal, start=start, newcomers=SETTINGS.niche_newcomers, reactions=False)
+        elif aim == Aim.FIELD:  # each of the round's takes another leader, so that they don't all breed one
+            goal = replace(
+                goal, start=_unlike([member.script for member in ranked], next(self._leaders[aim]) % _STARTS)
+            )
         if style := breeding.style:
             theirs = others[rng.choice(len(mix), p=mix)].rival.side
             if isinstance(theirs, tuple) and table.info.rival_rules is None:
                 goal = replace(goal, start=[*goal.start, style.adopt(theirs, quick_random(rng))])
         elif aim == Aim.EXPLOIT:
-            rounds, scripts = self._lines.pop(0) if self._lines else (0, ())
-            goal = replace(goal, start=scripts, cases=())
-            self._exploiting[id(goal)] = rounds + 1
-        return goal
+            worth = {
+                member.script: chance
+                for member, chance in zip(players, chances @ weights, strict=True)
+                if member.has_script
+            }
+            self._lines = [one for one in self._lines if one.goal or one.promises(worth)]
+            if (line := next((one for one in self._lines if one.goal is None), None)) is None:
+                self._lines.append(line := Line(next(self._units)))
+            goal = line.goal = replace(goal, start=line.scripts, unit=line.unit, cases=())
+        return goal if goal.reactions else replace(goal, start=list(map(opening_of, goal.start)))
 
     def report(self, goal: Goal, found: Sequence[Script]) -> None:
         """Hears how a search ended, so that a young line of exploiters goes on from there."""
-        rounds = self._exploiting.pop(id(goal), SETTINGS.exploiter_rounds)
-        if found and rounds < SETTINGS.exploiter_rounds:
-            self._lines.append((rounds, found))
+        for line in self._lines:
+            if line.goal is goal:
+                line.goal, line.scripts, line.rounds = None, found, line.rounds + 1
+        self._lines = [line for line in self._lines if line.rounds < SETTINGS.exploiter_rounds]
 
     def _weights(
-        self, chances: Floats, mix: Floats, given: NDArray[np.bool_], rng: Generator
+        self, chances: Floats, mix: Floats, field: Floats, given: NDArray[np.bool_]
     ) -> tuple[Floats, Aim]:
         """Until one script beats the given rivals, every other search is after them alone."""
         if given.any():
@@ -104,15 +135,9 @@ class Goals:
             unbeaten = _shares(given * (1.02 - best))
             if next(self._turns) % 2 == 0 and best[given].min() < SETTINGS.beaten:
                 return 0.9 * unbeaten + 0.1 * mix, Aim.GIVEN
-        aim, field = next(self._aims), _shares((1 - chances.mean(axis=0)) ** 2)
-        if aim == Aim.HARDEST:
-            answers = np.sort(chances, axis=0)[-3:].mean(axis=0)
-            weights = 0.6 * mix
-            weights[rng.choice(len(mix), p=_shares(mix * (1 - answers) ** 2 + 1e-9))] += 0.4
-        elif aim in (Aim.MIX, Aim.EXPLOIT):
-            weights = 0.85 * mix + 0.15 * field
-        else:
-            weights = 0.4 * mix + 0.6 * field
+        aim = next(self._aims)
+        share = SETTINGS.exploiter_mix if aim in (Aim.EXPLOIT, Aim.NICHE) else SETTINGS.field_mix
+        weights = share * mix + (1 - share) * field
         if given.any():
             weights = (1 - SETTINGS.given_share) * weights + SETTINGS.given_share * unbeaten
         return weights, aim
@@ -123,14 +148,31 @@ class Goals:
         niches = [niche for niche in niches if not self._breeding.style or isinstance(niche, TimeNiche)]
         if not niches:
             return goal
-        niche = niches[next(self._niches) % len(niches)]
-        inside = [member.script for member in ranked if niche.holds(member.habits())][:_STARTS]
+        insiders = [[member for member in ranked if niche.holds(member.habits())] for niche in niches]
+        place = self._next_niche([ranked.index(one[0]) / len(ranked) if one else 0.0 for one in insiders])
+        niche, inside = niches[place], [member.script for member in insiders[place][:_STARTS]]
         return replace(
             goal,
             start=inside + [niche.adopt(script, quick_random(rng)) for script in goal.start],
+            newcomers=SETTINGS.niche_newcomers,
             shaping=[*goal.shaping, niche],
             unit=niche.unit if isinstance(niche, UnitNiche) else goal.unit,
         )
+
+    def _next_niche(self, ranks: Sequence[float]) -> int:
+        """The one that has waited longest. Where its best ranks low, from 0 to 1, a search counts up to double."""
+        place = min(range(len(ranks)), key=self._searched.__getitem__)
+        self._searched[place] += 1 + ranks[place]
+        return place
+
+
+def _unlike(ranked: Sequence[Script], place: int) -> list[Script]:
+    """The script at this place among those that are no near copy of a better one."""
+    kept: list[Script] = []
+    for script in ranked:
+        if len(kept) <= place and all(difference(script, other) > SETTINGS.near_copy for other in kept):
+            kept.append(script)
+    return kept[-1:]
 
 
 def _shares(amounts: Floats) -> Floats:

@@ -19,7 +19,6 @@ from sparmate.scripts.rules import ATTACK, DEFEND, Rules
 from sparmate.scripts.tidying import is_answer
 from sparmate.training.matches.habits import Habits
 
-_SECOND_UNIT = 0.2  # the share of an army at which another unit is named too
 _MOSTLY = 0.6
 _TOLD = 2  # reactions in a sentence, besides the answers
 _SETTINGS_TOLD = 3
@@ -65,13 +64,7 @@ def _army_name(habits: Habits, info: GameInfo) -> str:
     else:
         share = habits.first_attack / info.end_cycle if info.end_cycle else 0.2
         tempo = next((word for limit, word in _TEMPOS if share < limit), "turtle")
-    return "-".join([*_main_units(habits), tempo])
-
-
-def _main_units(habits: Habits) -> list[str]:
-    return [name for name, share in habits.army.items() if name == habits.main_unit or share >= _SECOND_UNIT][
-        :2
-    ]
+    return "-".join([*habits.main_units, tempo])
 
 
 def _settings_name(script: Script, common: Counter[Gene]) -> str:
@@ -95,7 +88,7 @@ def _army_words(script: Script, habits: Habits, rules: Rules, info: GameInfo) ->
     made = {name: min(count, round(habits.made.get(name, 0))) for name, count in extra.items()}
     built = [counted(count, name) for name, count in made.items() if count][-3:]
     parts = [f"builds {listed_words(built)}"] if built else []
-    units = _main_units(habits)
+    units = habits.main_units
     mostly = "mostly " if sum(habits.army[name] for name in units) >= _MOSTLY else ""
     mixed = "" if mostly else " among others"
     parts.append(f"fields {mostly}{' and '.join(plural(name) for name in units)}{mixed}")

@@ -10,6 +10,7 @@ from sparmate.games.protocol import Match, Result
 from sparmate.runs.seeds import seed_at
 from sparmate.scripts.genes import Script, opening_of
 from sparmate.training.league.equilibrium import Floats, solve
+from sparmate.training.league.field import field_of
 from sparmate.training.league.members import Member, Witness
 from sparmate.training.league.naming import describe, names_of
 from sparmate.training.league.standings import Standings
@@ -68,6 +69,13 @@ class PayoffTable:
         chances = _chance(cells[..., WINS] + cells[..., DRAWS] * even, cells[..., GAMES], even)
         return chances if faction == "a" else 1 - chances.T
 
+    def field(self, faction: Faction) -> Floats:
+        """The shares of the other faction's players that this one should be ready for."""
+        others = self.players("b" if faction == "a" else "a")
+        return field_of(
+            self.chances(faction), [one.habits() for one in others], [one.blind for one in others]
+        )
+
     def mixes(self) -> tuple[Floats, Floats]:
         return solve(self.chances())
 
@@ -121,6 +129,7 @@ class PayoffTable:
             rival_mix=rival_mix,
             abouts=tuple(describe(one.script, habits[one], one.rules, self.info) for one in self.rows),
             blind=self._blind,
+            field=self.field("a"),
             even_share=self.info.even_share,
         )
 

@@ -15,6 +15,7 @@ from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.tidying import finished
 from sparmate.training.league.archive import prune
+from sparmate.training.league.equilibrium import soften
 from sparmate.training.league.goals import Goals
 from sparmate.training.league.payoffs import PayoffTable
 from sparmate.training.league.trimming import trim
@@ -94,7 +95,9 @@ class League:
 
     def _search(self, schedule: Schedule, number: int) -> None:
         table, arena, factions = self.table, self._arena, list(self._goals)
-        mixes = dict(zip("ba", table.mixes(), strict=True))  # what each faction has to beat
+        mixes = dict(
+            zip("ba", soften(table.chances(), SETTINGS.temperature), strict=True)
+        )  # what each faction has to beat
         races = []
         for index in range(schedule.searches):
             rng, faction = generator_at(self._seed, "round", number, index), factions[index % len(factions)]
@@ -115,10 +118,12 @@ class League:
         """Everybody plays everybody twice. Then the pairs that decide the mix, and the best counters, play more."""
         table = self.table
         self._fill()
-        allowance = schedule.searches * schedule.matches // 3
+        allowance = schedule.searches * schedule.matches // 6
         for _ in range(3):
-            mix, rival_mix = table.mixes()
-            rows, columns = np.flatnonzero(mix).tolist(), np.flatnonzero(rival_mix).tolist()
+            rows, columns = (
+                np.argsort(-mix, kind="stable")[: schedule.searches + 4].tolist()
+                for mix in soften(table.chances(), SETTINGS.temperature)
+            )
             columns = [place for place, player in enumerate(table.columns) if player.given] + columns
             counters = np.argsort(-table.chances(), axis=0, kind="stable")[:2].tolist()
             pairs = [(row, column) for column in columns for row in rows]

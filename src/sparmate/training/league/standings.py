@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparmate.scripts.genes import Script
+from sparmate.training.league.equilibrium import Floats
 from sparmate.training.matches.habits import Habits
 from sparmate.training.rivals import Rival
 
@@ -25,19 +26,16 @@ class Standings:
     games: NDArray[np.int64]
     wins: NDArray[np.int64]
     draws: NDArray[np.int64]
-    fitness: NDArray[np.float64]  # the mean of Eq. 1; 0.5 where there are no games
-    mix: NDArray[np.float64]  # the equilibrium's share for each script
-    rival_mix: NDArray[np.float64]  # and for each rival
+    fitness: Floats  # the mean of Eq. 1; 0.5 where there are no games
+    mix: Floats  # the equilibrium's share for each script
+    rival_mix: Floats  # and for each rival
     abouts: tuple[str, ...] = ()  # a sentence on each script
-    blind: NDArray[np.float64] | None = (
-        None  # the share won by each opening alone; NaN where it has not played
-    )
-    even_share: float = (
-        0.5  # of its games, what a script wins against its equals; less with more than two seats
-    )
-    chances: NDArray[np.float64] | None = None  # of winning, where more is known than the table's games
+    blind: Floats | None = None  # the share won by each opening alone; NaN where it has not played
+    field: Floats | None = None  # each rival's share of the players to be ready for
+    even_share: float = 0.5  # of its games, what a script wins against its equals; less with more seats
+    chances: Floats | None = None  # of winning, where more is known than the table's games
 
-    def expected(self) -> NDArray[np.float64]:
+    def expected(self) -> Floats:
         """Each script's chance against each rival. A cell without games is guessed from its row and column."""
         if self.chances is not None:
             return self.chances

@@ -8,6 +8,7 @@ from sparmate.adapt.profile import Scores
 from sparmate.games.protocol import GameInfo, Match, Points, Result
 from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
+from sparmate.training.settings import SETTINGS
 
 Faction = Literal["a", "b"]
 
@@ -62,7 +63,7 @@ def reward_of(result: Result, end_cycle: int) -> float:
     if not result.played:
         return 0.0
     slow = min(result.cycles / end_cycle, 1) ** 2 if end_cycle and result.winner == "a" else 0
-    return 0.6 * SUCCESS[outcome_of(result)] + 0.4 * fitness_of(result) - 0.2 * slow
+    return 0.6 * SUCCESS[outcome_of(result)] + 0.4 * fitness_of(result) - SETTINGS.slow_cost * slow
 
 
 def rules_of(info: GameInfo, faction: Faction) -> Rules:

@@ -4,19 +4,20 @@ from dataclasses import dataclass
 from random import Random
 
 from sparmate.games.protocol import Tally
+from sparmate.scripts.armies import with_unit
 from sparmate.scripts.edits import repair
-from sparmate.scripts.genes import Gene, Genes, Item, Script, opening_of, reactions_of
+from sparmate.scripts.genes import Gene, Item, Script, opening_of, reactions_of
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import army_of, army_ordered, shares_of
 
 _OUTSIDE = 0.2  # the share of its reward that a script keeps when wholly outside the niche
-_MAIN_SHARE = 0.6
+_MAIN_SHARE = 0.4
 
 
 @dataclass(frozen=True)
 class UnitNiche:
-    """Armies mostly of one kind."""
+    """Armies that are built around one kind."""
 
     rules: Rules
     unit: str
@@ -31,25 +32,10 @@ class UnitNiche:
         return _OUTSIDE + (1 - _OUTSIDE) * min(1, share / _MAIN_SHARE)
 
     def holds(self, habits: Habits) -> bool:
-        return habits.main_unit == self.unit
+        return self.unit in habits.main_units
 
     def adopt(self, script: Script, rng: Random) -> Script:
-        """The script with this unit in its opening's forces from some gene on, and in no reaction's other attack."""
-        reactions = [one for one in reactions_of(script) if all(gene.verb != ATTACK for gene in one.genes)]
-        return (*self._adopted(opening_of(script), rng), *reactions)
-
-    def _adopted(self, script: Genes, rng: Random) -> Genes:
-        forces = [index for index, gene in enumerate(script) if self.rules.verbs[gene.verb].kind == "combat"]
-        first = rng.choice(forces) if forces else 0
-        genes = [
-            Gene(gene.verb, (Item(self.unit, max(item.number or 1 for item in gene.items)),))
-            if index >= first and index in forces
-            else gene
-            for index, gene in enumerate(script)
-        ]
-        if not any(gene.verb == ATTACK for gene in genes[first:]):
-            genes.append(Gene(ATTACK, (Item(self.unit, 1),)))
-        return repair(self.rules, genes, provide=True)
+        return with_unit(self.rules, script, self.unit)
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,14 @@
 from collections.abc import Collection, Mapping, Sequence
 from random import Random
 
+from sparmate.scripts.armies import with_unit
+from sparmate.scripts.build_orders import build_orders
+from sparmate.scripts.doctrine import doctrine
 from sparmate.scripts.edits import insert_gene, operators_for
 from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.operators import Operator, Parent
 from sparmate.scripts.reaction_edits import ReactionEditor
-from sparmate.scripts.rules import Rules
+from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.sightings import Sightings
 from sparmate.scripts.tidying import finished
 from sparmate.training.search.genome import apply_operator, unplayed
@@ -29,14 +32,27 @@ class Offspring:
         self.sightings = Sightings([], [])
         shares = operators or operators_for(rules)
         self._operators, self._shares = list(shares), list(shares.values())
-        self._donors = donors
+        self._donors, self._own = donors, operators is None
 
     def finish(self, script: Script) -> Script:
         return finished(self.rules, opening_of(script) if self.blind else script, sees=not self.blind)
 
+    def founders(self, count: int, unit: str | None, rng: Random) -> list[Script]:
+        """Plain build orders. Once there are sightings, most come with a commander's first reactions."""
+        scripts: list[Script] = []
+        for opening in build_orders(self.rules, count, rng, unit):
+            drafts = doctrine(self.rules, opening, self.sightings, rng) if self.sightings else []
+            scripts.append(
+                self.finish((*opening, *(one for one in drafts if rng.random() < SETTINGS.doctrine)))
+            )
+        return scripts
+
     def child(self, first: Parent, second: Parent, fired: Collection[int], rng: Random) -> Script:
         """`fired` are the first parent's reactions that came true in its games."""
         opening, reactions = first.script, first.reactions
+        if self.rules.armies and self._own and rng.random() < SETTINGS.new_army:
+            unit = rng.choice(self.rules.verbs[ATTACK].names)
+            return self.finish(with_unit(self.rules, first.whole, unit))
         if self.sightings and rng.random() < SETTINGS.reaction_share:
             editor = ReactionEditor(self.rules, self.sightings, first.whole, self._donors, rng)
             reactions = editor.edited(fired, SETTINGS.max_reactions)
@@ -44,7 +60,6 @@ class Offspring:
             opening = insert_gene(self.rules, first, second, rng)
         else:
             second = unplayed(rng.choice(self._donors)) if self._donors else second
-            second = second if second.script else first
             (operator,) = rng.choices(self._operators, self._shares)
-            opening = apply_operator(operator, self.rules, first, second, rng)
+            opening = apply_operator(operator, self.rules, first, second if second.script else first, rng)
         return self.finish((*opening, *reactions))

@@ -8,7 +8,7 @@ from collections import abc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain, islice
+from itertools import chain, count, islice
 from math import prod
 from statistics import fmean
 
@@ -16,7 +16,6 @@ import numpy as np
 from numpy.random import Generator
 
 from sparmate.games.protocol import GameInfo, Match, Result, Tally
-from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.genes import Script
 from sparmate.scripts.operators import Operator, Parent
 from sparmate.scripts.rules import ATTACK
@@ -26,6 +25,7 @@ from sparmate.training.matches.arena import Arena, OutOfMatches
 from sparmate.training.matches.outcomes import Faction, reward_of, rules_of, seated, seen_by
 from sparmate.training.rivals import Rival
 from sparmate.training.search.genome import quick_random, unplayed
+from sparmate.training.search.gradient import tuning
 from sparmate.training.search.offspring import Offspring
 from sparmate.training.settings import SETTINGS
 
@@ -48,6 +48,7 @@ class Goal:
     matches: int  # the search stops soon after this many
     start: Sequence[Script] = ()
     unit: str | None = None  # of the build orders that join `start`; by default, any
+    newcomers: int = SETTINGS.newcomers  # how many join it
     cases: Sequence[Script] = ()  # to try, and to borrow from
     donors: Sequence[Script] = ()  # to borrow genes and reactions from
     reactions: bool = True  # whether new ones are evolved, in a game that shows anything
@@ -108,40 +109,68 @@ class Race:
         return [self._offspring.finish(_ran(member)) for member in members]
 
     def batches(self) -> Batches:
+        goal, offspring = self.goal, self._offspring
+        sees = goal.reactions and not offspring.blind
+        if sees:  # even the founders' reactions need something seen
+            scouts = goal.start[:2] or offspring.founders(min(len(self._panel), 4), goal.unit, self._rng)
+            yield from self._observe(list(zip(scouts, count(), strict=False)))
         yield from self._found()
-        if self.goal.reactions and not self._offspring.blind:
-            yield from self._observe()
-        yield from self._climb()
+        if sees:
+            leader = self._population[0]
+            games = sorted(leader.rewards, key=leader.rewards.__getitem__)
+            third = min(len(games), SETTINGS.observed_games) // 3
+            yield from self._observe(
+                [(leader.script, game) for game in games[: 2 * third or 1] + games[::-1][:third]]
+            )
+        pairs = int(goal.matches * SETTINGS.tuning_share) // 2
+        tunes = pairs >= SETTINGS.least_pairs and not goal.operators  # a user's own get the whole search
+        yield from self._climb(goal.matches - (2 * pairs if tunes else 0))
+        if tunes:
+            yield from self._tune(pairs)
         yield []
 
     def _found(self) -> Batches:
-        """Successive halving among the starting scripts and some new build orders."""
+        """Successive halving among the starting scripts, some cases and some new build orders."""
         goal, size = self.goal, len(self._panel)
-        count = SETTINGS.newcomers if goal.start else SETTINGS.founders
+        new = min(goal.newcomers if goal.start else SETTINGS.founders, max(4, goal.matches // 12))
         cases = self._rng.sample(goal.cases, min(len(goal.cases), SETTINGS.newcomers))
-        drawn = build_orders(self._offspring.rules, count, self._rng, goal.unit)
-        scripts = self._new(map(self._offspring.finish, [*goal.start, *cases, *drawn]))
+        known = map(self._offspring.finish, [*goal.start, *cases])
+        scripts = self._new([*known, *self._offspring.founders(new, goal.unit, self._rng)])
         running = [Candidate(script, list(range(size))) for script in scripts]
         while True:
             yield from self._play(running)
             running.sort(key=lambda candidate: -candidate.fitness)
             if len(running[0].rewards) == size:
                 break
-            del running[max(SETTINGS.population, (len(running) + 1) // 2) :]
+            del running[max(1, len(running) // 3 if len(running) > 8 else (len(running) + 1) // 2) :]
         self._population = running[: SETTINGS.population]
 
-    def _observe(self) -> Batches:
-        """Plays the leader's worst and best games again, to learn what it could have seen in them."""
-        leader = self._population[0]
-        games = sorted(leader.rewards, key=leader.rewards.__getitem__)
-        count = min(len(games), SETTINGS.observed_games)
-        worst, best = games[: count - count // 3], games[len(games) - count // 3 :]
-        results = yield [self._match(leader.script, game)._replace(observe=True) for game in worst + best]
-        self._played += len(results)
-        looks = [seen_by(result, self.goal.faction).a.looks for result in results]
-        self._offspring.sightings = Sightings(looks[: len(worst)], looks[len(worst) :])
+    def _observe(self, games: Sequence[tuple[Script, int]]) -> Batches:
+        """Learns what these scripts see in these games of the panel."""
+        played = yield [
+            self._match(script, self._panel[game])._replace(observe=True) for script, game in games
+        ]
+        self._played += len(played)
+        self._offspring.sightings = sightings_of([seen_by(result, self.goal.faction) for result in played])
 
-    def _climb(self) -> Batches:
+    def _tune(self, pairs: int) -> Batches:
+        """Tunes the leader's numbers, on games outside the panel."""
+        goal, offspring, rng = self.goal, self._offspring, self._rng
+        steps = tuning(offspring.rules, self.ranking()[0], offspring.sightings, pairs, rng)
+        scripts = next(steps)
+        try:
+            while True:
+                rivals = rng.choices(goal.rivals, goal.weights, k=len(scripts))
+                games = [(rival, rng.randrange(2 * len(self._maps)), rng.getrandbits(31)) for rival in rivals]
+                due = [(one, game) for pair, game in zip(scripts, games, strict=True) for one in pair]
+                results = yield [self._match(*entry) for entry in due]
+                self._played += len(due)
+                rewards = [self._reward(one, result) for (one, _), result in zip(due, results, strict=True)]
+                scripts = steps.send([a - b for a, b in zip(rewards[::2], rewards[1::2], strict=True)])
+        except StopIteration as end:
+            self._population.insert(0, Candidate(end.value, [], activated=len(end.value)))
+
+    def _climb(self, matches: int) -> Batches:
         """Keeps some children on their way. One that is through, or falls behind, makes room for the next."""
         leader, room = self._population[0], max(2, self.goal.matches // SETTINGS.matches_per_child)
         cuts = self._new(
@@ -150,20 +179,37 @@ class Race:
         children = chain((self._child(script, leader) for script in cuts), self._children())
         running: list[Candidate] = []
         while True:
-            if self._played < self.goal.matches:
+            if self._played < matches:
                 running += islice(children, room - len(running))
             if not running:
-                return
+                break
             yield from self._play(running)
             self._population += [one for one in running if len(one.rewards) == len(self._panel)]
             self._population.sort(key=lambda candidate: -candidate.fitness)
-            del self._population[SETTINGS.population :]
+            del self._population[SETTINGS.finalists :]
             running = [one for one in running if len(one.rewards) < len(self._panel) and one.leads()]
+        if self._population[0] is not leader:
+            others = [one for one in self._population if one is not leader]
+            yield from self._final([*others[: SETTINGS.finalists - 1], leader])
+
+    def _final(self, finalists: list[Candidate]) -> Batches:
+        """The panel again, on the other seats and fresh seeds. Those games count most."""
+        size = len(self._panel)
+        self._panel += [(rival, number + 1, self._rng.getrandbits(31)) for rival, number, _ in self._panel]
+        for one in finalists:
+            one.order += range(size, 2 * size)
+        yield from self._play(finalists)
+        self._population = sorted(
+            finalists,
+            key=lambda one: -one.fitness - fmean(one.rewards[game] for game in range(size, 2 * size)),
+        )
 
     def _children(self) -> Iterator[Candidate]:
         misses = 0
         while misses < _TRIES:
-            first = min(self._rng.choices(self._population, k=2), key=self._population.index)
+            first = min(
+                self._rng.choices(self._population[: SETTINGS.population], k=2), key=self._population.index
+            )
             second = self._rng.choice(self._population)
             script = self._offspring.child(first.member, second.member, first.fired, self._rng)
             misses += 1
@@ -190,16 +236,20 @@ class Race:
             for one in candidates
             for game in one.order[len(one.rewards) : max(SETTINGS.first_games, 2 * len(one.rewards))]
         ]
-        results = yield [self._match(one.script, game) for one, game in due]
+        results = yield [self._match(one.script, self._panel[game]) for one, game in due]
         self._played += len(due)
         for (one, game), played in zip(due, results, strict=True):
             result = seen_by(played, self.goal.faction)
-            one.rewards[game] = shaped_reward(one.script, result, self.goal.shaping, self._info)
+            one.rewards[game] = self._reward(one.script, played)
             one.activated = max(one.activated, result.a.activated or len(one.script))
             one.fired.update(index for index, _ in result.a.fired)
 
-    def _match(self, script: Script, game: int) -> Match:
-        rival, number, seed = self._panel[game]
+    def _reward(self, script: Script, result: Result) -> float:
+        return shaped_reward(script, seen_by(result, self.goal.faction), self.goal.shaping, self._info)
+
+    def _match(self, script: Script, game: tuple[Rival, int, int]) -> Match:
+        """A game is a rival, the number that decides the seat and the map, and a seed."""
+        rival, number, seed = game
         return seated(rival.match(script, self._maps, number, seed), self.goal.faction)
 
 
@@ -215,6 +265,12 @@ def run_batches(arena: Arena, jobs: Iterable[Batches]) -> None:
         while going := [(job, matches) for job, matches in going if matches]:
             results = iter(arena.play([match for _, matches in going for match in matches]))
             going = [(job, job.send(list(islice(results, len(matches))))) for job, matches in going]
+
+
+def sightings_of(results: Sequence[Result]) -> Sightings:
+    """What side A saw, in matches that were played with `observe`."""
+    won = [result.a.looks for result in results if result.winner == "a"]
+    return Sightings([result.a.looks for result in results if result.winner != "a"], won)
 
 
 def shaped_reward(script: Script, result: Result, shaping: Sequence[Shaping], info: GameInfo) -> float:
