@@ -71,6 +71,7 @@ def speed(_):
 def training(options):
     """A rival with a map of its own teaches the opponent which plans suit that map."""
     rivals = [*RUSHES, *(name for bot in CHAMPIONS for map in OPEN if (name := f"{bot}@{map}") != SLOW)]
+    rivals.append("combined")  # a script among the rivals is also one to start from
     with MicroRTS() as game:
         settings = {"budget": options.budget, "seed": options.seed, "workers": options.workers}
         report_training(train(rivals, game=game, map=OPEN, out=options.out, **settings))

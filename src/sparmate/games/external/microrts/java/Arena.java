@@ -43,7 +43,7 @@ public final class Arena {
         shuffler.setAccessible(true);
         shuffler.set(null, new Random(request.get("seed").asLong()));
         SeededRandomness.SEEDS.setSeed(request.get("seed").asLong());
-        Match match = new Match(request, new GameState(map.clone(), table), question -> {
+        Match match = new Match(request, new QuickState(map.clone(), table), question -> {
             send(question);
             return receive();
         });
