@@ -67,9 +67,7 @@ final class Match {
         JsonObject player = request.get("players").asArray().get(seat).asObject();
         UnitTypeTable table = game.getUnitTypeTable();
         if (player.get("bot") != null) {
-            String name = player.get("bot").asString(); // a user's own is JAR:CLASS
-            Class<?> kind = Class.forName(bots.getOrDefault(name, name.substring(name.lastIndexOf(':') + 1)));
-            seats[seat].bot = (AI) kind.getConstructor(UnitTypeTable.class).newInstance(table);
+            seats[seat].bot = bot(player.get("bot").asString(), bots, table);
             seats[seat].bot.preGameAnalysis(game, FIRST_THOUGHTS);
             return;
         }
@@ -77,6 +75,17 @@ final class Match {
         int side = player.get("side").asString().equals("a") ? 0 : 1;
         long seed = new SplittableRandom(2 * request.get("seed").asLong() + side).nextLong();
         seats[seat].commander = new Commander(game, seat, seed, observation -> look(seat, observation));
+    }
+
+    /** The name of a user's own bot is JAR:CLASS. */
+    private static AI bot(String name, Map<String, String> bots, UnitTypeTable table) throws Exception {
+        Class<?> kind = Class.forName(bots.getOrDefault(name, name.substring(name.lastIndexOf(':') + 1)));
+        try {
+            return (AI) kind.getConstructor(UnitTypeTable.class).newInstance(table);
+        } catch (NoSuchMethodException | ClassCastException unfit) {
+            String cure = "extend ai.core.AI, and have a public constructor that takes a UnitTypeTable";
+            throw new IllegalArgumentException(kind.getName() + " is no bot: it must " + cure);
+        }
     }
 
     private JsonObject look(int seat, JsonObject observation) {
