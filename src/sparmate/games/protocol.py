@@ -259,9 +259,10 @@ class GameInfo:
 
 @runtime_checkable
 class Game(Protocol):
-    """A game. Several threads call `play` at once, each with matches of its own.
+    """A game. Several threads or processes call `play` at once, each with matches of its own.
 
     A game may also have `add_map(name_or_file) -> name` for maps beyond those it lists, and `close()`.
+    `version` and `sources` tell more of what it is made of, and `processes = False` keeps it on threads.
     A match that could not be played raises an error, and is never reported as a loss.
     """
 
