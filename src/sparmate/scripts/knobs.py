@@ -47,7 +47,7 @@ class Knobs(Model):
     choices: ByName[Sequence[Annotated[Value, PlainValidator(_option)]]] = {}
     orders: ByName[Sequence[Name]] = {}
     log: Sequence[Name] = ()  # the numbers that are drawn and tuned on a log scale
-    defaults: ByName[Annotated[Value, PlainValidator(_default)]] = {}  # what the engine uses, if known
+    defaults: ByName[Annotated[Any, PlainValidator(_default)]] = {}  # what the engine uses, if known
 
     def verbs(self, key: Key, taken: Iterable[str]) -> dict[str, Verb]:
         check_names([*key, "choices"], self.choices, taken)

@@ -18,7 +18,7 @@ from sparmate.training.league.equilibrium import Floats
 _TRIED = 10  # values of a number or an order that are weighed at a time
 _TRIED_NAMES = 32  # and of a choice
 _GRID = np.linspace(0, 1, 33)
-_LANDMARKS = (0, 0.35, 0.65, 1)  # positions in a range
+
 _RUNGS = 100  # numbers of a range that are ever tried
 _CURVES = 4  # features of a number: a slope, a hump, and finer waves
 _SMOOTHNESS = 0.6  # the share of a range over which a number's effect stays alike
@@ -48,8 +48,8 @@ class Knob:
         )
         return [other for other in dict.fromkeys([None, *found]) if other != gene]
 
-    def landmarks(self, rng: Random) -> list[Gene]:
-        """A few values that stand for all, for trials of one gene at a time."""
+    def landmarks(self, count: int, rng: Random) -> list[Gene]:
+        """Values that stand for all, for trials of one gene at a time: `count` of a range, or else every name."""
         return self._others(None, rng)[:_TRIED_NAMES]
 
     def features(self, gene: Gene | None) -> Floats:
@@ -73,8 +73,8 @@ class Knob:
 class Number(Knob):
     """Near numbers have like effects."""
 
-    def landmarks(self, rng: Random) -> list[Gene]:
-        return [self._ladder[round(at * _RUNGS)] for at in _LANDMARKS]
+    def landmarks(self, count: int, rng: Random) -> list[Gene]:
+        return [self._ladder[round(step * _RUNGS / (count - 1))] for step in range(count)]
 
     def _others(self, gene: Gene | None, rng: Random) -> list[Gene]:
         near = []

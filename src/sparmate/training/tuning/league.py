@@ -100,7 +100,7 @@ class TuningLeague:
             while going:
                 played = arena.matches - start
                 matches = max(_FIRST_ROUND, int(_GROWTH * played))
-                matches -= self._side_searches(line.search, played, matches)
+                matches -= self._side_searches(line.search, played - line.reacted, matches)
                 end = panel.played + max(matches, _FIRST_ROUND)
                 while going and panel.played < end:
                     going = line.step()
@@ -203,6 +203,8 @@ class TuningLeague:
             if member := table.add(side.best(), faction):
                 table.priors = table.priors | {member: (-_FOUND, _FOUND)}
                 self._note(side, member.script, faction)
+                if faction == "a":
+                    search.tuner.offer(search.space.point(member.script))
             self._confirm(int(_TABLE_SHARE * each))
         for faction in self._spaces:
             prune(table, faction, self._mix(faction), _MAX_SCRIPTS)

@@ -34,6 +34,11 @@ class Line:
         self.search = Search(panel, space, [one if sees else opening_of(one) for one in starts], rng)
         self._reacting = ReactionSearch(self.search, rng) if sees else None
 
+    @property
+    def reacted(self) -> int:
+        """The matches that went to reactions."""
+        return self._reacting.played if self._reacting else 0
+
     def step(self) -> bool:
         """Plays a batch. False if the arena has too few matches left."""
         if reacting := self._reacting:

@@ -25,7 +25,7 @@ from sparmate.training.tuning.rewards import readings_of, rewards_of
 from sparmate.training.tuning.search import Search
 
 _FIRST_GAMES = 48  # whose looks show what the facts are
-_TRIALS = 7  # on each game; the script's own match is shared among them
+_TRIALS = 7  # on each game, at most; the script's own match is shared among them
 _GROWTH = 24  # a batch is this part of the matches so far
 _EFFECTS = np.array([0.08, 0.16, 0.32, 0.6])  # in reward, that a useful reaction may have
 _USEFUL = 0.15  # the odds, before any trial, that a gene is useful under some conditions
@@ -33,9 +33,10 @@ _SURE = 2.0  # the odds at which a reaction joins the script; a false one mostly
 _NAMESAKE = (
     0.4  # the weight of a fact that names the gene, as `supply.witch` does `witch 2`; all others weigh 1
 )
-_FOCUS = 1.3  # trials go to a gene in proportion to this power of its odds
+_GENES, _FEWEST_VALUES, _MOST_VALUES = 40, 4, 8  # to weigh under facts, and of them for one range
 _FORCED = 160  # genes that are weighed under facts, at most
 _TIMED = 24  # reactions on changing conditions that are on trial at once
+_TIMED_BESIDE_FACTS = 0.2  # scales their odds where there are facts, whose trials tell more
 _HOPELESS = 0.3  # of its first odds: such a one then makes room for another
 _MAX_REACTIONS = 12  # so that a plan stays readable
 
@@ -67,22 +68,27 @@ class ReactionSearch:
         self._arms: list[Arm] = []
         self._readings = np.zeros((0, 3))
 
+    @property
+    def _timed_odds(self) -> float:
+        return _USEFUL * _TIMED_BESIDE_FACTS if self.facts else _USEFUL
+
     def step(self) -> bool:
         """Plays a batch of trials. False if matches are too few, or nothing is seen that a script could react to."""
         panel, script = self._search.panel, self._search.best()
-        count = max(self.played // _GROWTH // (_TRIALS + 1), 8) if self.played else _FIRST_GAMES
+        count = max(self.played // _GROWTH // (_TRIALS + 1), 12) if self.played else _FIRST_GAMES
         if panel.arena.left < count * (_TRIALS + 1) or (self.played and not self._arms):
             return False
         fixtures = panel.deal(count)
         own = panel.play([(script, fixture) for fixture in fixtures], observe=True)
         self._see(own, script)
         self.played += count
+        lead = max((float(arm.odds.sum()) for arm in self._arms), default=0) / 2 + 1e-9
         trials = [
             (game, facts, arm)
             for game, result in enumerate(own)
             if result.a.looks
             for facts in [self._facts_of(result.a.looks[0])]
-            for arm in self._choose(script, facts)
+            for arm in self._choose(script, facts, lead)
         ]
         results = panel.play([(self._forced(script, arm, facts), fixtures[n]) for n, facts, arm in trials])
         self.played += len(results)
@@ -115,7 +121,9 @@ class ReactionSearch:
                 for wanted in (True, False)
             )
             self._sightings = Sightings(lost, won)
-        self._arms = [arm for arm in self._arms if not arm.during or arm.odds.sum() > _HOPELESS * _USEFUL]
+        self._arms = [
+            arm for arm in self._arms if not arm.during or arm.odds.sum() > _HOPELESS * self._timed_odds
+        ]
         wanted = _TIMED - sum(bool(arm.during) for arm in self._arms) if self._sightings else 0
         self._arms += [self._timed() for _ in range(wanted)]
         for arm in self._arms:
@@ -124,7 +132,8 @@ class ReactionSearch:
 
     def _genes(self) -> list[Gene]:
         knobs = [knob for knob in self._search.space.knobs if self._search.space.rules.may_react(knob.word)]
-        genes = list(dict.fromkeys(gene for knob in knobs for gene in knob.landmarks(self._quick)))
+        count = min(max(_GENES // len(knobs), _FEWEST_VALUES), _MOST_VALUES)
+        genes = list(dict.fromkeys(gene for knob in knobs for gene in knob.landmarks(count, self._quick)))
         return self._quick.sample(genes, min(len(genes), _FORCED))
 
     def _timed(self) -> Arm:
@@ -147,12 +156,12 @@ class ReactionSearch:
         ]
         return next((gene for gene in (*reacting, *opening_of(script)) if gene.verb == verb), None)
 
-    def _choose(self, script: Script, facts: Floats) -> list[Arm]:
-        """The genes that are likeliest to pay in a game with these facts, by lot."""
+    def _choose(self, script: Script, facts: Floats, lead: float) -> list[Arm]:
+        """The genes that are likeliest to pay in a game with these facts, by lot. Fewer, the clearer the `lead`."""
         arms = [a for a in self._arms if a.during or a.gene != self._gene_in(script, a.gene.verb, facts)]
-        odds = np.array([min(facts @ arm.odds @ facts, _SURE) for arm in arms])
-        lots = _FOCUS * np.log(odds + 1e-12) + self._rng.gumbel(size=len(arms))
-        return [arms[place] for place in np.argsort(-lots, kind="stable")[:_TRIALS]]
+        odds = np.array([facts @ arm.odds @ facts for arm in arms])
+        lots = odds / lead / (1 - self._rng.random(len(arms)))
+        return [arms[place] for place in np.argsort(-lots, kind="stable")[:_TRIALS] if lots[place] > 1]
 
     def _forced(self, script: Script, arm: Arm, facts: Floats) -> Script:
         """Any fact that holds will do as the condition."""
@@ -161,9 +170,10 @@ class ReactionSearch:
         return _with(script, Reaction(conditions, (arm.gene,))) if conditions else script
 
     def _weigh(self, arm: Arm, script: Script) -> None:
-        """Bayes's rule, on the trials in which the gene replaced what it would replace now."""
+        """Bayes's rule, on the trials in which the gene replaced about what it would replace now."""
         verb, size = arm.gene.verb, len(self.facts) + 1
-        trials = [one for one in arm.trials if one.replaced == self._gene_in(script, verb, one.facts)]
+        alike = self._search.space.alike
+        trials = [one for one in arm.trials if alike(one.replaced, self._gene_in(script, verb, one.facts))]
         facts = np.array([one.facts for one in trials]).reshape(-1, size)
         gains = np.array([one.gain for one in trials])
         count, total, squares = ((facts.T * gains**power) @ facts for power in range(3))
@@ -177,7 +187,7 @@ class ReactionSearch:
     def _prior(self, arm: Arm, script: Script) -> Floats:
         """No fact, one fact and two facts are about equally likely. Two facts on one name would seldom be of use."""
         if arm.during:
-            return np.pad([[_USEFUL]], (0, len(self.facts)))
+            return np.pad([[self._timed_odds]], (0, len(self.facts)))
         rivals = [gene for gene in opening_of(script) if gene.verb == arm.gene.verb]
         words = _words(" ".join(map(str, [arm.gene, *rivals])))
         names = np.array([fact.name for fact in self.facts])
@@ -190,8 +200,8 @@ class ReactionSearch:
 
     def _adopt(self, script: Script) -> None:
         """Takes in the likeliest reaction, if it is sure enough. A gene that needs no condition joins the opening."""
-        arm = max(self._arms, key=lambda arm: arm.odds.max(), default=None)
-        if arm is None or arm.odds.max() < _SURE:
+        arm = max(self._arms, key=lambda arm: arm.odds.sum(), default=None)
+        if arm is None or arm.odds.sum() < _SURE:
             return
         search, pair = self._search, np.unravel_index(arm.odds.argmax(), arm.odds.shape)
         if conditions := (*arm.during, *(self.facts[place - 1] for place in pair if place)):

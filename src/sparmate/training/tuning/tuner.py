@@ -24,6 +24,8 @@ _LOSS = 0.4  # what a trial may lose against the best script, on average, in dev
 _CLIMBS = 3  # changes to the best script after one batch; more would outrun the evidence
 _FIRST_CHANGES = 0.15  # the share of the knobs that the first trials change
 _FEWEST = 3.0  # changes in a trial, where there are three times as many knobs
+_SIMPLER = 0.17  # the share of trials that only undo changes
+_DRAWS, _SIMPLER_DOUBT = 4, 0.1  # each is the most promising of so many, judged with so much noise
 _WILD = 0.25  # the share of the first trials that set every knob, in case the defaults are hopeless
 
 Values = tuple[int, list[Gene | None]]
@@ -51,6 +53,7 @@ class Tuner:
     def ask(self, count: int) -> list[Point]:
         points, self._waiting = self._waiting[:count], self._waiting[count:]
         if self._model.fitted:
+            points += self._simpler(round(_SIMPLER * (count - len(points))))
             points += self._sample(count - len(points))
         else:
             points += [self._space.draw(self._quick) for _ in range(round(_WILD * (count - len(points))))]
@@ -97,6 +100,21 @@ class Tuner:
     def _short(self) -> Point:
         neighbours = self._neighbours(self.centre, self._count())
         return self._space.changed(self.centre, {i: self._quick.choice(genes) for i, genes in neighbours})
+
+    def _simpler(self, count: int) -> list[Point]:
+        """The centre with several changes undone at once. Genes can prop each other up, so that none can go alone."""
+        made = [index for index, first in enumerate(self._origin) if first != self.centre[index]]
+        if len(made) < 2:
+            return []
+        undone = (self._quick.sample(made, self._quick.randint(2, len(made))) for _ in range(_DRAWS * count))
+        points = dict.fromkeys(
+            self._space.changed(self.centre, {i: self._origin[i] for i in some}) for some in undone
+        )
+        if not points:
+            return []
+        luck = self._rng.normal(0, _SIMPLER_DOUBT, len(points))
+        order = np.argsort(-(self.worth(list(points)) + luck), kind="stable")
+        return [list(points)[place] for place in order[:count]]
 
     def _neighbours(self, point: Point, knobs: int | None = None) -> list[Values]:
         """Other values for each knob that matters to this script, or for so many of them."""
