@@ -85,6 +85,8 @@ def trust_of(standings: Standings) -> float:
 
     It is the ratio of the variance within a pairing to that between pairings, as in a beta-binomial model.
     """
+    if standings.trust is not None:
+        return _short(np.clip(standings.trust, MIN_TRUST, MAX_TRUST))
     games = standings.games
     if not (repeated := games > 1).any():
         return USUAL_TRUST

@@ -34,6 +34,7 @@ class Standings:
     field: Floats | None = None  # each rival's share of the players to be ready for
     even_share: float = 0.5  # of its games, what a script wins against its equals; less with more seats
     chances: Floats | None = None  # of winning, where more is known than the table's games
+    trust: float | None = None  # and the games that such a chance is worth
 
     def expected(self) -> Floats:
         """Each script's chance against each rival. A cell without games is guessed from its row and column."""

@@ -22,6 +22,7 @@ _GRID = np.linspace(0, 1, 33)
 _RUNGS = 100  # numbers of a range that are ever tried
 _CURVES = 4  # features of a number: a slope, a hump, and finer waves
 _SMOOTHNESS = 0.6  # the share of a range over which a number's effect stays alike
+_FEW, _OWN_EFFECT = 9, 0.3  # values of a short range, and how far each lies from the smooth curve
 _STEPS = (0.05, 0.1, 0.2, 0.3)  # of a range, from the present value
 _RATIO = (
     3.0  # in a range from 0, the first steps count so many times as much as the last: 1 differs more from 0
@@ -93,7 +94,14 @@ class Number(Knob):
 
     def _place(self, gene: Gene) -> Floats:
         at = self._position(gene)
-        return np.array([np.interp(at, _GRID, curve) for curve in _curves()])
+        smooth = [np.interp(at, _GRID, curve) for curve in _curves()]
+        return np.array([*smooth, *(_OWN_EFFECT * (gene == value) for value in self._few)])
+
+    @cached_property
+    def _few(self) -> list[Gene]:
+        """All values of a short range. Each has an effect of its own, as the first copy of a card has."""
+        values = list(dict.fromkeys(self._ladder))
+        return values if len(values) <= _FEW else []
 
     @property
     def _from_zero(self) -> bool:

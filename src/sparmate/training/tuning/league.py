@@ -34,15 +34,15 @@ _FIRST_ROUND, _GROWTH = 150, 0.25  # matches; later rounds add this share to tho
 _RIVALS_ALONE = (
     1000  # matches that the main search spends on the user's rivals, unless they are beaten sooner
 )
-_CHALLENGING, _BEATEN = 0.7, 0.93  # shares of games won: rivals that teach much, and little
-_OWN_SHARES = (0.25, 0.75)  # of the main search's games that are then against the league, at those two
+_CHALLENGING, _BEATEN = 0.6, 0.93  # shares of games won: rivals that teach much, and little
+_OWN_SHARES = (0.3, 0.8)  # of the main search's games that are then against the league, at those two
 _SIDE_SEARCHES_FROM = 3000  # matches played; sooner where no rivals are given, or they are uneven
 _UNEVEN = 0.5  # between the shares won against the easiest rival and the hardest
 _STAND_IN_GAMES = 40  # what a search's trials are worth in the table, at most
 _SIDE_MATCHES = 9  # times the root of the matches played, for each side search
 _SIDE_TRIALS = 200  # that such a search makes at most, which keeps its model small
 _FIELD_SHARE = 0.3  # of the league's weight goes evenly to all members, since players do not keep to the mix
-_STRANGERS = 4  # random scripts that join when side searches begin, as players unlike the league's own
+_STRANGERS = 4  # random scripts that join where no one script will do, as players unlike the league's own
 _TABLE_SHARE = 0.35  # of the side searches' matches, played again in the table
 _CLOSING_SHARE = 0.05  # of the budget, for trimming the best script and for the table's last games
 _MAX_SCRIPTS = 32
@@ -50,7 +50,7 @@ _LOG_ODDS = 2.5  # for a unit of reward, near an even game
 _SEARCHED, _GIVEN, _FOUND = (
     0.15,
     0.4,
-    0.8,
+    0.7,
 )  # deviations of a rating: the main search's scripts, the user's, any other
 _PROGRESS = (
     0.2  # in log odds: the lead that the main search's best script is taken to have over its earlier ones
@@ -165,7 +165,11 @@ class TuningLeague:
             elif member in self._champions or not member.script:
                 priors[member] = (min(behind, -_PROGRESS), _SEARCHED + abs(behind) / 3)
             else:
-                priors[member] = (min(behind, 0.0), _GIVEN) if member in self._starts else (-_FOUND, _FOUND)
+                priors[member] = (
+                    (min(behind, 0.0), _GIVEN)
+                    if member in self._starts
+                    else (min(behind, -_FOUND), 2 * _FOUND)
+                )
         table.priors = priors
         self._note(search, best, "a")
 
@@ -187,7 +191,7 @@ class TuningLeague:
         if played < first:
             return 0
         arena, table, before = self._arena, self.table, self._arena.matches
-        if not self._grown:
+        if self._uneven and not self._grown:
             self._grown, rng = True, quick_random(generator_at(self._seed, "strangers"))
             for faction, space in self._spaces.items():
                 for _ in range(_STRANGERS):
@@ -201,7 +205,7 @@ class TuningLeague:
             faction, aim = next(self._turns)
             side = self._side_search(faction, aim, each)
             if member := table.add(side.best(), faction):
-                table.priors = table.priors | {member: (-_FOUND, _FOUND)}
+                table.priors = table.priors | {member: (-_FOUND, 2 * _FOUND)}
                 self._note(side, member.script, faction)
                 if faction == "a":
                     search.tuner.offer(search.space.point(member.script))

@@ -28,14 +28,15 @@ class RatedTable(PayoffTable):
     records: dict[tuple[Member, Member], tuple[float, float]] = {}
 
     def chances(self, faction: Faction = "a") -> Floats:
-        chances = np.asarray(against_one(self._shares(), self.info.even_share))
+        chances = np.asarray(against_one(self._shares()[0], self.info.even_share))
         return chances if faction == "a" else 1 - chances.T
 
     def standings(self) -> Standings:
-        return replace(super().standings(), chances=self._shares())
+        shares, trust = self._shares()
+        return replace(super().standings(), chances=shares, trust=trust)
 
-    def _shares(self) -> Floats:
-        """The share of games that each row is expected to win against each column."""
+    def _shares(self) -> tuple[Floats, float]:
+        """The share of games that each row should win against each column, and the games that ratings are worth."""
         games = self.cells[..., GAMES].copy()
         won = self.cells[..., WINS] + self.cells[..., DRAWS] * self.info.even_share
         for (row, column), (wins, played) in self.records.items():
@@ -49,7 +50,7 @@ class RatedTable(PayoffTable):
         weight = (
             1 / min(max(float(excess), _LEAST_OWN), _MOST_OWN) - 1
         )  # the games that the ratings are worth
-        return (won + weight * rated) / (games + weight)
+        return (won + weight * rated) / (games + weight), weight
 
     def _rated(self, games: Floats, won: Floats) -> Floats:
         members = list(dict.fromkeys([*self.rows, *self.columns]))
