@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from sparmate.base.errors import quote
 from sparmate.games.protocol import Counts, Game, GameInfo, Match, Policy, Result, Side, Tally
 from sparmate.games.runner import PolicyRunner, ScriptRunner
+from sparmate.games.tunable import values_of
 from sparmate.scripts.genes import NAME, Reaction, Script, opening_of
 from sparmate.scripts.rules import Rules
 
@@ -64,6 +65,9 @@ class Runners:
 def play_looking(game: Game, matches: Sequence[Match]) -> list[Result]:
     """`game.play`, with each script in the form that the game takes."""
     info = game.info
+    if info.tunable and any(match.numbers is None for match in matches):
+        values = values_of(info.tunable)
+        matches = [match._replace(numbers=match.numbers or values) for match in matches]
     if info.runs_reactions:
         return game.play(matches)
     if info.look_period is None:

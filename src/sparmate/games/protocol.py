@@ -7,6 +7,7 @@ from types import EllipsisType, MappingProxyType
 from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from sparmate.base.errors import InputError, SparmateError
+from sparmate.games.tunable import Tunable, checked_tunable
 from sparmate.scripts.genes import Genes, Script, fold
 from sparmate.scripts.rules import Bounds, Rules
 
@@ -62,6 +63,7 @@ class Match(NamedTuple):
     detail: bool = False  # whether the result should hold steps; it must for a policy
     observe: bool = False  # whether the result should hold a sample of each side's looks
     others: tuple[Side, ...] | None = None  # the rivals after B; with None, an arena seats more of B
+    numbers: Mapping[str, float] | None = None  # for a game with `tunable` numbers, the value of each
 
     @property
     def sides(self) -> list[Side]:
@@ -224,6 +226,7 @@ class GameInfo:
     )
     patience: float = 0  # the `time` without progress after which the runner gives a gene up; 0 is 36 looks
     observations: tuple[str, ...] = ()  # the names that reactions may use; by default any that a look holds
+    tunable: Mapping[str, Tunable] = field(default_factory=dict)  # the numbers that `balance` may change
     runs_reactions: bool = False  # whether `play` takes scripts with reactions, and needs no runner
     repeatable: bool = True  # whether a seed repeats a match
     interactive: bool = False  # whether it takes a Policy
@@ -236,6 +239,7 @@ class GameInfo:
             raise InputError(str(error), "players") from None
         if isinstance(self.observations, str):
             raise InputError('should be a tuple of names; one name is written ("name",)', "observations")
+        object.__setattr__(self, "tunable", checked_tunable(self.tunable))
         if observed := {fold(name): Bounds(-math.inf, math.inf) for name in self.observations}:
             for key in ("rules", "rival_rules"):
                 if rules := getattr(self, key):

@@ -26,7 +26,9 @@ def match_of(message: dict[str, Any], info: GameInfo, place: StrPath) -> Match:
         players = message["players"]
         seat = [player["side"] for player in players].index("a")
         a, b, *others = (_side(player, info, place) for player in [*players[seat:], *players[:seat]])
-        match = Match(a, b, str(message["map"]), seat, int(message["seed"]), bool(message["detail"]))
+        match = Match(
+            a, b, str(message["map"]), seat, int(message["seed"]), bool(message["detail"])
+        )._replace(numbers=message.get("numbers"))
     except InputError:
         raise
     except (KeyError, TypeError, ValueError, OverflowError) as error:

@@ -113,6 +113,7 @@ class Rules:
         default_factory=dict
     )  # a rival's unit that few can hit, such as a flyer -> its answers
     upgrades: Mapping[str, str] = field(default_factory=dict)  # building -> the one that it is made from
+    prices: Mapping[str, float] = field(default_factory=dict)  # unit -> its cost, where that is known
     observed: Mapping[str, Bounds] = field(default_factory=dict)  # all that a side is shown; empty: any names
 
     @property

@@ -13,6 +13,7 @@ from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
+    PlainValidator,
     StrictBool,
     StrictInt,
     StringConstraints,
@@ -27,6 +28,7 @@ from sparmate.games.external.messages import MAX_OBSERVED
 from sparmate.games.protocol import GameInfo, checked_players
 from sparmate.games.roster import roster_faults
 from sparmate.games.sources import digests, sources_of
+from sparmate.games.tunable import MAX_TUNABLE, Tunable, as_tunable
 from sparmate.runs.journal import digest
 from sparmate.scripts.declare import RulesTable
 from sparmate.scripts.names import MAX_NAMES, ByName, Name, RuleFault, check_names
@@ -91,6 +93,9 @@ class GameTable(Model):
     look_period: GameTime = 0
     patience: GameTime = 0
     observations: Annotated[tuple[Name, ...], Field(max_length=MAX_OBSERVED)] = ()
+    tunable: Annotated[
+        ByName[Annotated[Tunable, PlainValidator(as_tunable)]], Field(max_length=MAX_TUNABLE)
+    ] = {}
     version: Text | StrictInt | float | None = None
     sources: Annotated[tuple[Word, ...], Field(max_length=MAX_NAMES)] = ()
 
@@ -161,6 +166,7 @@ def _info(table: GameTable, file: Path) -> GameInfo:
         look_period=table.look_period if table.looks else None,
         patience=table.patience,
         observations=table.observations,
+        tunable=table.tunable,
         batch=max(1, min(_BATCH, int(_SECONDS_AT_RISK / table.time_limit))),
     )
 

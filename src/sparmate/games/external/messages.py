@@ -14,6 +14,7 @@ from sparmate.base.models import validate
 from sparmate.games.external.process import Fault, to_json
 from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Points, Result, Side, Step, Tally
 from sparmate.games.runner import PolicyRunner, ScriptRunner
+from sparmate.games.tunable import values_of
 from sparmate.scripts.genes import HOLD, Gene, Genes, Reaction, Script, fold, opening_of
 from sparmate.scripts.rules import Rules
 
@@ -125,13 +126,15 @@ class Codec:
         return Codec, (self._info,)
 
     def play(self, number: int, match: Match) -> str:
-        head = {
+        head: dict[str, Any] = {
             "sparmate": "play",
             "id": number,
             "map": match.map or self._info.maps[0],
             "seed": int(match.seed),
             "detail": bool(match.detail),
         }
+        if self._info.tunable:
+            head["numbers"] = dict(match.numbers or values_of(self._info.tunable))
         players = ",".join(self._player(name, side) for name, side in seated(match))
         return f'{to_json(head)[:-1]},"players":[{players}]}}'
 

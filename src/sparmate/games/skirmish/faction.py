@@ -40,7 +40,8 @@ class Faction:
         levels = {name: len(research.levels) for name, research in file.research.items()}
         improves = {name: tuple(research.improves) for name, research in file.research.items()}
         upgrades = {name: kind.upgrades for name, kind in file.buildings.items() if kind.upgrades}
-        self.rules = replace(tree, levels=levels, improves=improves, upgrades=upgrades)
+        prices = {name: unit.gold + unit.wood for name, unit in file.units.items()}
+        self.rules = replace(tree, levels=levels, improves=improves, upgrades=upgrades, prices=prices)
         self.side = self._fresh_side()
         self._made_names = self.kinds + [""] * (layout.MAX_KINDS - len(self.kinds)) + list(file.research)
         self._step = lru_cache(_REMEMBERED)(self._encode_gene)
