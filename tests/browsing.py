@@ -1,14 +1,19 @@
 """A real studio in a real Chromium, for the tests, the benchmark and the manual's pictures."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
 from contextlib import contextmanager
+from urllib.request import ProxyHandler, Request, build_opener
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
 
-PATIENCE = 600_000  # milliseconds; the first match compiles the game, on a machine that may be slow
+MARKUP = "</script><img src=x onerror=alert(1)>"
+PATIENCE = int(
+    os.environ.get("SPARMATE_PATIENCE", 600_000)
+)  # milliseconds; the first match compiles the game, on a machine that may be slow
 
 _OFFLINE = [
     "--disable-gpu",
@@ -44,6 +49,27 @@ def studio(workspace, port=0):
             server.kill()
 
 
+def ask(url, route, **fields):
+    """Calls the studio as another page would."""
+    request = Request(f"{url}/api/{route}", json.dumps(fields).encode(), {"Content-Type": "application/json"})
+    with build_opener(ProxyHandler({})).open(request) as answer:
+        return json.load(answer)
+
+
+def start_game(url, level="normal"):
+    """Gives the id of a seeded game, which a page then finds paused."""
+    return ask(url, "play/start", opponent={"name": "starter"}, level=level, map={"name": "small"}, seed=1)[
+        "id"
+    ]
+
+
+def put(folder, name, text):
+    path = folder / name
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text, encoding="utf-8")
+    return path
+
+
 def new_page(browser, width=1280, height=720, **options):
     page = browser.new_page(viewport={"width": width, "height": height}, **options)
     page.set_default_timeout(PATIENCE)
@@ -56,6 +82,28 @@ def button(page, name):
 
 def link(page, name):
     return page.get_by_role("link", name=name, exact=True)
+
+
+def answer(page, choice, name=None, closes=True):
+    """Answers the question that the page asks, with a name if it asks for one."""
+    dialog = page.locator("dialog")
+    if name:
+        dialog.get_by_label("Name").fill(name)
+    button(dialog, choice).click()
+    if closes:
+        dialog.wait_for(state="detached")
+
+
+def asks_before_closing(page):
+    return page.evaluate("!dispatchEvent(new Event('beforeunload', { cancelable: true }))")
+
+
+@contextmanager
+def outage(page):
+    """No call of this page gets through."""
+    page.route("**/api/**", lambda route: route.abort())
+    yield
+    page.unroute("**/api/**")
 
 
 def on_mission(page, x, y, voxels=128):

@@ -16,7 +16,7 @@ from sparmate import runtime
 from sparmate.runs.journal import Journal
 from sparmate.service.app import create_app
 from sparmate.service.stored import unpack_game
-from sparmate.studio.recording import Recording
+from sparmate.studio.play.recording import Recording
 from sparmate.training.matches.stored import decode_result
 
 V1 = Path(__file__).parent / "v1"

@@ -36,6 +36,8 @@ def learn_strike_style(
     loaded = [record(mission, plan) for mission, plan in pairs]
     if not any(recording.flown.any() for recording in loaded):
         raise InputError("no platform leaves the ground in these plans, so they show no style")
+    if not any(sortie.strikes for recording in loaded for sortie in recording.plan.platforms):
+        raise InputError("these plans strike nothing, so their ways cannot be compared with the short ones")
     return learn_style(loaded, progress)
 
 

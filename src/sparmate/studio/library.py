@@ -1,29 +1,24 @@
-"""Skirmish's scripts and opponents in the workspace: listing, reading, editing and watching them."""
+"""Skirmish's scripts, maps and opponents in the workspace: listing, reading and watching them."""
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal, cast
+from typing import Any, cast
 
-from sparmate.adapt.opponent import Opponent, Tactic
-from sparmate.adapt.opponent_file import format_opponent, parse_opponent
-from sparmate.adapt.profile import Profile, parse_profile
-from sparmate.base.errors import InputError, InputErrors, quote
-from sparmate.base.files import MEGABYTE, read_text, write_file
+from sparmate.adapt.opponent import Opponent
+from sparmate.base.errors import InputError, quote
+from sparmate.base.files import MEGABYTE, read_text
 from sparmate.games.load import restore_game
-from sparmate.games.protocol import Match, Side
-from sparmate.games.skirmish.game import MAPS, SCRIPTS, Skirmish, packaged
+from sparmate.games.protocol import Bot, Game, Match, Side
+from sparmate.games.skirmish.game import MAPS, Skirmish
 from sparmate.reports.replay import Replay, record_replay
-from sparmate.runtime import load, read_opponent, write_opponent
-from sparmate.scripts.genes import opening_of
-from sparmate.scripts.reactions import is_reaction
+from sparmate.runtime import read_opponent
 from sparmate.scripts.rules import Rules
-from sparmate.scripts.text import gene_lines, parse_script
-from sparmate.studio.workspace import Workspace
-from sparmate.training.keeping.writer import EDITING
+from sparmate.scripts.text import parse_script
+from sparmate.studio.workspace import Ref, Workspace, with_built_in
 from sparmate.training.matches.opponents import Agent, fit_opponent
+from sparmate.training.rivals import Rival
 
 STARTER = "starter"
-Mark = Literal["pin", "ban", "none"]
 
 _STARTER_FILE = Path(__file__).with_name("starter.json")
 
@@ -34,95 +29,82 @@ class Library:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
 
-    def sides(self) -> dict[str, list[str]]:
+    def sides(self) -> dict[str, list[dict[str, Any]]]:
         space = self.workspace
         return {
-            "built-in": list(SCRIPTS),
-            "script": space.scripts.names(),
-            "game": space.games.names()[::-1],
-            "opponent": list(dict.fromkeys([STARTER, *space.opponents.names()])),
+            "built-in": with_built_in([], tuple(Skirmish().info.scripts)),
+            "script": space.scripts.items(),
+            "game": space.games.items(),
+            "opponent": with_built_in(space.opponents.items(), (STARTER,)),
         }
 
-    def maps(self) -> list[str]:
-        return list(dict.fromkeys([*MAPS, *self.workspace.maps.names()]))
+    def maps(self) -> list[dict[str, Any]]:
+        return with_built_in([item for item in self.workspace.maps.items() if item["name"] not in MAPS], MAPS)
 
-    def use_map(self, game: Skirmish, name: str) -> str:
-        return name if name in MAPS else game.add_map(self.workspace.maps.find(name))
+    def map_file(self, map: Ref) -> str | Path:
+        return map.name if map.name in MAPS else self.workspace.maps.find(map)
 
-    def script_text(self, side: str) -> str:
-        kind, _, name = side.partition(":")
-        if kind == "built-in" and name in SCRIPTS:
-            return packaged(f"{name}.txt")
+    def script_text(self, side: Ref) -> str:
+        kind, script = split_side(side)
+        if kind == "built-in" and script.name in (scripts := Skirmish().info.scripts):
+            return scripts[script.name]
         if kind not in ("script", "game"):
-            raise InputError(f"{quote(side)} names no script")
+            raise InputError(f"{quote(side.name)} names no script")
         shelf = self.workspace.scripts if kind == "script" else self.workspace.games
-        return read_text(shelf.find(name), MEGABYTE)
+        return read_text(shelf.find(script), MEGABYTE)
 
-    def save_script(self, name: str, text: str, overwrite: bool) -> None:
-        """Saves a script even if it has faults, so that no work is lost."""
-        shelf = self.workspace.scripts
-        write_file(shelf.path(name) if overwrite and name in shelf.names() else shelf.new(name), text)
-
-    def opponent(self, name: str) -> Opponent:
-        if name == STARTER and name not in self.workspace.opponents.names():
+    def opponent(self, ref: Ref) -> Opponent:
+        if ref == Ref(STARTER):
+            self.workspace.opponents.check(ref)
             return replace(read_opponent(_STARTER_FILE), game={})  # it plays by the packaged rules
-        return read_opponent(self.workspace.opponents.find(name))
+        return read_opponent(self.workspace.opponents.find(ref))
 
-    def knowledge(self, name: str) -> dict[str, Any]:
-        """An opponent's states and tactics, with their weights for a new player and for this one."""
-        opponent, profile = self.opponent(name), self.profile(name)
-        runtime = load(opponent)
-        known = runtime.profile(profile)
-        initial, learnt = runtime.weights(runtime.profile()), runtime.weights(known)
-        labels = game_of(opponent, name).info.rules.labels if _plays_skirmish(opponent) else {}
+    def latest(self, opponent: str) -> Opponent:
+        """The opponent that has this name now."""
+        return self.opponent(Ref(opponent, self.workspace.opponents.version(opponent)))
 
-        def row(tactic: Tactic) -> dict[str, Any]:
-            mark = "pin" if tactic.pin else "ban" if tactic.ban else "none"
-            weights = {"before": initial.get(tactic.id), "after": learnt.get(tactic.id)}
-            about = {"id": tactic.id, "name": tactic.name, "genes": tactic.genes, "plans": tactic.plans}
-            return about | weights | {"mark": mark, "next": opponent.after(tactic)}
-
-        states = [
-            {"state": state, "label": labels.get(state, ""), "tactics": list(map(row, tactics))}
-            for state, tactics in opponent.states.items()
-            if tactics
-        ]
-        return {"method": opponent.method, "games": known.games, "states": states}
-
-    def mark(self, name: str, tactic_id: str, mark: Mark) -> None:
-        """Pins, bans or frees a tactic. The bundled opponent is first copied into the workspace."""
-        with EDITING:
-            changed = _marked(self.opponent(name), tactic_id, mark)
-            parse_opponent(format_opponent(changed), lambda state, line: line, name)  # never store a bad file
-            write_opponent(changed, self.workspace.opponents.path(name))
-
-    def profile(self, opponent: str) -> Profile | None:
+    def profile(self, opponent: str) -> str:
         """What an opponent has learnt about the person at the keyboard."""
-        path = self.workspace.profiles.path(opponent)
-        return parse_profile(read_text(path), path) if path.exists() else None
+        shelf = self.workspace.profiles
+        return read_text(shelf.path(opponent)) if opponent in shelf.names() else ""
 
-    def watch(self, a: str, b: str, map: str, seed: int) -> Replay:
+    def watch(self, a: Ref, b: Ref, map: Ref, seed: int) -> Replay:
         """A match between two sides, by the rules of the first opponent among them."""
-        kinds, names = zip(*(side.partition(":")[::2] for side in (a, b)), strict=True)
-        trained = [name for kind, name in zip(kinds, names, strict=True) if kind == "opponent"]
-        game = game_of(self.opponent(trained[0]), trained[0]) if trained else Skirmish()
-        if kinds[0] != "opponent":
+        sides = split_side(a), split_side(b)
+        trained = [ref for kind, ref in sides if kind == "opponent"]
+        game = game_of(self.opponent(trained[0]), trained[0].name) if trained else Skirmish()
+        if sides[0][0] != "opponent":
             game = mirrored(game)
-        map = self.use_map(game, map)
-        first = self._side(a, game, game.info.rules, map, seed)
-        second = self._side(b, game, game.info.rules_b, map, seed + 1)
-        return record_replay(game, Match(first, second, map, seed=seed), names)
+        name = game.add_map(self.map_file(map))
+        first = self._side(a, game, game.info.rules, name, seed)
+        second = self._side(b, game, game.info.rules_b, name, seed + 1)
+        return record_replay(game, Match(first, second, name, seed=seed), [ref.name for _, ref in sides])
 
-    def _side(self, side: str, game: Skirmish, rules: Rules, map: str, seed: int) -> Side:
-        kind, _, name = side.partition(":")
+    def _side(self, side: Ref, game: Skirmish, rules: Rules, map: str, seed: int) -> Side:
+        kind, ref = split_side(side)
         if kind == "opponent":
-            return Agent(fit_opponent(self.opponent(name), rules), game).frozen_side(seed, map)
-        return parse_script(self.script_text(side), rules, name)
+            return Agent(fit_opponent(self.opponent(ref), rules), game).frozen_side(seed, map)
+        return parse_script(self.script_text(side), rules, ref.name)
+
+
+def built_in_rival(game: Game, name: str) -> Rival:
+    """One of a game's own scripts or bots. `load_rival` would first look for a file of that name."""
+    info = game.info
+    if name not in (*info.scripts, *info.bots):
+        raise InputError(f"{info.name} has no script or bot {quote(name)}")
+    return Rival(
+        name, parse_script(info.scripts[name], info.rules_b, name) if name in info.scripts else Bot(name)
+    )
+
+
+def split_side(side: Ref) -> tuple[str, Ref]:
+    kind, _, name = side.name.partition(":")
+    return kind, Ref(name, side.version)
 
 
 def game_of(opponent: Opponent, name: str) -> Skirmish:
     """The opponent's game. Any other than Skirmish could start a program from outside the workspace."""
-    if not _plays_skirmish(opponent):
+    if not plays_skirmish(opponent):
         raise InputError("this opponent was trained for another game, and the studio plays Skirmish", name)
     return cast(Skirmish, restore_game(opponent.game, name)) if opponent.game else Skirmish()
 
@@ -133,34 +115,5 @@ def mirrored(game: Skirmish) -> Skirmish:
     return Skirmish.restore(game.describe() | {"rules": b, "rival_rules": a})
 
 
-def check_script(text: str) -> dict[str, Any]:
-    """A note for each line that has a fault, or that leads to another state."""
-    rules = Skirmish().info.rules
-    try:
-        script = parse_script(text, rules)
-    except InputErrors as error:
-        return {"faults": [{"line": fault.line, "text": fault.cause} for fault in error.faults], "notes": []}
-    lines = [number for number, line in gene_lines(text) if not is_reaction(line)]
-    notes, state = [], rules.start
-    for line, gene in zip(lines, opening_of(script), strict=True):
-        if (following := rules.after(state, gene)) != state:
-            notes.append({"line": line, "text": f"state {state} → {following}"})
-        state = following
-    return {"faults": [], "notes": notes, "genes": len(script)}
-
-
-def _plays_skirmish(opponent: Opponent) -> bool:
+def plays_skirmish(opponent: Opponent) -> bool:
     return not opponent.game or opponent.game.get("engine") == "skirmish"
-
-
-def _marked(opponent: Opponent, tactic_id: str, mark: Mark) -> Opponent:
-    found = [tactic for tactics in opponent.states.values() for tactic in tactics if tactic.id == tactic_id]
-    if not found:
-        raise InputError("this tactic is no longer in the opponent; open the opponent again")
-    old, new = found[0], replace(found[0], pin=mark == "pin", ban=mark == "ban")
-    tactics = tuple(new if tactic is old else tactic for tactic in opponent.states[old.state])
-    if old.state == opponent.start and all(tactic.ban for tactic in tactics):
-        raise InputError(
-            "this is the last tactic of the first state, and the opponent needs one to begin with"
-        )
-    return replace(opponent, states={**opponent.states, old.state: tactics})

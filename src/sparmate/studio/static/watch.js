@@ -1,37 +1,54 @@
 // Watch: a match between any two sides, or a recorded game, in the replay viewer.
-import { call, latest } from "./server.js";
-import { h } from "./viewer/dom.js";
+import { catalog, named, ref, sides } from "./shared/catalog.js";
+import { recall, remember } from "./shared/memory.js";
+import { inStep } from "./shared/pacing.js";
+import { call } from "./shared/server.js";
+import { covered, keptInput, labelled, Picker } from "./shared/widgets.js";
+import { h, setText } from "./viewer/dom.js";
 import { Viewer } from "./viewer/viewer.js";
-import { covered, labelled, offer, offerGroups, sideGroups } from "./widgets.js";
 
 export class Watch {
   constructor() {
-    this.load = latest((route, fields) => covered(this.viewer.field.element, "Playing the match",
-      async () => this.viewer.show(await call(route, fields))));
-    [this.a, this.b, this.map] = [h("select"), h("select"), h("select")];
-    this.seed = h("input", { type: "number", min: 0, max: 2 ** 31 - 1, value: 0, required: true });
-    const onsubmit = (event) => {
-      event.preventDefault();
+    const chosen = () => {
+      if (!this.seed.reportValidity()) return;
       history.replaceState(null, "", "#watch");
-      this.watch();
+      this.game = null;
+      this.update();
     };
-    this.viewer = new Viewer(h("form.card.picker", { onsubmit },
-      labelled("Blue", this.a), labelled("Orange", this.b), labelled("Map", this.map), labelled("Seed", this.seed),
-      h("button.primary", {}, "Watch")));
+    this.load = inStep(([route, fields]) => covered(this.viewer.field.element, "Playing the match", async () => {
+      this.viewer.play(false);
+      await this.viewer.show(await call(route, fields));
+    }));
+    [this.a, this.b, this.map] = [["a", "opponent:starter"], ["b", "built-in:knight-rush"], ["map", "small"]].map(([key, first]) => new Picker(`watch ${key}`, first, chosen));
+    this.seed = keptInput("watch seed", { type: "number", min: 0, max: 2 ** 31 - 1, value: 0, required: true, onchange: chosen });
+    this.form = h("section.card.picker", {}, labelled("Blue", this.a.element), labelled("Orange", this.b.element), labelled("Map", this.map.element), labelled("Seed", this.seed));
+    this.title = h("b.grow");
+    this.recorded = h("section.card", {}, h(".row", {}, this.title, h("button", { onclick: chosen }, "Watch other sides")));
+    this.viewer = new Viewer([this.form, this.recorded]);
     this.element = this.viewer.element;
+    this.viewer.speed.choose(recall("watch speed", this.viewer.speed.value));
+    addEventListener("pagehide", () => remember("watch speed", this.viewer.speed.value));
   }
 
   /** `game` names a recorded game to show; `a` a side to show against the one chosen. */
-  async enter({ sides, maps }, { game, a }) {
-    offerGroups(this.a, sideGroups(sides), a ?? (this.a.value || "opponent:starter"));
-    offerGroups(this.b, sideGroups(sides), this.b.value || "built-in:knight-rush");
-    offer(this.map, maps);
-    if (game) await this.load("watch/game", { name: game });
-    else if (a || !this.viewer.tracks) await this.watch();
+  enter({ game, a }) {
+    this.game = game;
+    if (!a) return;
+    this.a.choose(a);
+    history.replaceState(null, "", "#watch");
   }
 
-  watch() {
-    return this.load("watch/match", { a: this.a.value, b: this.b.value, map: this.map.value, seed: +this.seed.value });
+  update() {
+    for (const side of [this.a, this.b]) side.offer(sides());
+    this.map.offer(catalog.maps);
+    [this.form.hidden, this.recorded.hidden] = [Boolean(this.game), !this.game];
+    setText(this.title, `Your game ${this.game}`);
+    if (this.game) this.load(["watch/game", { game: ref(named(catalog.games, this.game) ?? { name: this.game }) }]);
+    else this.load(["watch/match", { a: this.a.ref, b: this.b.ref, map: this.map.ref, seed: +this.seed.value }]);
+  }
+
+  toggle() {
+    if (this.viewer.tracks) this.viewer.play(!this.viewer.playing);
   }
 
   press(event) {

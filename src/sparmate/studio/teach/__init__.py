@@ -1,0 +1,1 @@
+"""Teach: Strike missions, drawn plans, and the styles that are learnt from them."""

@@ -1,0 +1,1 @@
+"""Train: runs, their opponents, and judgements of balance."""
