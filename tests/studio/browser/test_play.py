@@ -137,7 +137,9 @@ def test_a_lost_game_is_explained_and_its_advice_can_be_tried(page, url, workspa
     expect(page.locator(".story")).to_contain_text(
         re.compile(r"Your last building fell at \d+:\d\d.*you trained no fighter")
     )
-    pick = json.loads((workspace / "games" / "game-001.json").read_text())["picks"][0]
+    recording = json.loads((workspace / "games" / "game-001.json").read_text())
+    expect(page.locator(".belief")).to_have_text(recording["belief"])
+    pick = recording["picks"][0]
     row = page.locator("li.pick").first
     expect(row.locator(".chip")).to_have_text(pick["genes"])
     expect(row.locator("b.now")).to_have_text(after := str(int(pick["after"] + 0.5)))

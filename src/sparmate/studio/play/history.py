@@ -51,6 +51,8 @@ class History:
             "units": running.snapshot()["units"],
             "ending": why_it_ended(running),
             "causes": why_it_was_lost(running) if recording.outcome != "won" and recording.orders else [],
+            "reason": recording.reason,
+            "belief": recording.belief,
             "method": method,
             "picks": picks,
             "fired": [{"seconds": cycle / SECOND, **_told(recording, n)} for n, cycle in fired],

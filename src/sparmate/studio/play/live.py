@@ -39,6 +39,7 @@ class LiveGame:
     def _learn(self, session: Session, outcome: Outcome) -> None:
         before = session.runtime.weights(session.profile)
         session.finish(outcome, self._scores(), seen_of_rival(seen_by(self.running.result(), "b")))
+        self.recording.reason, self.recording.belief = session.reason(), session.belief()
         after = session.runtime.weights(session.profile)
         self.recording.picks = [
             pick.model_copy(update={"before": before.get(pick.tactic), "after": after.get(pick.tactic)})

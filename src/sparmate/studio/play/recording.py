@@ -56,6 +56,8 @@ class Recording(Model):
     picks: list[Pick] = []
     rest: list[str] = []  # the genes that the opponent would have gone on with
     reactions: list[str] = []  # the opponent's
+    reason: str = ""  # why it chose its plan, in its own sentence
+    belief: str = ""  # and what it believed about the person after the game
     cycle: int = 0
     profile: str = ""  # the opponent's, with this game in progress; empty at the end
     outcome: Ending | None = None

@@ -92,7 +92,15 @@ class Table:
         """A game against the very plan of a past one."""
         old = Recording.read(self._workspace.recordings.find(past))
         picks = [pick.model_copy(update={"before": None, "after": None}) for pick in old.picks]
-        anew = {"orders": [], "cycle": 0, "outcome": None, "guided": False, "seed": seed}
+        anew = {
+            "orders": [],
+            "cycle": 0,
+            "outcome": None,
+            "guided": False,
+            "reason": "",
+            "belief": "",
+            "seed": seed,
+        }
         return self._begin(old.model_copy(update=anew | {"rematch": past.name, "picks": picks}), None)
 
     def look(self, game: str) -> dict[str, Any]:

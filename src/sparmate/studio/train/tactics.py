@@ -20,12 +20,16 @@ def knowledge(library: Library, ref: Ref) -> dict[str, Any]:
     runtime = load(opponent)
     known = runtime.profile(library.profile(ref.name))
     initial, learnt = runtime.weights(runtime.profile()), runtime.weights(known)
+    belief = runtime.begin(known.copy(), frozen=True).belief() if known.games else ""
     labels = game_of(opponent, ref.name).info.rules.labels if plays_skirmish(opponent) else {}
 
     def row(tactic: Tactic) -> dict[str, Any]:
         mark = "pin" if tactic.pin else "ban" if tactic.ban else "none"
         weights = {"before": initial.get(tactic.id), "after": learnt.get(tactic.id)}
         about = {"id": tactic.id, "name": tactic.name, "genes": tactic.genes}
+        about["plans"] = [
+            plan.about for name in tactic.plans if (plan := opponent.plans.get(name)) and plan.about
+        ]
         return about | weights | {"mark": mark, "next": opponent.after(tactic)}
 
     states = [
@@ -33,7 +37,7 @@ def knowledge(library: Library, ref: Ref) -> dict[str, Any]:
         for state, tactics in opponent.states.items()
         if tactics
     ]
-    return {"method": opponent.method, "games": known.games, "states": states}
+    return {"method": opponent.method, "games": known.games, "belief": belief, "states": states}
 
 
 def put_mark(library: Library, name: str, tactic_id: str, mark: Mark) -> None:

@@ -38,6 +38,7 @@ export class Debrief {
         h(".row.wrap", {}, againButton(told), h("a.button", { href: link("watch", { game: game.name }) }, "Watch replay"),
           h("a.button", { href: link("train/scripts", { open: `game:${game.name}` }) }, "Your script"), h("a.button", { href: "#play" }, "All games"))),
       h("section.card.advice", {}, h("h3", {}, "Advice"), this.advice),
+      Boolean(told.belief) && card("What it believes about you", h("p.belief", {}, told.belief), h("p.muted", {}, told.reason)),
       reactionsCard(told), tacticsCard(told),
       h("section.card.graph", {}, h("header", {}, h("h3.grow", {}, "Score"), legend(["You", told.opponent])), this.chart.element),
     ];

@@ -53,7 +53,7 @@ export class Tactics {
     const focused = this.element.contains(document.activeElement) && document.activeElement.dataset.key;
     const count = states.reduce((sum, { tactics }) => sum + tactics.length, 0);
     setText(this.about, `${counted(count, "tactic")}, by the ${method} method. It has played ${counted(games, "game")} against you.`);
-    setText(this.belief, belief ?? "");
+    setText(this.belief, belief);
     setText(this.meaning, `On entering a state the opponent picks one of its tactics. Pin some to have it pick only those; ban one to rule it out. ${weightMeaning(method)} A mark shows where it started.`);
     setText(this.title, [`State ${shown.state}`, shown.label].filter(Boolean).join(" · "));
     fill(this.states, states.map((one) => this.stateRow(one, one === shown)));
@@ -73,12 +73,12 @@ export class Tactics {
       h("span.hint.grow", {}, label), marks.map((mark) => h(`span.tag.${mark === "pin" ? "a" : "bad"}`, {}, mark)), h("span", {}, String(tactics.length)));
   }
 
-  tacticRow({ id, name, genes, next, mark, before, after }, most) {
+  tacticRow({ id, name, genes, plans, next, mark, before, after }, most) {
     const button = ([own, label]) => {
       const onclick = () => this.mark(this.name, id, own === mark ? "none" : own);
       return h("button.small", { onclick, "aria-pressed": String(own === mark), "data-key": `${own} ${id}` }, label);
     };
-    return h(`li.tactic.${mark}`, {}, h("div", {}, name && h("b", {}, name), chips(genes)), h("span.hint", {}, next ? `→ state ${next}` : "stays"),
+    return h(`li.tactic.${mark}`, {}, h("div", {}, name && h("b", {}, name), chips(genes), plans.length > 0 && h("p.hint", {}, plans.length > 1 ? `In ${plans.length} plans, such as: ${plans[0]}` : plans[0])), h("span.hint", {}, next ? `→ state ${next}` : "stays"),
       weightBar(before, after, most), h(".row", {}, Object.entries(MARKS).map(button)));
   }
 }
