@@ -33,6 +33,9 @@ KIND_VARIANCE = 0.1  # of a kind's shift before any game, shared among a plan's 
 RESULT_VARIANCE = 0.04  # of one result, around what a plan's kinds explain
 KIND_GAMES = 6.0  # a kind's experience counts up to here
 CARRY = 0.8  # the weight of the kinds just after a patch
+WEAKNESS = 0.6  # the part of that weight which goes to the one kind that explains the results best
+KIND_FADE = 0.99  # of a kind's count of losses and wins, each game
+LOSS_WEIGHT = 3.0  # in that count: wins repeat one plan, while each loss is another's
 CARRY_FADE = 0.8  # for each game since
 SURE = 0.93  # no habit is surer than this of a result, so that one upset cannot rule it out
 NEGLIGIBLE = 0.015  # to save time, a habit or a rival with less weight than this counts as an average one
@@ -83,11 +86,17 @@ def with_repeats(
     return won / games
 
 
-def habit_weights(opponent: OpponentData, profile: ProfileData) -> list[float]:
-    """After a patch the table has seen none of the recent games, so the kinds weigh more."""
+def carry_weight(opponent: OpponentData, profile: ProfileData) -> float:
+    """How much of the recent past was played by another opponent's plans, of which the table can make nothing."""
     carry = 0.0
     for past in profile.history:
         carry = carry * CARRY_FADE + (0.0 if past.plan in opponent.plan_rows else CARRY * (1.0 - CARRY_FADE))
+    return carry
+
+
+def habit_weights(opponent: OpponentData, profile: ProfileData) -> list[float]:
+    """After a patch the kinds weigh more."""
+    carry = carry_weight(opponent, profile)
     weights: list[float] = []
     for weight in habits_of(profile):
         weights.append(weight * (1.0 - carry))
@@ -112,7 +121,35 @@ def plan_chances(opponent: OpponentData, profile: ProfileData, map_name: str, se
         by_kind = 0.0 if by_kind < 0.0 else (1.0 if by_kind > 1.0 else by_kind)
         chance = usual + strange * (by_kind - usual) + shift[row] + repeats[row]
         chances[row] = 0.0 if chance < 0.0 else (1.0 if chance > 1.0 else chance)
+    carry = carry_weight(opponent, profile)
+    if carry > NEGLIGIBLE:
+        lean_to_weakness(opponent, profile, chances, WEAKNESS * carry)
     return chances
+
+
+def lean_to_weakness(
+    opponent: OpponentData, profile: ProfileData, chances: list[float], weight: float
+) -> None:
+    """Supposes that the player loses to just one kind, and favours the plans that have the likeliest.
+
+    Shifts share the credit among kinds that have won together, and a new opponent may no longer pair them. The kind
+    that was there in every win, and in no loss, is the one to keep.
+    """
+    lost = profile.memory["lost"]
+    fewest = lost[len(chances)]
+    for kind in range(len(chances), len(lost)):
+        fewest = min(fewest, lost[kind])
+    odds = [0.0] * len(lost)
+    total = 0.0
+    for kind in range(len(chances), len(lost)):
+        behind = 1.0 + lost[kind] - fewest
+        odds[kind] = 1.0 / (behind * behind * behind)
+        total += odds[kind]
+    for row in range(len(chances)):
+        held = 0.0
+        for kind in opponent.plans[row].kinds:
+            held += odds[kind]
+        chances[row] += weight * (held / total - chances[row])
 
 
 def table_chances(opponent: OpponentData, beliefs: list[list[float]], weights: list[float]) -> list[float]:
@@ -208,6 +245,7 @@ def learn_kinds(
     """A Kalman step, in which the kinds that are least known take most of the credit."""
     shift = profile.memory["shift"]
     games = profile.memory["games"]
+    lost = profile.memory["lost"]  # of a kind: its losses less its wins
     error = success - kind_chance(opponent, shift, priors.chances[row], row)
     spread = RESULT_VARIANCE * trust_in(opponent, profile)
     for kind in opponent.plans[row].kinds:
@@ -216,6 +254,10 @@ def learn_kinds(
         gain = kind_doubt(opponent, games[kind]) / spread
         shift[kind] = rounded(shift[kind] + gain * error)
         games[kind] = min(games[kind] + 1.0, KIND_GAMES)
+        lost[kind] += LOSS_WEIGHT * (1.0 - success) - success
+    for kind in range(len(opponent.plans), len(lost)):
+        if lost[kind] != 0.0:
+            lost[kind] = rounded(lost[kind] * KIND_FADE)
 
 
 def learn_shift(

@@ -13,10 +13,7 @@ ANSWERS_LOSSES = 2  # does so only after losing
 SWITCHES = 3  # takes any other strategy after losing
 MIXES = 4  # takes any strategy each time
 STRANGER = 5  # is like none of training's rivals, so that only the kinds of plan that have won say anything
-STEADY = [
-    STAYS,
-    STRANGER,
-]  # under these, a plan's results against the player do not depend on the game before
+STEADY = [STAYS, STRANGER]  # under these, a plan's result does not depend on the game before
 HABIT_PRIORS = [0.6, 0.06, 0.06, 0.08, 0.12, 0.08]
 
 HISTORY = 24  # the games that it remembers one by one

@@ -10,7 +10,8 @@ from sparmate.training.sparring.series import Series
 _Z = 1.96
 
 # A learner's early luck shapes its whole series, so one series is worth only a few independent games, however long
-# it is. With this many, the interval holds the truth 95% of the time for the paper's learner, the less steady of ours.
+# it is. With this many, the interval holds where series have a standard deviation of 17 points. Those of the paper's
+# learner, the less steady of ours, have about 12.
 _LONE_SERIES = 8
 
 
