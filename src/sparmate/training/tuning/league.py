@@ -31,14 +31,13 @@ from sparmate.training.tuning.space import Space
 from sparmate.training.tuning.trimming import trimmed
 
 _FIRST_ROUND, _GROWTH = 150, 0.25  # matches; later rounds add this share to those played
-_RIVALS_ALONE = (
-    1000  # matches that the main search spends on the user's rivals, unless they are beaten sooner
-)
+_RIVALS_ALONE = 1000  # matches against the user's rivals alone, unless they are beaten sooner
 _CHALLENGING, _BEATEN = 0.6, 0.93  # shares of games won: rivals that teach much, and little
 _OWN_SHARES = (0.3, 0.8)  # of the main search's games that are then against the league, at those two
 _SIDE_SEARCHES_FROM = 3000  # matches played; sooner where no rivals are given, or they are uneven
 _UNEVEN = 0.5  # between the shares won against the easiest rival and the hardest
 _STAND_IN_GAMES = 40  # what a search's trials are worth in the table, at most
+_SIDE_SHARE = 0.7  # of a late round's matches; half of that at first
 _SIDE_MATCHES = 9  # times the root of the matches played, for each side search
 _SIDE_TRIALS = 200  # that such a search makes at most, which keeps its model small
 _FIELD_SHARE = 0.3  # of the league's weight goes evenly to all members, since players do not keep to the mix
@@ -46,16 +45,14 @@ _STRANGERS = 4  # random scripts that join where no one script will do, as playe
 _TABLE_SHARE = 0.35  # of the side searches' matches, played again in the table
 _CLOSING_SHARE = 0.05  # of the budget, for trimming the best script and for the table's last games
 _MAX_SCRIPTS = 32
-_LOG_ODDS = 2.5  # for a unit of reward, near an even game
-_SEARCHED, _GIVEN, _FOUND = (
-    0.15,
-    0.4,
-    0.7,
-)  # deviations of a rating: the main search's scripts, the user's, any other
-_PROGRESS = (
-    0.2  # in log odds: the lead that the main search's best script is taken to have over its earlier ones
-)
 _CASES = 8  # that join the league
+
+# The priors of ratings, in log odds.
+_LOG_ODDS = 2.5  # for a unit of reward, near an even game
+_PROGRESS = 0.2  # the least lead of the main search's best script over its earlier ones
+_REACTION = 0.15  # what each reaction adds to that, since the model knows only openings
+_OUTSIDER = 0.7  # how far behind a script from elsewhere starts
+_SEARCHED_DOUBT, _GIVEN_DOUBT, _OUTSIDER_DOUBT = 0.15, 0.4, 1.4  # deviations
 
 
 def built_in_scripts(game: Game) -> list[Rival]:
@@ -84,7 +81,7 @@ class TuningLeague:
         self._starts = list(table.rows)
         self._champions: list[Member] = []  # the main search's best scripts, at times far enough apart
         self._kept_at = 0
-        self._grown = False
+        self._has_strangers = False
         self._uneven = False  # whether it seems that no one script will do
         self._searches = count()
 
@@ -125,9 +122,8 @@ class TuningLeague:
         """The user's rivals, and the league's scripts by their share of the mix."""
         columns = self.table.columns
         given = np.array([member.given for member in columns])
-        own = np.array([member.has_script for member in columns]) * (
-            self._mix("b") + _FIELD_SHARE / len(columns)
-        )
+        scripts = [member.has_script for member in columns]
+        own = np.where(scripts, self._mix("b") + _FIELD_SHARE / len(columns), 0)
         if not given.any():
             share = 1.0
         elif search and (search.panel.played >= _RIVALS_ALONE or search.won(self._given) > _BEATEN):
@@ -142,10 +138,8 @@ class TuningLeague:
         table = self.table
         last = self._champions[-1] if self._champions and self._champions[-1] in table.rows else None
         if last and last.script != best:
-            if (
-                played >= 3 * max(self._kept_at, _FIRST_ROUND)
-                or table.cells[table.rows.index(last), :, GAMES].any()
-            ):
+            new_stage = played >= 3 * max(self._kept_at, _FIRST_ROUND)
+            if new_stage or table.cells[table.rows.index(last), :, GAMES].any():
                 self._kept_at = played
             else:
                 table.remove(last)
@@ -161,15 +155,14 @@ class TuningLeague:
         priors = {}
         for member, behind in zip(table.rows, worth[1:] - worth[0], strict=True):
             if member.script == best:
-                priors[member] = (0.0, _SEARCHED)
+                priors[member] = (0.0, _SEARCHED_DOUBT)
             elif member in self._champions or not member.script:
-                priors[member] = (min(behind, -_PROGRESS), _SEARCHED + abs(behind) / 3)
+                missed = _REACTION * len(set(reactions_of(best)) - set(member.script))
+                priors[member] = (min(behind, -_PROGRESS) - missed, _SEARCHED_DOUBT + abs(behind) / 3)
+            elif member in self._starts:
+                priors[member] = (min(behind, 0.0), _GIVEN_DOUBT)
             else:
-                priors[member] = (
-                    (min(behind, 0.0), _GIVEN)
-                    if member in self._starts
-                    else (min(behind, -_FOUND), 2 * _FOUND)
-                )
+                priors[member] = (min(behind, -_OUTSIDER), _OUTSIDER_DOUBT)
         table.priors = priors
         self._note(search, best, "a")
 
@@ -191,21 +184,21 @@ class TuningLeague:
         if played < first:
             return 0
         arena, table, before = self._arena, self.table, self._arena.matches
-        if self._uneven and not self._grown:
-            self._grown, rng = True, quick_random(generator_at(self._seed, "strangers"))
+        if self._uneven and not self._has_strangers:
+            self._has_strangers, rng = True, quick_random(generator_at(self._seed, "strangers"))
             for faction, space in self._spaces.items():
                 for _ in range(_STRANGERS):
                     table.add(space.script(space.draw(rng)), faction)
             self._rate(search, search.best())
         each = int(_SIDE_MATCHES * math.sqrt(played))
-        searches = max(1, int(0.7 * matches * (1 - math.sqrt(first / played) / 2) / each))
+        searches = max(1, int(_SIDE_SHARE * matches * (1 - math.sqrt(first / played) / 2) / each))
         for _ in range(searches):
             if arena.left < 2 * each:
                 break
             faction, aim = next(self._turns)
             side = self._side_search(faction, aim, each)
             if member := table.add(side.best(), faction):
-                table.priors = table.priors | {member: (-_FOUND, 2 * _FOUND)}
+                table.priors = table.priors | {member: (-_OUTSIDER, _OUTSIDER_DOUBT)}
                 self._note(side, member.script, faction)
                 if faction == "a":
                     search.tuner.offer(search.space.point(member.script))
