@@ -111,10 +111,16 @@ class Runtime:
         """The game time between the looks that it was trained with; 0 makes every call a look."""
         return self.data.look_period
 
+    @property
+    def personas(self) -> dict[str, str]:
+        """Each persona's name, with a sentence on how it plays."""
+        return {persona.name: persona.about for persona in self.data.personas}
+
     @cached_property
     def choices(self) -> dict[str, Choice]:
         """Each tactic that may be played, by its id."""
-        return {t.id: Choice(t.id, _genes(t.genes), t.next or None) for t in self.data.tactics}
+        weak = [tactic for plan in self.data.anyone.weak for tactic in plan.chain.values()]
+        return {t.id: Choice(t.id, _genes(t.genes), t.next or None) for t in [*self.data.tactics, *weak]}
 
     def begin(
         self,

@@ -6,6 +6,7 @@ from typing import Any
 from sparmate.adapt.core.compiled import EXPORT_VERSION
 from sparmate.adapt.core.difficulty import HOPED_MARGIN
 from sparmate.adapt.opponent import INITIAL_WEIGHT, MethodName, Opponent, Plan, Tactic, content_id
+from sparmate.adapt.personas import WeakEntry, weak_entries, weak_rows
 from sparmate.adapt.tables import Entry, kinds_of, priors_data, rivals_data
 from sparmate.base.errors import quote
 from sparmate.base.files import stamp
@@ -45,14 +46,21 @@ def compile_opponent(
         lines = fallback_after(opponent, state)
         key = Tactic(state, lines).id if lines else ""
         states.append({"name": state, "fallback_id": key, "fallback": pooled(lines)})
-    tactics = [
-        _tactic(opponent, tactic)
-        | {"genes": pooled(tactic.genes), "closing": pooled(_closing(opponent, tactic))}
-        for tactic in opponent.tactics
-    ]
+
+    def tactic_data(tactic: Tactic) -> Data:
+        lines = {"genes": pooled(tactic.genes), "closing": pooled(_closing(opponent, tactic))}
+        return _tactic(opponent, tactic) | lines
+
+    tactics = list(map(tactic_data, opponent.tactics))
     genes = {line: read(line) for line in pool}
     plans = distinct_plans(opponent)
     reactions = {line: split_reaction(line) for entry in plans.values() for line in entry.plan.reactions}
+    words = sorted({opponent.start, *(gene.verb for gene in genes.values())})[:_MAX_WORDS]
+    runner = _runner(opponent, [*genes.values(), *(gene for one in reactions.values() for gene in one.genes)])
+    weak = weak_entries(opponent, armies=runner["armies"])
+    weak_chains = [list(map(tactic_data, entry.chain)) for entry in weak]
+    genes |= {line: read(line) for line in pool if line not in genes}
+    reactions |= {line: split_reaction(line) for entry in weak for line in entry.reactions}
     places = {line: place for place, line in enumerate(reactions)}
     rows = {tactic.id: row for row, tactic in enumerate(opponent.tactics)}
     openings = [[genes[line] for line in _opening(opponent, entry)] for entry in plans.values()]
@@ -61,7 +69,7 @@ def compile_opponent(
     ids = [*plans, *(f"kind: {kind}" for kind in kinds)]
     return stamp("export", EXPORT_VERSION) | {
         "title": str(opponent.game.get("name", "")),
-        "words": sorted({opponent.start, *(gene.verb for gene in genes.values())})[:_MAX_WORDS],
+        "words": words,
         "start": opponent.start,
         "genes": list(map(gene_data, genes.values())),
         "reactions": list(map(reaction_data, reactions.values())),
@@ -81,9 +89,19 @@ def compile_opponent(
         "kind_words": list(kinds.values()),
         "kind_share": len(plans) / (sum(map(len, own_kinds)) or 1),
         **_player_tables(opponent, list(plans.values())),
-        "runner": _runner(
-            opponent, [*genes.values(), *(gene for one in reactions.values() for gene in one.genes)]
-        ),
+        "weak": [
+            {
+                "id": entry.id,
+                "name": entry.plan,
+                "level": entry.level,
+                "rush": opponent.plans[entry.plan].rush,
+                "tactics": chain,
+                "reactions": [places[line] for line in entry.reactions],
+            }
+            for entry, chain in zip(weak, weak_chains, strict=True)
+        ],
+        "personas": _personas(opponent, list(plans), own_kinds, weak),
+        "runner": runner,
         "trust": opponent.trust,
         "layout": _paper_layout(opponent) if (method or opponent.method) == "paper" else _layout(ids),
     }
@@ -94,9 +112,29 @@ def distinct_plans(opponent: Opponent) -> dict[str, Entry]:
     entries = [Entry(name, opponent.plans[name], chain) for name, chain in opponent.chains.items()]
     lone = [tactic for tactic in opponent.tactics if not tactic.plans]
     entries += [Entry(one.name or quote("; ".join(one.genes)), Plan(), (one,)) for one in lone]
-    return {
-        content_id([*sorted(t.id for t in entry.chain), *entry.plan.reactions]): entry for entry in entries
-    }
+    return {_plan_id(entry.plan, entry.chain): entry for entry in entries}
+
+
+def _plan_id(plan: Plan, chain: Iterable[Tactic]) -> str:
+    return content_id([*sorted(tactic.id for tactic in chain), *plan.reactions])
+
+
+def _personas(
+    opponent: Opponent, ids: list[str], kinds: list[list[str]], weak: list[WeakEntry]
+) -> list[Data]:
+    """`ids` and `kinds` are those of the distinct plans."""
+    places = {key: row for row, key in enumerate(ids)}
+    rows = {name: places[_plan_id(opponent.plans[name], chain)] for name, chain in opponent.chains.items()}
+    own_kinds = {name: set(kinds[row]) for name, row in rows.items()}
+    return [
+        {
+            "name": name,
+            "about": persona.about,
+            "plans": [rows[plan] for plan in persona.plans if plan in rows],
+            "weak": weak_rows(persona, weak, own_kinds),
+        }
+        for name, persona in opponent.personas.items()
+    ]
 
 
 def _opening(opponent: Opponent, entry: Entry) -> list[str]:

@@ -41,6 +41,14 @@ class Tactic:
 
 
 @dataclass(frozen=True)
+class WeakPlan:
+    """A version of a plan for play below full strength."""
+
+    level: float  # from 1 to 10
+    script: tuple[str, ...]  # the lines of its opening, and then its reactions
+
+
+@dataclass(frozen=True)
 class Plan:
     """What training knows about a chain of tactics that were evolved together."""
 
@@ -57,6 +65,15 @@ class Plan:
     traits: tuple[
         float, ...
     ] = ()  # without results: plans whose traits point the same way beat the same rivals
+    weak: tuple[WeakPlan, ...] = ()
+
+
+@dataclass(frozen=True)
+class Persona:
+    """A way to play that a game can ask for by name."""
+
+    plans: tuple[str, ...]  # their names
+    about: str = ""  # for people
 
 
 @dataclass(frozen=True)
@@ -76,6 +93,7 @@ class Opponent:
 
     states: Mapping[str, tuple[Tactic, ...]]  # each state's knowledge base; the first state is the start
     plans: Mapping[str, Plan] = field(default_factory=dict)
+    personas: Mapping[str, Persona] = field(default_factory=dict)
     rivals: tuple[RivalType, ...] = ()
     exits: Exits = field(default_factory=dict)
     fallbacks: Mapping[str, tuple[str, ...]] = field(default_factory=dict)  # state -> genes against stalling

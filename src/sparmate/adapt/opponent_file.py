@@ -4,8 +4,10 @@ import json
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import asdict, fields
+from functools import partial
 from typing import Any, cast, get_args
 
+from sparmate.adapt.core.difficulty import TOP_LEVEL
 from sparmate.adapt.core.dynamic_scripting import MAX_WEIGHT, MIN_WEIGHT
 from sparmate.adapt.core.runner_rules import load_runner_rules
 from sparmate.adapt.core.values import read_items
@@ -17,19 +19,23 @@ from sparmate.adapt.opponent import (
     Exits,
     MethodName,
     Opponent,
+    Persona,
     Plan,
     RivalType,
     Tactic,
+    WeakPlan,
 )
 from sparmate.base.errors import InputError, quote
 from sparmate.base.files import check_stamp, parse_json, stamp
-from sparmate.scripts.genes import MAX_REACTIONS
+from sparmate.scripts.genes import MAX_GENES, MAX_REACTIONS
 from sparmate.scripts.reactions import is_reaction, split_reaction
 
 VERSION = 2  # version 1 lacks some keys, and is otherwise the same
 MAX_ITEMS = 10_000  # tactics in a state, plans, and the items of any other list
 MAX_TRAITS = 32
 MAX_RIVALS = 200
+MAX_PERSONAS = 200
+MAX_VERSIONS = 100  # the weak ones of a plan
 MIN_SHARE = 1e-6
 MAX_COUNT = 1e15
 
@@ -46,6 +52,7 @@ _KEYS = (
     "maps",
     "trust",
     "start",
+    "personas",
     "states",
     "plans",
     "rivals",
@@ -78,10 +85,11 @@ def format_opponent(opponent: Opponent) -> str:
 
     def plan_block(plan: Plan) -> str:
         shown = _changed(plan, Plan())
-        if not shown.pop("reactions", None):
+        lists = {"reactions": shown.pop("reactions", ()), "weak": list(map(asdict, shown.pop("weak", ())))}
+        rows = [f'"{key}": {block(list(map(json.dumps, own)), 3, "[]")}' for key, own in lists.items() if own]
+        if not rows:
             return json.dumps(shown, allow_nan=False)
-        reactions = block([json.dumps(line) for line in plan.reactions], 3, "[]")
-        return block([*filter(None, [", ".join(pairs(shown))]), f'"reactions": {reactions}'], 2)
+        return block([*filter(None, [", ".join(pairs(shown))]), *rows], 2)
 
     states = [
         f"{json.dumps(state)}: {block([tactic_block(tactic) for tactic in known], 2, '[]')}"
@@ -98,6 +106,10 @@ def format_opponent(opponent: Opponent) -> str:
         stamp("opponent", VERSION)
         | {key: getattr(opponent, key) for key in ("method", "maps", "trust", "start")}
     )
+    if personas := {
+        name: {"about": one.about, "plans": one.plans} for name, one in opponent.personas.items()
+    }:
+        rows.append(f'"personas": {block(pairs(personas), 1)}')
     rows.append(f'"states": {block(states, 1)}')
     if plans:
         rows.append(f'"plans": {block(plans, 1)}')
@@ -140,12 +152,16 @@ def parse_opponent(
     }
     exits = stored if exits is None else exits
     rivals = tuple(map(_rival, top["rivals"].items(MAX_RIVALS))) if "rivals" in top else ()
-    plans = {name: _plan(entry, read_reaction, len(rivals)) for name, entry in table("plans").items()}
-    reader = _TacticReader(read_gene, exits, plans)
+    reader = _TacticReader(read_gene, exits, table("plans"))
+    read_weak = partial(_weak_plan, reader, next(iter(known), ""), read_reaction)
+    plans = {
+        name: _plan(entry, read_reaction, read_weak, len(rivals)) for name, entry in table("plans").items()
+    }
     method = top["method"].one_of(get_args(MethodName), "method") if "method" in top else "default"
     opponent = Opponent(
         states={state: reader.knowledge_base(state, entry) for state, entry in known.items()},
         plans=plans,
+        personas=_personas(top["personas"], plans) if "personas" in top else {},
         rivals=rivals,
         exits=exits,
         fallbacks={state: reader.genes(state, entry) for state, entry in by_state("fallbacks").items()},
@@ -160,19 +176,47 @@ def parse_opponent(
     return opponent
 
 
-def _plan(entry: Field, read_reaction: ReadReaction, rivals: int) -> Plan:
+def _plan(
+    entry: Field, read_reaction: ReadReaction, read_weak: Callable[[Field], WeakPlan], rivals: int
+) -> Plan:
     readers: dict[str, Callable[[Field], Any]] = {
         "about": Field.text,
         "strength": lambda field: field.number(0, 1),
         "on_map": lambda field: {name: chance.number(0, 1) for name, chance in field.table().items()},
         "rush": Field.flag,
-        "reactions": lambda field: _reactions(field, read_reaction),
+        "reactions": lambda field: _reactions(field.items(MAX_REACTIONS), read_reaction),
+        "weak": lambda field: tuple(map(read_weak, field.items(MAX_VERSIONS))),
         "share": lambda field: field.number(0, 1),
         "results": lambda field: _results(field, rivals),
         "blind": lambda field: field.number(0, 1),
         "traits": lambda field: tuple(field.numbers(-1, 1, MAX_TRAITS)),
     }
     return Plan(**{name: readers[name](field) for name, field in entry.record(_PLAN_KEYS).items()})
+
+
+def _weak_plan(reader: "_TacticReader", start: str, read_reaction: ReadReaction, entry: Field) -> WeakPlan:
+    found = entry.record(("level", "script"), needed=("level", "script"))
+    items = found["script"].items(MAX_GENES + MAX_REACTIONS)
+    reactions = [item for item in items if is_reaction(_uncommented(item))]
+    if len(reactions) > MAX_REACTIONS:
+        raise found["script"].fault(f"a script may have {MAX_REACTIONS} reactions")
+    opening = reader.opening(start, [item for item in items if not is_reaction(_uncommented(item))])
+    return WeakPlan(found["level"].number(1, TOP_LEVEL), (*opening, *_reactions(reactions, read_reaction)))
+
+
+def _personas(entry: Field, plans: Collection[str]) -> dict[str, Persona]:
+    if len(table := entry.table()) > MAX_PERSONAS:
+        raise entry.fault(f"this is over the limit of {MAX_PERSONAS} personas")
+    personas: dict[str, Persona] = {}
+    for typed, inner in table.items():
+        if not (name := typed.strip()) or name.lower() in map(str.lower, personas):
+            raise inner.fault("each persona needs a name of its own; letter case doesn't tell names apart")
+        found = inner.record(("about", "plans"), needed=["plans"])
+        own = tuple(dict.fromkeys(item.one_of(plans, "plan") for item in found["plans"].items(MAX_ITEMS)))
+        if not own:
+            raise found["plans"].fault("name at least one plan, or remove this persona")
+        personas[name] = Persona(own, found["about"].text() if "about" in found else "")
+    return personas
 
 
 def _results(entry: Field, rivals: int) -> str:
@@ -207,9 +251,9 @@ def _runner(entry: Field) -> dict[str, Any]:
     return found
 
 
-def _reactions(entry: Field, read_reaction: ReadReaction) -> tuple[str, ...]:
+def _reactions(items: list[Field], read_reaction: ReadReaction) -> tuple[str, ...]:
     lines = []
-    for item in entry.items(MAX_REACTIONS):
+    for item in items:
         if line := _uncommented(item):
             try:
                 lines.append(read_reaction(line))
@@ -251,11 +295,23 @@ class _TacticReader:
             if genes and (following := self._exits.get(state, {}).get(genes[-1])):
                 cause = f"{quote(genes[-1])} leads to state {quote(following)}, so it must be the last gene"
                 raise item.fault(f"{cause}; move what follows it to a tactic of that state")
-            try:
-                genes.append(self._read_gene(state, line))
-            except InputError as error:
-                raise item.fault(error.cause) from None
+            genes.append(self._gene(state, item))
         return tuple(genes)
+
+    def opening(self, state: str, items: list[Field]) -> list[str]:
+        """Genes that go on from state to state."""
+        genes = []
+        for item in filter(_uncommented, items):
+            genes.append(self._gene(state, item))
+            state = self._exits.get(state, {}).get(genes[-1], state)
+        return genes
+
+    def _gene(self, state: str, item: Field) -> str:
+        line = _uncommented(item)
+        try:
+            return self._read_gene(state, line)
+        except InputError as error:
+            raise item.fault(error.cause) from None
 
     def _tactic(self, state: str, entry: Field) -> Tactic:
         readers: dict[str, Callable[[Field], Any]] = {

@@ -20,6 +20,7 @@ from sparmate.training.baselines import (
 from sparmate.training.league.mining import league_opponent, paper_opponent
 from sparmate.training.league.rounds import League
 from sparmate.training.league.standings import Standings
+from sparmate.training.levels.ladder import matches_for_levels, with_levels
 from sparmate.training.matches.arena import Arena
 from sparmate.training.rivals import Rival, static_rivals
 from sparmate.training.search.breeding import Breeding
@@ -44,27 +45,33 @@ Method = Callable[[Arena, Sequence[Rival], Sequence[str], int, Breeding], Iterat
 def league_rounds(
     arena: Arena, rivals: Sequence[Rival], maps: Sequence[str], seed: int, breeding: Breeding
 ) -> Iterator[Round]:
-    """The last round's opponent has been held against the baselines. With a style there are none."""
+    """The last round's opponent has been held against the baselines, and its levels are measured.
+
+    With a style there are no baselines.
+    """
     tunes = suits(arena, breeding)
     known = [*rivals, *built_in_scripts(arena.game)] if tunes else rivals
     baselines = [] if breeding.style else baselines_of(arena.game.info, known, breeding.cases)
-    with arena.reserving(matches_to_compare(arena.left, baselines)):
+    for_levels = matches_for_levels(arena.left)
+    with arena.reserving(for_levels + matches_to_compare(arena.left, baselines)):
         for table in (TuningLeague if tunes else League)(arena, maps, rivals, seed, breeding).rounds():
             standings = table.standings()
             best_first = np.lexsort((-table.chances().mean(axis=1), -standings.mix)).tolist()
             scripts = {standings.names[row]: standings.scripts[row] for row in best_first}
             last = Round(arena.matches, league_opponent(arena.game, maps, standings), scripts, standings)
-            yield last
+            yield last._replace(opponent=with_levels(arena, last.opponent, standings, seed, 0))
     if baselines:
         baselines = strongest(baselines, standings)
-        comparison = compare(
-            arena, last.opponent, baselines, rivals or [Rival(*one) for one in baselines], seed
-        )
+        with arena.reserving(for_levels):
+            judges = rivals or [Rival(*one) for one in baselines]
+            comparison = compare(arena, last.opponent, baselines, judges, seed)
         if shipped := comparison.shipped:
             name = next((name for name, script in scripts.items() if script == shipped.script), shipped.name)
             opponent = opening_with(shipped, arena.game, maps, standings)
             last = last._replace(opponent=opponent, scripts={name: shipped.script} | scripts)
-        yield last._replace(matches=arena.matches, comparison=comparison)
+        last = last._replace(comparison=comparison)
+    opponent = with_levels(arena, last.opponent, standings, seed, for_levels)
+    yield last._replace(matches=arena.matches, opponent=opponent)
 
 
 def paper_rounds(

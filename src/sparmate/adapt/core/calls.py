@@ -18,6 +18,7 @@ from sparmate.adapt.core.host import (
     make_null,
     quoted,
 )
+from sparmate.adapt.core.levels import note_trial, weak_tactic
 from sparmate.adapt.core.lines import GeneData, ReactionData
 from sparmate.adapt.core.opening import new_runner
 from sparmate.adapt.core.plans import choose_by_plan
@@ -98,12 +99,14 @@ def start_game(opponent: OpponentData, profile: ProfileData, options: Json) -> S
         make_null(),
     )
     set_level(game, json_get(options, "level"))
-    set_persona(game, option_text(options, "persona"))
+    set_persona(opponent, game, option_text(options, "persona"))
     if not is_null(json_get(options, "win_rate")):
         game.aim = read_number(json_get(options, "win_rate"), 0.0, 1.0, "win_rate")
         game.level = 0
     if (game.aim != NO_AIM or game.level > 0) and opponent.layout.learner == "paper":
         fail("the paper's learner only plays at full strength; use the default method")
+    if game.persona != "" and opponent.layout.learner == "paper":
+        fail("the paper's learner has no personas; use the default method")
     profile.game = game
     return SessionData(opponent, profile)
 
@@ -169,6 +172,9 @@ def choose_in(
     known = state_named(session.opponent, state)
     note_player(session.opponent, game, seen)
     options = options_in(known, seen)
+    weak = weak_tactic(session.opponent, session.profile, game, state, options)
+    if weak is not None:
+        return play_tactic(game, weak, entry)
     if len(options) == 0:
         return fallback_of(known)
     if session.opponent.layout.learner == "paper":
@@ -254,6 +260,8 @@ def reactions_in(opponent: OpponentData, game: GameData) -> list[ReactionData]:
     """Those of the game's first plan, whatever tactics follow."""
     if game.lead in opponent.plan_rows:
         return opponent.plans[opponent.plan_rows[game.lead]].reactions
+    if game.lead in opponent.weak_plans:
+        return opponent.weak_plans[game.lead].reactions
     none: list[ReactionData] = []
     return none
 
@@ -280,6 +288,8 @@ def finish_game(session: SessionData, outcome: str, scores: Json, observation: J
     if lesson is None:
         return NO_FITNESS
     learn_lesson(session, game, lesson)
+    if not game.frozen:
+        note_trial(session.opponent, session.profile, game, success_of(outcome))
     count_game(session.profile, game, outcome)
     return lesson.fitness
 

@@ -23,7 +23,7 @@ EXPORT_VERSION = 2
 class TacticData:
     id: str
     state: str
-    row: int  # its place among all tactics
+    row: int  # its place among all tactics; -1 for a weak plan's
     genes: list[GeneData]
     next: str  # the state that it leads to; "" if it stays
     attacks: bool
@@ -52,6 +52,26 @@ class PlanData:
     reactions: list[ReactionData]
     kinds: list[int]  # their rows in the memory, which come after those of the plans
     results: list[float]  # its chance against each rival
+
+
+@dataclass
+class WeakPlanData:
+    """A version of a plan for play below full strength. The learner has no row for it."""
+
+    id: str
+    name: str  # of its plan
+    level: float
+    rush: bool
+    chain: dict[str, TacticData]  # by state
+    reactions: list[ReactionData]
+
+
+@dataclass
+class PersonaData:
+    name: str
+    about: str
+    plans: list[bool]  # for each plan, whether it is this persona's
+    weak: list[WeakPlanData]
 
 
 @dataclass
@@ -103,6 +123,9 @@ class OpponentData:
     sign_words: list[str]
     kind_words: list[str]  # for each kind of plan
     kind_share: float  # 1 over the number of kinds that a plan usually has
+    weak_plans: dict[str, WeakPlanData]  # by id
+    personas: list[PersonaData]
+    anyone: PersonaData  # for a game that asks for no persona
     trust: float
     layout: Layout
     rules: RunnerRules
@@ -164,6 +187,15 @@ def load_opponent(data: Json) -> OpponentData:
     sign_places: dict[str, int] = {}
     for place in range(len(signs)):
         sign_places[signs[place]] = place
+    weak: list[WeakPlanData] = []
+    weak_plans: dict[str, WeakPlanData] = {}
+    for weak_data in items_at(data, "weak"):
+        version = load_weak_plan(weak_data, genes, reactions)
+        weak.append(version)
+        weak_plans[version.id] = version
+    personas: list[PersonaData] = []
+    for persona in items_at(data, "personas"):
+        personas.append(load_persona(persona, len(plans), weak))
     rules = load_runner_rules(json_get(data, "runner"))
     return OpponentData(
         text_at(data, "title"),
@@ -185,6 +217,9 @@ def load_opponent(data: Json) -> OpponentData:
         texts_at(data, "sign_words"),
         texts_at(data, "kind_words"),
         number_at(data, "kind_share"),
+        weak_plans,
+        personas,
+        PersonaData("", "", [True] * len(plans), weak),
         number_at(data, "trust"),
         load_layout(json_get(data, "layout")),
         rules,
@@ -197,6 +232,13 @@ def genes_at(data: Json, key: str, pool: list[GeneData]) -> list[GeneData]:
     for index in wholes_at(data, key):
         genes.append(pool[index])
     return genes
+
+
+def reactions_at(data: Json, pool: list[ReactionData]) -> list[ReactionData]:
+    reactions: list[ReactionData] = []
+    for index in wholes_at(data, "reactions"):
+        reactions.append(pool[index])
+    return reactions
 
 
 def load_tactic(data: Json, row: int, pool: list[GeneData]) -> TacticData:
@@ -220,9 +262,6 @@ def load_plan(data: Json, tactics: list[TacticData], pool: list[ReactionData]) -
     for row in wholes_at(data, "tactics"):
         states.append(tactics[row].state)
         chain[tactics[row].state] = row
-    reactions: list[ReactionData] = []
-    for index in wholes_at(data, "reactions"):
-        reactions.append(pool[index])
     results: list[float] = []
     return PlanData(
         text_at(data, "id"),
@@ -230,10 +269,34 @@ def load_plan(data: Json, tactics: list[TacticData], pool: list[ReactionData]) -
         states,
         chain,
         flag_at(data, "rush"),
-        reactions,
+        reactions_at(data, pool),
         wholes_at(data, "kinds"),
         results,
     )
+
+
+def load_weak_plan(data: Json, genes: list[GeneData], pool: list[ReactionData]) -> WeakPlanData:
+    chain: dict[str, TacticData] = {}
+    for tactic in items_at(data, "tactics"):
+        chain[text_at(tactic, "state")] = load_tactic(tactic, -1, genes)
+    return WeakPlanData(
+        text_at(data, "id"),
+        text_at(data, "name"),
+        number_at(data, "level"),
+        flag_at(data, "rush"),
+        chain,
+        reactions_at(data, pool),
+    )
+
+
+def load_persona(data: Json, plans: int, pool: list[WeakPlanData]) -> PersonaData:
+    own = [False] * plans
+    for row in wholes_at(data, "plans"):
+        own[row] = True
+    weak: list[WeakPlanData] = []
+    for index in wholes_at(data, "weak"):
+        weak.append(pool[index])
+    return PersonaData(text_at(data, "name"), text_at(data, "about"), own, weak)
 
 
 def load_rival(data: Json) -> RivalData:

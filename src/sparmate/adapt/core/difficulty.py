@@ -1,6 +1,7 @@
-"""Holding a chosen share of wins through close games, by the choice of plans alone."""
+"""What a game asks for: a level, an aim or a persona. And how an opponent without weak plans meets the first two."""
 
-from sparmate.adapt.core.host import Json, fail, hint, json_kind, quoted
+from sparmate.adapt.core.compiled import OpponentData, PersonaData
+from sparmate.adapt.core.host import Json, fail, hint, json_kind, lower, quoted
 from sparmate.adapt.core.profiles import NO_AIM, GameData, ProfileData, draw_number
 from sparmate.adapt.core.values import clamp, is_null, read_text, read_whole
 
@@ -30,10 +31,25 @@ def set_level(game: GameData, level: Json) -> None:
     game.calm = name == "easy"
 
 
-def set_persona(game: GameData, name: str) -> None:
-    if name != "":
-        fail(f"persona: unknown persona {quoted(name)}; this opponent has none")
-    game.persona = name
+def set_persona(opponent: OpponentData, game: GameData, name: str) -> None:
+    if name == "":
+        return
+    names: list[str] = []
+    for persona in opponent.personas:
+        names.append(persona.name)
+        if lower(persona.name) == lower(name):
+            game.persona = persona.name
+    if game.persona == "":
+        cure = hint(name, names) if len(names) > 0 else "this opponent has none"
+        fail(f"persona: unknown persona {quoted(name)}; {cure}")
+
+
+def persona_of(opponent: OpponentData, game: GameData) -> PersonaData:
+    """A patch may have removed the persona of a saved game."""
+    for persona in opponent.personas:
+        if persona.name == game.persona:
+            return persona
+    return opponent.anyone
 
 
 def owed_in(profile: ProfileData, game: GameData) -> float:
@@ -58,7 +74,7 @@ def aim_merits(profile: ProfileData, game: GameData, chances: list[float]) -> li
 
 
 def level_merits(level: int, priors: list[float]) -> list[float]:
-    """A fixed level goes by training's measure of each plan alone."""
+    """Without weak plans, a fixed level goes by training's measure of each plan alone."""
     merits: list[float] = []
     for prior in priors:
         merits.append(-abs(prior - float(level) / float(TOP_LEVEL)))

@@ -5,7 +5,7 @@ It draws among the plans that are near the best, so that a player cannot read it
 
 from sparmate.adapt.core.chances import UNLUCKY_LOSSES, kind_doubt, plan_chances, priors_on
 from sparmate.adapt.core.compiled import OpponentData, TacticData
-from sparmate.adapt.core.difficulty import aim_merits, level_merits
+from sparmate.adapt.core.difficulty import TOP_LEVEL, aim_merits, level_merits, persona_of
 from sparmate.adapt.core.player_model import (
     ANSWERS,
     ANSWERS_LOSSES,
@@ -51,6 +51,8 @@ def choose_by_plan(
         other = opponent.plans[row]
         if offered[other.chain[state]] and (not following or len(other.states) == 1):
             candidates.append(row)
+    if game.persona != "":
+        candidates = of_persona(persona_of(opponent, game).plans, candidates)
     if game.calm:
         candidates = without_rushes(opponent, candidates)
     chosen = candidates[0] if len(candidates) == 1 else pick_plan(opponent, profile, game, candidates)
@@ -59,6 +61,15 @@ def choose_by_plan(
         game.lead = game.plan
         game.cause = "only" if len(candidates) == 1 else game.cause
     return opponent.tactics[opponent.plans[chosen].chain[state]]
+
+
+def of_persona(own: list[bool], candidates: list[int]) -> list[int]:
+    """All of them, where pins or bans have left none of its own."""
+    kept: list[int] = []
+    for row in candidates:
+        if own[row]:
+            kept.append(row)
+    return kept if len(kept) > 0 else candidates
 
 
 def without_rushes(opponent: OpponentData, candidates: list[int]) -> list[int]:
@@ -74,9 +85,11 @@ def pick_plan(opponent: OpponentData, profile: ProfileData, game: GameData, cand
     chances = plan_chances(opponent, profile, game.map, game.sees)
     first = profile.games == 0 and len(profile.history) == 0
     band = BAND
-    if game.level > 0:
+    # An opponent that has weak plans comes here when they are not enough, and then does its best.
+    holds_back = len(opponent.anyone.weak) == 0 or game.lead in opponent.weak_plans
+    if holds_back and 0 < game.level < TOP_LEVEL:
         merits = level_merits(game.level, priors_on(opponent, game.map, game.sees).chances)
-    elif game.aim != NO_AIM:
+    elif holds_back and game.aim != NO_AIM:
         merits = aim_merits(profile, game, chances)
     else:
         merits = full_merits(opponent, profile, game, chances, first)

@@ -70,6 +70,15 @@ class PastPlay:
 
 
 @dataclass
+class Trial:
+    """A finished game below full strength, or one for an aim."""
+
+    plan: str  # its id
+    level: float  # of that plan
+    success: float
+
+
+@dataclass
 class Forecast:
     """What the recent games say about the player's next."""
 
@@ -107,6 +116,7 @@ class ProfileData:
     aim: float = NO_AIM  # of the latest game
     habits: list[float] = field(default_factory=list)  # the weight of each; none before the first game
     history: list[PastPlay] = field(default_factory=list)  # the latest games, oldest first
+    trials: list[Trial] = field(default_factory=list)  # the latest, oldest first
     forecast: Forecast | None = None
 
 

@@ -16,6 +16,7 @@ from sparmate.adapt.core.host import (
     make_object,
     make_text,
 )
+from sparmate.adapt.core.levels import TRIALS
 from sparmate.adapt.core.player_model import HABIT_PRIORS, HISTORY
 from sparmate.adapt.core.profiles import (
     MAX_PICKS,
@@ -26,6 +27,7 @@ from sparmate.adapt.core.profiles import (
     PastPlay,
     PickData,
     ProfileData,
+    Trial,
     empty_profile,
     touched_part,
 )
@@ -55,7 +57,7 @@ LEAST_HABIT = 1e-9  # play never takes a habit's weight down to this
 def profile_keys(version: int) -> list[str]:
     keys = ["format", "version", "learner", "ids", "memory", "random", "games", "owed", "game"]
     if version > 1:
-        for key in ["shelf", "title", "words", "aim", "habits", "history"]:
+        for key in ["shelf", "title", "words", "aim", "habits", "history", "trials"]:
             keys.append(key)
     return keys
 
@@ -73,6 +75,11 @@ def write_profile(profile: ProfileData) -> Json:
         played = [make_text(past.plan), make_number(past.success), make_number(past.odds)]
         played.append(write_seen(past.names, past.counts))
         history.append(make_list(played))
+    trials: list[Json] = []
+    for trial in profile.trials:
+        trials.append(
+            make_list([make_text(trial.plan), make_number(trial.level), make_number(trial.success)])
+        )
     shelf: list[Json] = []
     for shelved in profile.shelf:
         parts = [make_text(shelved.learner), make_texts(shelved.ids), write_memory(shelved)]
@@ -94,6 +101,7 @@ def write_profile(profile: ProfileData) -> Json:
         make_number(profile.aim),
         make_numbers(profile.habits),
         make_list(history),
+        make_list(trials),
     ]
     return make_object(profile_keys(PROFILE_VERSION), values)
 
@@ -173,6 +181,7 @@ def read_profile(data: Json) -> ProfileData:
         profile.words = read_texts(json_get(data, "words"), "profile: words")
         profile.aim = read_number(json_get(data, "aim"), NO_AIM, 1.0, "profile: aim")
         read_player(data, profile)
+        profile.trials = read_trials(json_get(data, "trials"))
     return profile
 
 
@@ -197,6 +206,21 @@ def read_player(data: Json, profile: ProfileData) -> None:
         success = read_number(parts[1], 0.0, 1.0, place)
         odds = clamp(read_number(parts[2], 0.0, MAX_NUMBER, place), 1.0 / GRAIN, GRAIN)
         profile.history.append(PastPlay(read_text(parts[0], place), success, odds, names, counts))
+
+
+def read_trials(data: Json) -> list[Trial]:
+    place = "profile: trials"
+    games = read_items(data, place)
+    if len(games) > TRIALS:
+        fail(f"{place}: this list is over the limit of {TRIALS} items")
+    trials: list[Trial] = []
+    for game in games:
+        parts = read_items(game, place)
+        if len(parts) != 3:
+            fail(place + ": each game should hold a plan, its level and a result")
+        level = read_number(parts[1], 1.0, float(TOP_LEVEL), place)
+        trials.append(Trial(read_text(parts[0], place), level, read_number(parts[2], 0.0, 1.0, place)))
+    return trials
 
 
 def read_version(data: Json) -> int:

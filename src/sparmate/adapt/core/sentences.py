@@ -2,7 +2,9 @@
 
 from sparmate.adapt.core.chances import rounded
 from sparmate.adapt.core.compiled import OpponentData
+from sparmate.adapt.core.difficulty import TOP_LEVEL
 from sparmate.adapt.core.host import floor
+from sparmate.adapt.core.levels import skill_of
 from sparmate.adapt.core.player_model import STAYS, STEADY, forecast_of, habits_of
 from sparmate.adapt.core.profiles import NO_AIM, GameData, ProfileData
 from sparmate.adapt.core.values import place_of_most
@@ -25,11 +27,17 @@ def percent(chance: float) -> str:
     return f"{floor(100.0 * chance + 0.5)}%"
 
 
+def level_text(level: float) -> str:
+    return f"{min(floor(level + 0.5), TOP_LEVEL)}"
+
+
 def belief_sentence(opponent: OpponentData, profile: ProfileData) -> str:
     if profile.games == 0 and len(profile.history) == 0:
         return "It has not played you yet, so it goes by its training."
     games = "1 game" if profile.games == 1 else f"{profile.games} games"
-    if len(profile.history) == 0:
+    if len(profile.history) == 0 and len(profile.trials) > 0:
+        return f"After {games}, it believes that you play at about level {level_text(skill_of(profile))}."
+    if len(profile.history) == 0 or opponent.layout.learner != "default":
         return f"After {games}, it has a weight for each of its ways to play, and no model of you."
     habit = place_of_most(habits_of(profile))
     words = HABIT_WORDS[habit]
@@ -72,6 +80,12 @@ def best_kind(opponent: OpponentData, profile: ProfileData) -> str:
 
 
 def reason_sentence(opponent: OpponentData, game: GameData) -> str:
+    if game.lead in opponent.weak_plans:
+        weak = opponent.weak_plans[game.lead]
+        chosen = f"It chose {weak.name}, played at level {level_text(weak.level)}"
+        if game.aim == NO_AIM:
+            return f"{chosen}, since this game asked for level {game.level}."
+        return f"{chosen}, to keep near its aim of winning {percent(game.aim)} of games."
     if game.lead not in opponent.plan_rows or game.cause == "":
         if len(game.picks) > 0 or game.lead != "":
             return "It chose its tactics by what its learner has kept of earlier games."
@@ -80,7 +94,7 @@ def reason_sentence(opponent: OpponentData, game: GameData) -> str:
     chance = f"it gives that plan a chance of {percent(rounded(game.chance))}"
     if game.cause == "only":
         return start + ", since no other plan was open to it."
-    if game.level > 0:
+    if 0 < game.level < TOP_LEVEL:
         return f"{start} for its strength, which suits level {game.level}."
     if game.aim != NO_AIM:
         return f"{start} to keep near its aim of winning {percent(game.aim)} of games; {chance}."

@@ -1,7 +1,7 @@
 """A designer's part of an opponent, and how it is carried into the next one that training makes.
 
-A run remembers a word for each tactic and plan that it wrote. Whatever else is in the file is the designer's:
-a pin, a ban, a name, a weight or a `when`, and any tactic or plan that was added or rewritten.
+A run remembers a word for each tactic, plan and persona that it wrote. Whatever else is in the file is the designer's:
+a pin, a ban, a name, a weight or a `when`, and any tactic, plan or persona that was added or rewritten.
 """
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
-from sparmate.adapt.opponent import Opponent, Plan, Tactic
+from sparmate.adapt.opponent import Opponent, Persona, Plan, Tactic
 from sparmate.runs.journal import digest
 
 
@@ -17,12 +17,15 @@ class Edits(NamedTuple):
     source: Opponent  # the file that holds them
     tactics: list[Tactic]
     anchors: dict[str, list[str]]  # a tactic's id -> the plans that it was in when the edit was first seen
-    plans: list[str]  # those that stay: the designer's own, and the anchors'
+    plans: list[str]  # those that stay: the designer's own, the anchors' and the personas'
+    own: set[str]  # those of them that the designer added or rewrote
+    personas: dict[str, Persona]
 
 
 def words_of(opponent: Opponent) -> set[str]:
     tactics = map(tactic_word, all_tactics(opponent))
-    return {*tactics, *(plan_word(name, plan) for name, plan in opponent.plans.items())}
+    personas = (persona_word(name, persona) for name, persona in opponent.personas.items())
+    return {*tactics, *personas, *(plan_word(name, plan) for name, plan in opponent.plans.items())}
 
 
 def tactic_word(tactic: Tactic) -> str:
@@ -32,7 +35,12 @@ def tactic_word(tactic: Tactic) -> str:
 
 def plan_word(name: str, plan: Plan) -> str:
     """Its strengths are no part of it, since training measures them again."""
-    return digest([name, plan.reactions])[:10]
+    weak = [[float(version.level), version.script] for version in plan.weak]
+    return digest([name, plan.reactions, *weak])[:10]
+
+
+def persona_word(name: str, persona: Persona) -> str:
+    return digest(["persona", name, persona.about, persona.plans])[:10]
 
 
 def unmarked(tactic: Tactic) -> Tactic:
@@ -52,8 +60,9 @@ def find_edits(present: Opponent, made: Collection[str], anchors: Mapping[str, S
         if not tactic.ban
     }
     own = {name for name, plan in present.plans.items() if plan_word(name, plan) not in made}
-    kept = own.union(*anchored.values())
-    return Edits(present, tactics, anchored, [name for name in present.plans if name in kept])
+    personas = {name: one for name, one in present.personas.items() if persona_word(name, one) not in made}
+    kept = own.union(*anchored.values(), *(persona.plans for persona in personas.values()))
+    return Edits(present, tactics, anchored, [name for name in present.plans if name in kept], own, personas)
 
 
 def with_edits(trained: Opponent, edits: Edits) -> Opponent:
@@ -67,6 +76,14 @@ def with_edits(trained: Opponent, edits: Edits) -> Opponent:
             plans[renamed[name]] = plans.pop(name)
         # Results and shares compare plans within one table of results, and this plan is not in the new one.
         plans.setdefault(name, replace(source.plans[name], share=None, results="", traits=()))
+        if name in edits.own or not plans[name].weak:
+            plans[name] = replace(plans[name], weak=source.plans[name].weak)
+    taken = {name.lower() for name in edits.personas}
+    personas = edits.personas | {
+        name: replace(persona, plans=tuple(renamed.get(plan, plan) for plan in persona.plans))
+        for name, persona in trained.personas.items()
+        if name.lower() not in taken
+    }
     states = {
         state: {one.id: replace(one, plans=tuple(renamed.get(n, n) for n in one.plans)) for one in known}
         for state, known in trained.states.items()
@@ -78,9 +95,10 @@ def with_edits(trained: Opponent, edits: Edits) -> Opponent:
             known = states[tactic.state].get(tactic.id)
             names = dict.fromkeys([*(known.plans if known else ()), *staying])
             states[tactic.state][tactic.id] = replace(tactic, plans=tuple(names))
-    return replace(trained, plans=plans, states={state: tuple(one.values()) for state, one in states.items()})
+    tactics = {state: tuple(known.values()) for state, known in states.items()}
+    return replace(trained, plans=plans, personas=personas, states=tactics)
 
 
-def _content(opponent: Opponent, name: str) -> tuple[set[str], str]:
+def _content(opponent: Opponent, name: str) -> tuple[set[str], tuple[str, ...]]:
     tactics = {tactic.id for tactic in all_tactics(opponent) if name in tactic.plans}
-    return tactics, plan_word(name, opponent.plans[name])
+    return tactics, opponent.plans[name].reactions

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from sparmate.adapt.opponent import Opponent, Tactic
+from sparmate.adapt.opponent import Opponent, Tactic, WeakPlan
 from sparmate.adapt.opponent_file import format_opponent
 from sparmate.base.errors import InputError, quote
 from sparmate.base.files import parse_json, read_text, write_file
@@ -91,7 +91,11 @@ class OpponentWriter:
             for state, known in present.states.items()
         }
         plans = {
-            name: replace(plan, reactions=tuple(filter(self._may_react, plan.reactions)))
+            name: replace(
+                plan,
+                reactions=tuple(filter(self._may_react, plan.reactions)),
+                weak=tuple(filter(self._may_play, plan.weak)),
+            )
             for name, plan in present.plans.items()
         }
         return replace(present, states=states, plans=plans)
@@ -100,6 +104,14 @@ class OpponentWriter:
         with suppress(InputError):
             return bool(read_reaction(line, self._info.rules))
         return False
+
+    def _may_play(self, version: WeakPlan) -> bool:
+        try:
+            if version.script:
+                parse_script("\n".join(version.script), self._info.rules)
+        except InputError:
+            return False
+        return True
 
     def _is_legal(self, state: str, tactic: Tactic) -> bool:
         rules = self._info.rules

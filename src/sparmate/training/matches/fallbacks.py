@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sparmate.adapt.opponent import Opponent
 from sparmate.scripts.genes import Gene, Item, Script, opening_of, split_gene
+from sparmate.scripts.reactions import is_reaction
 from sparmate.scripts.rules import ATTACK, Rules
 
 
@@ -20,13 +21,17 @@ def exits_of(rules: Rules, states: Collection[str]) -> dict[str, dict[str, str]]
 def with_states(opponent: Opponent, rules: Rules, more: Iterable[str] = ()) -> Opponent:
     """The opponent with the exits and fallbacks of these rules, in all their states.
 
-    In a tree with too many to list, those are its own, those that its tactics lead to, and `more`.
+    In a tree with too many to list, those are its own, those that its tactics and weak plans lead to, and `more`.
     """
     states = rules.states
     if not rules.lists_states:
         tactics = [one for known in opponent.states.values() for one in known if one.genes]
         ends = [rules.after(one.state, split_gene(one.genes[-1])) for one in tactics]
-        held = {*states, *opponent.states, *ends, *more}
+        weak = [version.script for plan in opponent.plans.values() for version in plan.weak]
+        passed = rules.states_of(
+            tuple(split_gene(one) for one in own if not is_reaction(one)) for own in weak
+        )
+        held = {*states, *opponent.states, *ends, *passed, *more}
         states = tuple(sorted((state for state in held if state in rules.options), key=int))
     return replace(
         opponent,
