@@ -35,10 +35,11 @@ class Settings:
 
     # The league
     field_mix: float = 0.35  # the equilibrium's share among a search's rivals; the field has the rest
-    exploiter_mix: float = 0.65  # the same for a search that is to find the mix's holes
+    exploiter_mix: float = 0.55  # the same for a search that is to find the mix's holes
     temperature: float = 0.03  # a script that wins so much less has about a third of the share in the mix
     field_temperature: float = 0.08  # the same in the field, within one kind of army
-    blind_field: float = 0.5  # the part of the field that follows a build order, as many people do
+    blind_field: float = 0.6  # the part of the field that follows a build order, as many people do
+    blind_rivals: float = 0.8  # the same for a search that has no reactions either
     near_copy: float = 0.3  # scripts that differ in fewer of their genes are one idea
     league_founders: int = 6  # plain build orders
     first_cases: int = 16  # that join at the start
@@ -65,7 +66,7 @@ class Schedule:
 
     @property
     def searches(self) -> int:
-        return _clamp(math.sqrt(self.played) / 22, 2, 11)
+        return _clamp(math.sqrt(self.played) / 22, 2, 12)
 
     @property
     def matches(self) -> int:

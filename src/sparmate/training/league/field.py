@@ -9,23 +9,16 @@ from sparmate.training.matches.habits import Habits
 from sparmate.training.settings import SETTINGS
 
 
-def field_of(chances: Floats, habits: Sequence[Habits], blind: Sequence[bool]) -> Floats:
-    """A share for each column. Scripts that are blind and those that react each have a fixed part of the whole.
+def field_of(chances: Floats, habits: Sequence[Habits]) -> Floats:
+    """A share for each column. Each kind of army weighs by its best script, however many scripts it has.
 
-    Within those, each kind of army weighs by its best script, however many it has. Without that, a league
-    overlooks whatever its leaders happen to beat, and then falls to a better one of that kind.
+    Without that, a league overlooks whatever its leaders happen to beat, and then falls to a better one of that kind.
     """
     strength, shares = 1 - chances.mean(axis=0), np.zeros(len(habits))
     kinds = np.array([" ".join(sorted(one.main_units)) for one in habits])
-    for group, part in (
-        (np.array(blind), SETTINGS.blind_field),
-        (~np.array(blind), 1 - SETTINGS.blind_field),
-    ):
-        for kind in sorted(set(kinds[group].tolist())):
-            own = group & (kinds == kind)
-            best = strength[own].max()
-            near = np.exp((strength[own] - best) / SETTINGS.field_temperature)
-            shares[own] = best**3 * near / near.sum()
-        if group.any():
-            shares[group] *= part / shares[group].sum()
+    for kind in sorted(set(kinds.tolist())):
+        own = kinds == kind
+        best = strength[own].max()
+        near = np.exp((strength[own] - best) / SETTINGS.field_temperature)
+        shares[own] = best**3 * near / near.sum()
     return shares / shares.sum()

@@ -32,12 +32,12 @@ class Aim(Enum):
     EXPLOIT = auto()  # the mix, by a line of scripts that owes nothing to the leaders' openings
     BLIND = (
         auto()
-    )  # both, without reactions: players with a build order are rivals too, and `choose` needs one
+    )  # the field, without reactions: players with a build order are rivals too, and `choose` needs one
 
 
 _TURNS = (
-    *(Aim.FIELD, Aim.EXPLOIT, Aim.BLIND, Aim.EXPLOIT, Aim.NICHE, Aim.EXPLOIT),
-    *(Aim.FIELD, Aim.EXPLOIT, Aim.BLIND, Aim.EXPLOIT, Aim.FIELD),
+    *(Aim.FIELD, Aim.EXPLOIT, Aim.BLIND, Aim.EXPLOIT, Aim.NICHE, Aim.BLIND),
+    *(Aim.EXPLOIT, Aim.FIELD, Aim.EXPLOIT, Aim.BLIND, Aim.EXPLOIT, Aim.FIELD),
 )
 
 
@@ -74,8 +74,7 @@ class Goals:
         """`mix` is the other faction's."""
         table, ours, breeding = self._table, self._faction == "a", self._breeding
         others, chances = table.players("b" if ours else "a"), table.chances(self._faction)
-        field = table.field(self._faction)
-        weights, aim = self._weights(chances, mix, field, np.array([ours and one.given for one in others]))
+        weights, aim = self._weights(chances, mix, np.array([ours and one.given for one in others]))
         players = table.players(self._faction)
         order = np.argsort(-(chances @ weights), kind="stable").tolist()
         ranked = [one for one in map(players.__getitem__, order) if one.has_script]
@@ -126,9 +125,7 @@ class Goals:
                 line.goal, line.scripts, line.rounds = None, found, line.rounds + 1
         self._lines = [line for line in self._lines if line.rounds < SETTINGS.exploiter_rounds]
 
-    def _weights(
-        self, chances: Floats, mix: Floats, field: Floats, given: NDArray[np.bool_]
-    ) -> tuple[Floats, Aim]:
+    def _weights(self, chances: Floats, mix: Floats, given: NDArray[np.bool_]) -> tuple[Floats, Aim]:
         """Until one script beats the given rivals, every other search is after them alone."""
         if given.any():
             best = chances[np.log(chances[:, given]).sum(axis=1).argmax()]
@@ -137,7 +134,10 @@ class Goals:
                 return 0.9 * unbeaten + 0.1 * mix, Aim.GIVEN
         aim = next(self._aims)
         share = SETTINGS.exploiter_mix if aim in (Aim.EXPLOIT, Aim.NICHE) else SETTINGS.field_mix
-        weights = share * mix + (1 - share) * field
+        if aim == Aim.BLIND:  # against reactive rivals it would lose too often to learn much
+            weights = self._table.field(self._faction, SETTINGS.blind_rivals)
+        else:
+            weights = share * mix + (1 - share) * self._table.field(self._faction)
         if given.any():
             weights = (1 - SETTINGS.given_share) * weights + SETTINGS.given_share * unbeaten
         return weights, aim

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from sparmate.adapt.fitness import SUCCESS
 from sparmate.games.protocol import Match, Result
 from sparmate.runs.seeds import seed_at
 from sparmate.scripts.genes import Script, opening_of
-from sparmate.training.league.equilibrium import Floats, solve
+from sparmate.training.league.equilibrium import Floats, soften, solve
 from sparmate.training.league.field import field_of
 from sparmate.training.league.members import Member, Witness
 from sparmate.training.league.naming import describe, names_of
@@ -18,6 +19,7 @@ from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import Faction, against_one, fitness_of, outcome_of
 from sparmate.training.rivals import Rival
+from sparmate.training.settings import SETTINGS
 
 GAMES, WINS, DRAWS, FITNESS = range(4)
 
@@ -69,12 +71,21 @@ class PayoffTable:
         chances = _chance(cells[..., WINS] + cells[..., DRAWS] * even, cells[..., GAMES], even)
         return chances if faction == "a" else 1 - chances.T
 
-    def field(self, faction: Faction) -> Floats:
-        """The shares of the other faction's players that this one should be ready for."""
-        others = self.players("b" if faction == "a" else "a")
-        return field_of(
-            self.chances(faction), [one.habits() for one in others], [one.blind for one in others]
-        )
+    def field(self, faction: Faction, blind_part: float = SETTINGS.blind_field) -> Floats:
+        """The shares of the other faction's players that this one should be ready for.
+
+        Those that follow a build order have a fixed part, and are judged by their games against their like.
+        """
+        chances, others = self.chances(faction), self.players("b" if faction == "a" else "a")
+        habits, blind = [one.habits() for one in others], np.array([one.blind for one in others])
+        likes = np.array([one.blind for one in self.players(faction)])
+        if blind.all() or not blind.any() or not likes.any():
+            return field_of(chances, habits)
+        shares, among = np.zeros(len(others)), chances[likes][:, blind]
+        shares[~blind] = (1 - blind_part) * field_of(chances[:, ~blind], list(compress(habits, ~blind)))
+        mix = soften(among, SETTINGS.field_temperature)[1]
+        shares[blind] = blind_part * (mix + field_of(among, list(compress(habits, blind)))) / 2
+        return shares
 
     def mixes(self) -> tuple[Floats, Floats]:
         return solve(self.chances())
