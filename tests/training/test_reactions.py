@@ -107,7 +107,7 @@ def test_a_plan_has_a_name_and_a_sentence_of_what_it_did():
         {"mill": 1, "tower": 1.8, "smithy": 0.3}, 17_100, 0.9, "archer", army, {reactions[1]: 0.5}
     )
     assert describe(script, habits, info.rules, info) == (
-        "Builds a mill and 2 towers, fields mostly archers, and first attacks near 9:30; "
-        "sends an archer if its army is over 1.2 times your army plus 2; guards with 6 archers if you have a flyer."
+        "Builds 2 towers, fields mostly archers, and first attacks near 9:30; "
+        "sends an archer if its army is ahead of yours; guards with 6 archers if you have a flyer."
     )
     assert names_of([script] * 2, [habits] * 2, info, taken=[]) == ["archer-build-up", "archer-build-up-b"]

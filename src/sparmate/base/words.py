@@ -21,7 +21,7 @@ def counted(number: float, noun: str) -> str:
     """Such as "an archer" or "6 archers"."""
     if number != 1:
         return f"{number:g} {plural(noun)}"
-    return f"1 {noun}" if noun.endswith("s") else f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
+    return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
 def clock(seconds: float) -> str:

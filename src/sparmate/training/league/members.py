@@ -9,7 +9,7 @@ from sparmate.scripts.genes import Script, reactions_of
 from sparmate.scripts.rules import Rules
 from sparmate.scripts.tidying import is_answer
 from sparmate.training.matches.habits import Habits
-from sparmate.training.matches.outcomes import Faction, army_of, seen_by, shares_of
+from sparmate.training.matches.outcomes import Faction, army_of, army_ordered, seen_by, shares_of
 from sparmate.training.matches.stored import side_id
 from sparmate.training.rivals import Rival
 
@@ -62,7 +62,12 @@ class Member:
         tally = seen_by(game.result, game.side).a
         self._games += 1
         self._made.update(tally.made)
-        self._army.update(shares_of(army_of(tally.made, self.rules)))
+        ordered = (
+            army_ordered(self.script[: tally.activated], self.rules)
+            if self.has_script and not tally.made
+            else {}
+        )
+        self._army.update(shares_of(army_of(tally.made, self.rules) or ordered))
         if tally.first_attack is not None:
             self._attacks += 1
             self._first_attacks = [*self._first_attacks[-_REMEMBERED:], tally.first_attack]

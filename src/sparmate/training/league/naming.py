@@ -20,7 +20,6 @@ from sparmate.scripts.tidying import is_answer
 from sparmate.training.matches.habits import Habits
 
 _MOSTLY = 0.6
-_TOLD = 2  # reactions in a sentence, besides the answers
 _SETTINGS_TOLD = 3
 _TEMPOS = (
     (0.1, "rush"),
@@ -43,10 +42,10 @@ def names_of(
 
 
 def describe(script: Script, habits: Habits, rules: Rules, info: GameInfo) -> str:
-    """What the script does in most games, and then its answers and the reactions that fire most."""
+    """What the script does in most games, then the reaction that fires most, and its answers."""
     opening = _army_words(script, habits, rules, info) if habits.main_unit else _settings_words(script)
     reactions = sorted(reactions_of(script), key=lambda one: -habits.fired.get(str(one), 0))
-    told = [one for one in reactions if not is_answer(rules, one) and str(one) in habits.fired][:_TOLD]
+    told = [one for one in reactions if not is_answer(rules, one) and str(one) in habits.fired][:1]
     told += [one for one in reactions if is_answer(rules, one)]
     sentence = "; ".join([opening, *(reaction_words(one, info) for one in told)])
     return f"{sentence[0].upper()}{sentence[1:]}."
@@ -83,10 +82,15 @@ def _letters(number: int) -> str:
 
 
 def _army_words(script: Script, habits: Habits, rules: Rules, info: GameInfo) -> str:
-    """Only what it made in most games is told, since a short game cuts an opening off."""
+    """Only what it made in most games is told, and no building that its units already imply."""
     extra = Counter(g.items[0].name for g in opening_of(script) if g.verb == "build")
     made = {name: min(count, round(habits.made.get(name, 0))) for name, count in extra.items()}
-    built = [counted(count, name) for name, count in made.items() if count][-3:]
+    needed = {need for table in rules.needs.values() for needs in table.values() for need in needs}
+    built = [
+        f"another {name}" if name in rules.standing and count == 1 else counted(count, name)
+        for name, count in made.items()
+        if count and (name in rules.standing or name not in needed)
+    ][:2]
     parts = [f"builds {listed_words(built)}"] if built else []
     units = habits.main_units
     mostly = "mostly " if sum(habits.army[name] for name in units) >= _MOSTLY else ""
@@ -141,11 +145,27 @@ def _condition_words(condition: Condition, info: GameInfo) -> str:
         who = "it has" if owner == "my" else "you have"
         plain = {(">=", 1.0): counted(1, thing), ("<=", 0.0): f"no {plural(thing)}"}.get((operator, number))
         return f"{who} {plain or f'{relation[operator]} {counted(number, thing)}'}"
+    if words := _comparison_words(condition):
+        return words
     bound = number_text(number)
     if other:
         bound = _owned(other) if factor == 1 else f"{number_text(factor)} times {_owned(other)}"
         bound += f" {'plus' if number > 0 else 'less'} {number_text(abs(number))}" if number else ""
     return f"{_owned(name)} is {relation[operator]} {bound}"
+
+
+def _comparison_words(condition: Condition) -> str:
+    """A comparison of both sides in a few words, where those are true of it."""
+    name, operator, number, factor, other = condition
+    owner, _, thing = name.partition(".")
+    if operator[0] != ">" or factor <= 0 or {name, other} != {f"my.{thing}", f"their.{thing}"}:
+        return ""
+    ahead = factor >= 1 and number >= 0
+    if name == "my.army":
+        return "its army is ahead of yours" if ahead else "its army keeps up with yours"
+    if name == "their.army":
+        return "your army is ahead of its own" if ahead else "your army threatens to outgrow its own"
+    return "your base is well guarded" if (owner, thing) == ("their", "home") else ""
 
 
 def _owned(name: str) -> str:
