@@ -6,6 +6,7 @@ import pytest
 
 from sparmate import Skirmish, advise, evolve, parse_script
 from sparmate.games.protocol import Bot, GameInfo, Match, Result, Tally
+from sparmate.runtime import read_opponent
 from sparmate.scripts.conditions import holds
 from sparmate.scripts.declare import tech_tree
 from sparmate.scripts.genes import opening_of, reactions_of
@@ -111,3 +112,12 @@ def test_a_plan_has_a_name_and_a_sentence_of_what_it_did():
         "sends an archer if its army is ahead of yours; guards with 6 archers if you have a flyer."
     )
     assert names_of([script] * 2, [habits] * 2, info, taken=[]) == ["archer-build-up", "archer-build-up-b"]
+
+
+@pytest.mark.parametrize("blind", [False, True])
+def test_train_ships_reactions_unless_told_not_to_and_leads_with_reactive_rivals(cli, tmp_path, blind):
+    run = cli("train", "--budget", 800, "--out", tmp_path, "--json", *["--no-reactions"] * blind).json
+    plans = read_opponent(tmp_path).plans.values()
+    assert {bool(plan.reactions) for plan in plans} == {not blind}
+    assert all(plan.about.endswith(".") for plan in plans)
+    assert (run["rivals"][0]["kind"], run["rivals"][0]["trained_on"]) == ("reactive", False)

@@ -20,7 +20,8 @@ OpponentsGame = Annotated[
 RivalGame = Annotated[str | None, Parameter(help="A second Skirmish rules file, for the rival's faction.")]
 Style = Annotated[str | None, Parameter(help="A style to keep to, from `sparmate learn`.")]
 Reactions = Annotated[
-    bool, Parameter(help="Let scripts react to what they see, in a game that shows anything.")
+    bool,
+    Parameter(negative="--no-reactions", help="Let scripts react to what they see, if the game shows any."),
 ]
 UnusedWorkers = Annotated[int | None, Parameter(show=False)]  # so that one set of options suits every command
 
