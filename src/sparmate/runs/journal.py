@@ -110,6 +110,7 @@ class Journal:
         self._damaged = True
 
     def _prepare(self) -> None:
+        self._db.execute("PRAGMA page_size = 1024")  # rows of about 2 kB leave larger pages a third empty
         self._db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
         (found,) = self._db.execute("PRAGMA user_version").fetchone()
         if found > VERSION:
