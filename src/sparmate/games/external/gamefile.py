@@ -7,13 +7,12 @@ import shutil
 import sys
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import (
     AfterValidator,
     BeforeValidator,
     Field,
-    PlainValidator,
     StrictBool,
     StrictInt,
     StringConstraints,
@@ -28,7 +27,7 @@ from sparmate.games.external.messages import MAX_OBSERVED
 from sparmate.games.protocol import GameInfo, checked_players
 from sparmate.games.roster import roster_faults
 from sparmate.games.sources import digests, sources_of
-from sparmate.games.tunable import MAX_TUNABLE, Tunable, as_tunable
+from sparmate.games.tunable import MAX_TUNABLE, as_tunable
 from sparmate.runs.journal import digest
 from sparmate.scripts.declare import RulesTable
 from sparmate.scripts.names import MAX_NAMES, ByName, Name, RuleFault, check_names
@@ -93,9 +92,7 @@ class GameTable(Model):
     look_period: GameTime = 0
     patience: GameTime = 0
     observations: Annotated[tuple[Name, ...], Field(max_length=MAX_OBSERVED)] = ()
-    tunable: Annotated[
-        ByName[Annotated[Tunable, PlainValidator(as_tunable)]], Field(max_length=MAX_TUNABLE)
-    ] = {}
+    tunable: Annotated[ByName[Annotated[Any, AfterValidator(as_tunable)]], Field(max_length=MAX_TUNABLE)] = {}
     version: Text | StrictInt | float | None = None
     sources: Annotated[tuple[Word, ...], Field(max_length=MAX_NAMES)] = ()
 

@@ -1,6 +1,6 @@
 """Scripts as cases, which carry what a person or a past run knew into a new search."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +14,7 @@ from sparmate.runs.folder import CASES
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import MAX_GENES, MAX_REACTIONS, Script, split_gene
 from sparmate.scripts.reactions import is_reaction
+from sparmate.scripts.rules import Rules
 from sparmate.scripts.text import read_reaction
 
 MAX_CASES = 200  # that a run uses, the first ones
@@ -35,15 +36,27 @@ class ScriptCodec:
     def encode(self, meaning: Any) -> Script:
         if not isinstance(meaning, list) or not all(isinstance(line, str) for line in meaning):
             raise InputError("a case should be a list of script lines")
-        genes = [split_gene(line) for line in meaning[:MAX_GENES] if not is_reaction(line)]
-        script = repair(self.info.rules, genes, provide=True)
-        if genes and 2 * len(set(script) & set(genes)) <= len(set(genes)):
-            raise InputError("most of its genes are not legal under these rules")
-        reactions = []
-        for line in filter(is_reaction, meaning[:MAX_GENES]):
-            with suppress(InputError):
-                reactions.append(read_reaction(line, self.info.rules))
-        return (*script, *reactions[:MAX_REACTIONS])
+        return read_lines(self.info.rules, meaning)
+
+
+def read_lines(rules: Rules, lines: Sequence[str]) -> Script:
+    """A script from its lines, which may have been written under other rules."""
+    genes = [split_gene(line) for line in lines[:MAX_GENES] if not is_reaction(line)]
+    script = repair(rules, genes, provide=True)
+    if genes and 2 * len(set(script) & set(genes)) <= len(set(genes)):
+        raise InputError("most of its genes are not legal under these rules")
+    reactions = []
+    for line in filter(is_reaction, lines[:MAX_GENES]):
+        with suppress(InputError):
+            reactions.append(read_reaction(line, rules))
+    return (*script, *reactions[:MAX_REACTIONS])
+
+
+def fitted(rules: Rules, scripts: Iterable[Script]) -> Iterator[Script]:
+    """Those of the scripts that can be fitted to these rules."""
+    for script in scripts:
+        with suppress(InputError):
+            yield read_lines(rules, [str(line) for line in script])
 
 
 def case_base(info: GameInfo, scripts: Iterable[tuple[str, Script]]) -> CaseBase:
