@@ -30,6 +30,19 @@ def looks_in_a_game_of_armies():
     return Vector(reactive_sample(), seed=3).play(30, saves=30, looking=0.9)
 
 
+def levels_and_personas():
+    vector = Vector(reactive_sample(), seed=5)
+    for level in ["easy", "normal", *range(1, 11)]:
+        for persona in ({}, {"persona": "Rusher"}, {"persona": "Épée ]]"}):
+            assert vector.call("again", {"level": level} | persona) is None
+            vector.call("look", {"time": 0})
+            vector.call("finish", "lost" if persona else "won", None, None)
+        vector.call("reason")
+    vector.call("belief")
+    vector.call("save")
+    return vector
+
+
 def looks_in_a_game_of_phases():
     return Vector(phased_sample(), seed=4).play(8, saves=8, looking=1)
 
@@ -134,6 +147,7 @@ SCENARIOS = [
     games_of_the_papers_learner,
     looks_in_a_game_of_armies,
     looks_in_a_game_of_phases,
+    levels_and_personas,
     a_game_that_is_saved_and_resumed_at_every_look,
     seeds,
     fallbacks_and_conditions_in_any_letter_case,

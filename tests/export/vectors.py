@@ -63,6 +63,16 @@ def reactive_sample():
     for number, plan in enumerate(data["plans"].values()):
         plan |= {"reactions": reactions[number % 3 :], "blind": 1 - plan["strength"], "about": HOSTILE}
         plan |= {"results": "90581937462"[number : number + 4], "share": number / 21}
+        if number % 3 != 2:
+            scripts = [
+                [f"workers {level}", "build mill", f"attack archer {level}", *reactions[:1]]
+                for level in (1, 4, 7)
+            ]
+            plan["weak"] = [
+                {"level": 1 + 3 * n + number / 4, "script": script} for n, script in enumerate(scripts)
+            ]
+    names = list(data["plans"])
+    data["personas"] = {"Rusher": {"plans": names[:3], "about": HOSTILE}, "Épée ]]": {"plans": names[2:]}}
     armies = [{"flyer": 1}, {"flyer": 0.25, "épée-2": 0.75}, {"knight": 1}, {}]
     data["rivals"] = [
         {"name": f"{n} {HOSTILE}", "share": 0.25, "fields": army} for n, army in enumerate(armies)
@@ -149,6 +159,8 @@ class Vector:
         if opponent.method != "paper":
             levels = [{"level": "easy"}, {"level": "normal"}, {"level": rng.randint(1, 10)}]
             options |= rng.choice([{}, {}, {}, *levels, {"win_rate": rng.random()}])
+            if opponent.personas and rng.random() < 0.3:
+                options["persona"] = rng.choice(list(opponent.personas))
         assert self.call("again", options) is None
         scored = rng.random() < 0.6
         first, seen = self._looks() if looks else (self._choices(scored), None)
@@ -156,7 +168,7 @@ class Vector:
         outcome = rng.choices(["won" if won else "lost", "draw", "abandoned", None], [85, 7, 4, 4])[0]
         if outcome:
             self.call("finish", outcome, self._scores(scored), seen)
-        if rng.random() < 0.3 and opponent.method != "paper":
+        if rng.random() < 0.3:
             self.call("belief")
             self.call("reason")
 

@@ -10,6 +10,8 @@ namespace Sparmate
         public readonly string Start;
         /// <summary>The game time between the looks that it was trained with; 0 makes every call a look.</summary>
         public readonly double LookPeriod;
+        /// <summary>The ways to play that a game can ask for.</summary>
+        public readonly IReadOnlyList<Persona> Personas;
         readonly Core.OpponentData inner;
 
         Opponent(Core.OpponentData inner)
@@ -17,6 +19,7 @@ namespace Sparmate
             this.inner = inner;
             Start = inner.start;
             LookPeriod = inner.look_period;
+            Personas = inner.personas.ConvertAll(persona => new Persona(persona));
         }
 
         /// <summary>Loads the text of the exported data file.</summary>

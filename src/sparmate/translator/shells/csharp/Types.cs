@@ -29,6 +29,18 @@ namespace Sparmate
     /// <summary>How hard the opponent plays.</summary>
     public enum Level { Easy, Normal, Hard }
 
+    /// <summary>A way to play, with a sentence for a menu.</summary>
+    public sealed class Persona
+    {
+        public readonly string Name, About;
+
+        internal Persona(Core.PersonaData persona)
+        {
+            Name = persona.name;
+            About = persona.about;
+        }
+    }
+
     /// <summary>The opponent's score and the player's.</summary>
     public sealed class Scores
     {

@@ -98,6 +98,7 @@ class SparmateSessionCalls extends SparmateCalls:
 class SparmateOpponentCalls extends SparmateCalls:
 	var start := ""  # the first state of a game
 	var look_period := 0.0  # the game time between the looks that it was trained with
+	var personas := []  # the ways to play that a game can ask for, each with its `name` and `about`
 
 	# Starts a game against the player whose profile this is. The options are `map`, `level` or `win_rate`,
 	# `persona`, `frozen`, `seed` for a new profile, and `resume` to go on with the game that was saved in the
@@ -120,4 +121,6 @@ class SparmateOpponentCalls extends SparmateCalls:
 			return false
 		start = _inner.start
 		look_period = _inner.look_period
+		for persona in _inner.personas:
+			personas.append({"name": persona.name, "about": persona.about})
 		return true

@@ -30,6 +30,7 @@ class Opponent {
     this.#inner = inner;
     this.start = inner.start;
     this.lookPeriod = inner.look_period;
+    this.personas = inner.personas.map(({ name, about }) => ({ name, about }));
   }
 
   begin(profile, options) {

@@ -10,6 +10,8 @@ export interface Opponent {
   readonly start: string;
   /** The game time between the looks that it was trained with; 0 makes every call a look. */
   readonly lookPeriod: number;
+  /** The ways to play that a game can ask for, each with a sentence for a menu. */
+  readonly personas: { name: string; about: string }[];
   /** Starts a game against the player whose saved profile this is; null or "" is a new player. */
   begin(profile?: string | null, options?: Options): Session;
 }

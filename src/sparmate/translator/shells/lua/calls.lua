@@ -25,7 +25,9 @@ end
 -- `text` is what the exported data file returns. The opponent holds nothing about any player.
 function sparmate.load(text)
   local opponent = core.load_opponent(json.read(text, "opponent"))
-  return setmetatable({ start = opponent.start, look_period = opponent.look_period, inner = opponent }, Opponent)
+  local loaded = { start = opponent.start, look_period = opponent.look_period, personas = {}, inner = opponent }
+  for i, persona in ipairs(opponent.personas) do loaded.personas[i] = { name = persona.name, about = persona.about } end
+  return setmetatable(loaded, Opponent)
 end
 
 -- Starts a game against the player whose profile this is; nil or "" is a new player. The options are `map`,

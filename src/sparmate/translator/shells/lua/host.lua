@@ -55,14 +55,23 @@ do
     return false
   end
 
+  -- A table for so many items. Growing one from nothing took a third of a choice's time in LuaJIT.
+  local function roomy(count, _)
+    if count < 16 then return {} end
+    return {
+      _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+      _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _, _,
+    }
+  end
+
   function lists.repeated(item, count)
-    local items = {}
+    local items = roomy(count)
     for i = 1, count do items[i] = item end
     return items
   end
 
   function lists.joined(first, second)
-    local items = {}
+    local items = roomy(#first + #second)
     for i, item in ipairs(first) do items[i] = item end
     for i, item in ipairs(second) do items[#first + i] = item end
     return items
