@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import count, takewhile
 from typing import Literal
 
 from sparmate.scripts.edits import repair
@@ -15,6 +16,8 @@ _GROWTH = 1.5  # workers and forces grow with this power of the size, since the 
 _LARGEST_FORCE = 2.0  # times the usual most
 _FIRST_FORCE = 2  # units at most; it leaves before a rush can arrive, and is no rush itself
 _WAVES = (0.4, 0.7, 1.0)  # the forces that follow, as shares of the last
+_LATE_STEP, _LATE_GROWTH = 1.25, 4.0  # each later force is so much larger, up to so many times the last of those
+_LATE_FORCE = 3.0  # and so many times the usual most
 _LONG_WAY = 6  # a plan of size 1 / this can afford one building for its units, and so on
 _PROMPT = 0.55  # below this size it pauses between its attacks, and above it its reactions grow back
 _MOST_PAUSES = 9
@@ -46,7 +49,7 @@ def smaller(
     genes += [*pauses[1:3], *([] if tempo == "late" and not pauses else [first]), *works[half:]]
     for index in range(3, len(pauses), 2):
         genes += [*pauses[index : index + 2], first]
-    genes += later
+    genes += [*later, *_late_forces(rules, force, most)]
     while genes[-2:] == 2 * genes[-1:]:  # the last attack repeats by itself
         genes.pop()
     return (*repair(rules, genes, provide=True), *_reactions(rules, script, size))
@@ -77,17 +80,24 @@ def _force(rules: Rules, army: Mapping[str, float], size: float) -> dict[str, fl
 
 def _attack(rules: Rules, force: Mapping[str, float], units: float) -> Gene:
     verb, total = rules.verbs[ATTACK], sum(force.values())
-    counts = {unit: units * share / total for unit, share in force.items()}
-    main = max(counts, key=counts.__getitem__)
-    kept = {unit: count for unit, count in counts.items() if count >= 0.5 or unit == main}
-    return Gene(ATTACK, tuple(Item(unit, _legal(verb, count)) for unit, count in kept.items()))
+    main = max(force, key=force.__getitem__)
+    parts = {unit: units * share / total for unit, share in force.items()}
+    kept = (Item(unit, _legal(verb, part)) for unit, part in parts.items() if part >= 0.5 or unit == main)
+    return Gene(ATTACK, tuple(kept))
 
 
-def _first_force(rules: Rules, force: Mapping[str, float], count: float) -> Genes:
+def _late_forces(rules: Rules, force: Mapping[str, float], most: float) -> Genes:
+    """Forces that grow by degrees, since equal waves would cancel out until the time limit."""
+    largest = min(_LATE_GROWTH * most, _LATE_FORCE * _usual(rules.verbs[ATTACK]))
+    sizes = takewhile(lambda units: 0 < units <= largest, (most * _LATE_STEP**n for n in count()))
+    return tuple(_attack(rules, force, units) for units in sizes)
+
+
+def _first_force(rules: Rules, force: Mapping[str, float], number: float) -> Genes:
     """Of what needs no building."""
     ready = rules.options[rules.start].get(ATTACK, ())
     units = [unit for unit in (*force, *ready) if unit in ready][:1]
-    return tuple(_attack(rules, {unit: 1}, count) for unit in units)
+    return tuple(_attack(rules, {unit: 1}, number) for unit in units)
 
 
 def _economy(rules: Rules, script: Script, scale: float) -> Genes:
