@@ -251,6 +251,8 @@ class _Job:
         breeding = replace(self.breeding, cases=cases)
         with arena.reserving(min(arena.limit // _CURVE_SHARE, MAX_MATCHES)):
             for last in METHODS[self.method](arena, self.rivals, self.maps, self.seed, breeding):
+                if recent and last.standings and last.standings is recent[-1].standings:
+                    recent.pop()  # a closing step has improved that round's opponent
                 recent.append(last)
                 if last.matches > folder.record.trained:
                     writer.write(last.opponent, last.scripts, last.matches)

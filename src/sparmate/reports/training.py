@@ -11,7 +11,7 @@ from sparmate.reports import charts
 from sparmate.reports import page as html
 from sparmate.reports.training_balance import balance_section, dominance_warning
 from sparmate.reports.training_baselines import baselines_section
-from sparmate.reports.training_tactics import plans_section, states_section, tactics_section
+from sparmate.reports.training_tactics import personas_section, plans_section, states_section, tactics_section
 from sparmate.training.analysis.findings import Curve, Findings
 from sparmate.training.sparring.records import record_of
 from sparmate.training.sparring.series import Series
@@ -35,6 +35,8 @@ def training_report(findings: Findings) -> str:
     parts.append(balance_section(findings))
     if opponent.method != "paper" and opponent.chains:
         parts.append(plans_section(findings))
+    if opponent.personas:
+        parts.append(personas_section(opponent))
     parts += [states_section(findings), tactics_section(findings)]
     method = "the paper's method, with its Eq. 2 mended" if opponent.method == "paper" else "a league"
     maps = ", ".join(filter(None, opponent.maps))

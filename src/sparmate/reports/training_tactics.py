@@ -26,10 +26,33 @@ def plans_section(findings: Findings) -> html.Section:
         "Plans",
         html.text(
             "A plan is a chain of tactics that were evolved together. Its strength is its chance to win "
-            "against a player of whom nothing is known. Weak plans stay, for the easier levels."
+            "against a player of whom nothing is known."
         ),
         html.table(head, rows[:_FIRST_PLANS], left=2),
         html.details(html.count(len(rest), "more plan"), html.table(head, rest, left=2)) if rest else "",
+    )
+
+
+def personas_section(opponent: Opponent) -> html.Section:
+    rows = []
+    for name, persona in opponent.personas.items():
+        plans = sorted(persona.plans, key=lambda plan: -opponent.plans[plan].strength)
+        levels = sorted({round(weak.level) for plan in plans for weak in opponent.plans[plan].weak})
+        best = html.meter(opponent.plans[plans[0]].strength)
+        rows.append(
+            [html.strong(name), persona.about, ", ".join(map(str, levels)), plans[0], best, len(plans)]
+        )
+    return html.section(
+        "Personas and levels",
+        html.text(
+            "A game can ask for a persona by name, at any level. Below level 10 the opponent plays weak versions "
+            "of the persona's best plans. Where none lies on the level, it takes the nearest."
+        ),
+        html.table(
+            ["Persona", "How it plays", "Weak versions at levels", "Best plan", "Strength", "Plans"],
+            rows,
+            left=4,
+        ),
     )
 
 

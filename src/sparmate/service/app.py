@@ -117,6 +117,11 @@ def _add_routes(app: FastAPI, database: Database, games: Games) -> None:
         """Optional: judges, in mid-game, the choices made since the last reward."""
         return await answer(games.reward, id, body, durable=True)
 
+    @app.get("/personas", response_model=messages.Personas)
+    async def personas() -> Response:
+        """The ways to play that a new game can ask for."""
+        return json_response(games.personas())
+
     @app.get("/players/{player:path}", response_model=messages.PlayerRecord)
     async def save_profile(player: PlayerName) -> Response:
         """A player's profile, as the other run-times save it."""

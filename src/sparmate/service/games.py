@@ -71,6 +71,11 @@ class Games:
             "look_period": self._runtime.look_period,
         }
 
+    def personas(self) -> Answer:
+        return {
+            "personas": [{"name": name, "about": about} for name, about in self._runtime.personas.items()]
+        }
+
     def choose(self, game_id: str, body: Choose) -> Answer:
         def call(session: Session) -> Answer:
             try:

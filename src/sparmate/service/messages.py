@@ -99,6 +99,15 @@ class Begun(BaseModel):
     look_period: float = Field(description="The game time between looks; 0 makes every call a look.")
 
 
+class Persona(BaseModel):
+    name: str
+    about: str = Field(description="A sentence on how it plays.")
+
+
+class Personas(BaseModel):
+    personas: list[Persona]
+
+
 class Item(BaseModel):
     name: str = Field(description="Empty where the gene takes a bare number.")
     number: int | float | None

@@ -16,7 +16,10 @@ _GROWTH = 1.5  # workers and forces grow with this power of the size, since the 
 _LARGEST_FORCE = 2.0  # times the usual most
 _FIRST_FORCE = 2  # units at most; it leaves before a rush can arrive, and is no rush itself
 _WAVES = (0.4, 0.7, 1.0)  # the forces that follow, as shares of the last
-_LATE_STEP, _LATE_GROWTH = 1.25, 4.0  # each later force is so much larger, up to so many times the last of those
+_LATE_STEP, _LATE_GROWTH = (
+    1.25,
+    4.0,
+)  # each later force is so much larger, up to so many times the last of those
 _LATE_FORCE = 3.0  # and so many times the usual most
 _LONG_WAY = 6  # a plan of size 1 / this can afford one building for its units, and so on
 _PROMPT = 0.55  # below this size it pauses between its attacks, and above it its reactions grow back
