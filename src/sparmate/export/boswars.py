@@ -12,7 +12,7 @@ _DEFINITION = """\
 DefineAiType({
   Ident = "ai-" .. NAME,
   Name = NAME,
-  Init = function() AiState[AiPlayer()] = Player.new() end,
+  Init = function() AiState[AiPlayer()] = {} end,
   EachSecond = function()
     local run = AiState[AiPlayer()]
     Player.step(run, mind(run))

@@ -13,7 +13,7 @@ from sparmate.games.skirmish.game import Skirmish
 _DEFINITION = """\
 DefineAi(NAME, "*", "wc2-skirmish", function()
   local runs, key = stratagus.gameData.AIState, "sparmate_" .. AiPlayer()
-  runs[key] = runs[key] or Player.new()
+  runs[key] = runs[key] or {}
   Player.step(runs[key], mind(runs[key]))
 end)
 """

@@ -176,7 +176,7 @@ end
 -- would stall a side for good.
 function hands.tend(run)
   if not hands.FIGHTERS then know_fighters() end
-  if run.clock == 1 then settle(run) end
+  if not run.hot_spots then settle(run) end
   local player = me()
   if not run.has_income then
     run.has_income = run.clock > START_PATIENCE

@@ -43,7 +43,7 @@ end
 
 local function define_player(seat, script)
   local side, count = sides[seat], 0
-  side.run, side.mind = Player.new(), scripted(script)
+  side.run, side.mind = {}, scripted(script)
   local function look(seen)
     local genes = side.mind:look(seen)
     note_steps(seat)

@@ -47,11 +47,9 @@ local function send_when_ready(run)
   run.army = ""
 end
 
-function Player.new() return {clock = 0, attacks = 0, guard = "", army = ""} end
-
--- `look(observation)` gives the genes in force.
+-- A run starts as an empty table. `look(observation)` gives the genes in force.
 function Player.step(run, look)
-  run.clock = run.clock + 1
+  run.clock, run.attacks, run.guard, run.army = (run.clock or 0) + 1, run.attacks or 0, run.guard or "", run.army or ""
   if not hands.tend(run) then return end
   local number = math.floor(GameCycle / 30 / LOOK_PERIOD)
   if number ~= run.looked then
