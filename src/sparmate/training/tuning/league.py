@@ -32,8 +32,12 @@ from sparmate.training.tuning.trimming import trimmed
 
 _FIRST_ROUND, _GROWTH = 150, 0.25  # matches; later rounds add this share to those played
 _RIVALS_ALONE = 1000  # matches against the user's rivals alone, unless they are beaten sooner
-_CHALLENGING, _BEATEN = 0.6, 0.93  # shares of games won: rivals that teach much, and little
-_OWN_SHARES = (0.3, 0.8)  # of the main search's games that are then against the league, at those two
+_BEATEN = 0.93  # the share of games won at which rivals have little more to teach
+_WON = (0.85, 0.97)  # shares won against the user's rivals
+_OWN_SHARES = (
+    0.33,
+    0.8,
+)  # of the games against the league at those; more would cost wins that the user asked for
 _SIDE_SEARCHES_FROM = 3000  # matches played; sooner where no rivals are given, or they are uneven
 _UNEVEN = 0.5  # between the shares won against the easiest rival and the hardest
 _STAND_IN_GAMES = 40  # what a search's trials are worth in the table, at most
@@ -127,7 +131,7 @@ class TuningLeague:
         if not given.any():
             share = 1.0
         elif search and (search.panel.played >= _RIVALS_ALONE or search.won(self._given) > _BEATEN):
-            share = float(np.interp(search.won(self._given), (_CHALLENGING, _BEATEN), _OWN_SHARES))
+            share = float(np.interp(search.won(self._given), _WON, _OWN_SHARES))
         else:
             share = 0.0
         weights = share * own / own.sum() + (1 - share) * given / max(given.sum(), 1)
