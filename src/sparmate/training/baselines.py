@@ -24,9 +24,8 @@ _SHARE, _MAX_GAMES = 0.08, 500  # of the budget, and for each side
 _MAX_BASELINES = 4
 _FEWEST_GAMES = 4
 _Z = 1.96
-_BEHIND = (
-    1.0  # standard errors by which a baseline must lead to be shipped, since the search's games count too
-)
+# Standard errors by which a baseline must lead to be shipped, since the search's games count too.
+_BEHIND = 1.0
 _CLOSE = 0.05  # of games won: two sides that are surely so near each other are equals
 _DEMOTION = 0.8  # a demoted plan's chance, as a share of the baseline's, at most
 

@@ -24,9 +24,8 @@ _CURVES = 4  # features of a number: a slope, a hump, and finer waves
 _SMOOTHNESS = 0.6  # the share of a range over which a number's effect stays alike
 _FEW, _OWN_EFFECT = 9, 0.3  # values of a short range, and how far each lies from the smooth curve
 _STEPS = (0.05, 0.1, 0.2, 0.3)  # of a range, from the present value
-_RATIO = (
-    3.0  # in a range from 0, the first steps count so many times as much as the last: 1 differs more from 0
-)
+# In a range from 0, the first steps count so many times as much as the last: 1 differs more from 0.
+_RATIO = 3.0
 
 
 class Knob:
@@ -140,10 +139,8 @@ def knobs_of(rules: Rules) -> list[Knob]:
         for word in rules.options[state]:
             verb = rules.verbs[word]
             if verb.knob:
-                stated = (
-                    verb.default is not None and word not in earlier
-                )  # else the earlier phase's value holds
-                default = setting(word, verb.default) if stated and verb.default is not None else None
+                stated = None if word in earlier else verb.default  # an earlier phase's value would hold
+                default = None if stated is None else setting(word, stated)
                 kind = Order if verb.knob == "order" else Number if verb.legal else Knob
                 knobs.append(kind(rules, state, word, default))
                 earlier.add(word)

@@ -34,10 +34,8 @@ _FIRST_ROUND, _GROWTH = 150, 0.25  # matches; later rounds add this share to tho
 _RIVALS_ALONE = 1000  # matches against the user's rivals alone, unless they are beaten sooner
 _BEATEN = 0.93  # the share of games won at which rivals have little more to teach
 _WON = (0.85, 0.97)  # shares won against the user's rivals
-_OWN_SHARES = (
-    0.33,
-    0.8,
-)  # of the games against the league at those; more would cost wins that the user asked for
+# The share of games against the league at each of those. More would cost wins that the user asked for.
+_OWN_SHARES = 0.33, 0.8
 _SIDE_SEARCHES_FROM = 3000  # matches played; sooner where no rivals are given, or they are uneven
 _UNEVEN = 0.5  # between the shares won against the easiest rival and the hardest
 _STAND_IN_GAMES = 40  # what a search's trials are worth in the table, at most

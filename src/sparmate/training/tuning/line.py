@@ -19,10 +19,8 @@ from sparmate.training.tuning.trimming import trimmed
 
 _TRIMMING_SHARE, _MAX_TRIMMING = 0.06, 120  # of the matches of a search for one counter
 _BLIND_MATCHES = 700  # before any go to reactions, which need a sound opening to be measured against
-_SHARE_WITH_FACTS, _SHARE_WITHOUT = (
-    0.6,
-    0.2,
-)  # of the matches after that; without facts a trial tells far less
+# The share of the later matches that go to reactions. Without facts a trial tells far less.
+_SHARE_WITH_FACTS, _SHARE_WITHOUT = 0.6, 0.2
 _SURE = 0.97  # the share of trials won at which a search for one counter ends early
 
 

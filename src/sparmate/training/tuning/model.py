@@ -20,9 +20,8 @@ _FIRST_EFFECT = 0.1  # of one gene, before anything is known; less where there a
 _MANY_KNOBS = 25
 _SMALLEST_EFFECT = 0.03  # that is expected of a knob, so that none is written off for good
 _REACH = 0.5  # effects add up until they are about this large, and then interact
-_PRIOR_WEIGHT = (
-    1.0  # how many well-measured values of a knob the usual effect is worth; few knobs matter much
-)
+# How many well-measured values of a knob the usual effect is worth; few knobs matter much.
+_PRIOR_WEIGHT = 1.0
 _HARM, _HARM_DOUBT = 0.4, 0.3  # somebody chose the starting values, so most changes are for the worse
 _FIRST_NOISE, _FIRST_LUCK = 0.4, 0.1  # variances in one game
 _LEAST_VARIANCE = 0.01  # keeps the equations sound in a game without luck

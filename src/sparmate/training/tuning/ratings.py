@@ -14,6 +14,7 @@ UNKNOWN = (0.0, 1.5)
 """The prior of a rating that nothing is known of."""
 
 _NEWTON_STEPS = 12
+_STEADYING = 20  # so that a few repeated games cannot make pairings seem to matter
 _LEAST_OWN, _MOST_OWN = 0.01, 0.6  # the part of a result's variance that is owed to the pairing
 
 
@@ -46,10 +47,8 @@ class RatedTable(PayoffTable):
                 games[cell] += played
         rated = self._rated(games, won)
         variance = games * rated * (1 - rated)
-        excess = ((won - games * rated) ** 2 - variance).sum() / ((variance * (games - 1)).sum() + 20)
-        weight = (
-            1 / min(max(float(excess), _LEAST_OWN), _MOST_OWN) - 1
-        )  # the games that the ratings are worth
+        excess = ((won - games * rated) ** 2 - variance).sum() / ((variance * (games - 1)).sum() + _STEADYING)
+        weight = 1 / min(max(float(excess), _LEAST_OWN), _MOST_OWN) - 1
         return (won + weight * rated) / (games + weight), weight
 
     def _rated(self, games: Floats, won: Floats) -> Floats:

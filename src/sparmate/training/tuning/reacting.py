@@ -30,9 +30,8 @@ _GROWTH = 24  # a batch is this part of the matches so far
 _EFFECTS = np.array([0.08, 0.16, 0.32, 0.6])  # in reward, that a useful reaction may have
 _USEFUL = 0.15  # the odds, before any trial, that a gene is useful under some conditions
 _SURE = 2.0  # the odds at which a reaction joins the script; a false one mostly does nothing
-_NAMESAKE = (
-    0.4  # the weight of a fact that names the gene, as `supply.witch` does `witch 2`; all others weigh 1
-)
+# The weight of a fact that names the gene, as `supply.witch` does `witch 2`; all others weigh 1.
+_NAMESAKE = 0.4
 _GENES, _FEWEST_VALUES, _MOST_VALUES = 40, 4, 8  # to weigh under facts, and of them for one range
 _FORCED = 160  # genes that are weighed under facts, at most
 _TIMED = 24  # reactions on changing conditions that are on trial at once

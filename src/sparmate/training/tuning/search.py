@@ -22,9 +22,8 @@ _MATCHES_PER_GAME = 200  # a trial plays one more game for each so many matches,
 _REMEMBERED = 48  # groups; with the above, they hold all but the first twentieth of the matches
 _LATEST = 10  # groups, whose trials are about as good as the best script
 _START_MATCHES, _START_GAMES = 72, 6  # for choosing among the starting scripts: in all, and at least for each
-_START_CREDIT = (
-    0.1  # in reward: somebody chose a script, so it goes before the defaults unless it is clearly worse
-)
+# In reward: somebody chose a script, so it goes before the defaults unless it is clearly worse.
+_START_CREDIT = 0.1
 
 
 class Group(NamedTuple):
