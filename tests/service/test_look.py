@@ -1,13 +1,14 @@
 """`look`, the sentences, and one file of profiles under several opponents."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from export.vectors import sample
 
 from sparmate import runtime
 from sparmate.adapt.compile import gene_data
-from sparmate.adapt.opponent import Opponent, Plan, Tactic
+from sparmate.adapt.opponent import Opponent, Persona, Plan, Tactic, WeakPlan
 
 REACTIVE = Opponent(
     states={"1": (Tactic("1", ("aggression 0.25", "attack soldier 4"), plans=("push",)),)},
@@ -72,3 +73,11 @@ def test_a_profile_of_another_game_is_refused(client):
     boxer = runtime.load(Opponent(states={"close": (Tactic("close", ("jab",)),)}, game={"name": "boxing"}))
     answer = client.put("/players/p1", json={"profile": boxer.begin().save()})
     assert answer.status_code == 409 and "game" in json.dumps(answer.json()["detail"])
+
+
+def test_personas_are_listed_and_played_at_a_level(start):
+    plans = {"push": Plan(weak=(WeakPlan(2, ("attack soldier 1",)),))}
+    client = start(replace(REACTIVE, plans=plans, personas={"Brute": Persona(("push",), "Pushes.")}))
+    assert client.get("/personas").json() == {"personas": [{"name": "Brute", "about": "Pushes."}]}
+    choice = client.post(begin(client, level=2, persona="brute") + "/choose", json={"state": "1"}).json()
+    assert [gene["text"] for gene in choice["genes"]] == ["attack soldier 1"]

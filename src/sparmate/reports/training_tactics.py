@@ -46,7 +46,7 @@ def personas_section(opponent: Opponent) -> html.Section:
         "Personas and levels",
         html.text(
             "A game can ask for a persona by name, at any level. Below level 10 the opponent plays weak versions "
-            "of the persona's best plans. Where none lies on the level, it takes the nearest."
+            "of the persona's best plans. Between two of them, it mixes both."
         ),
         html.table(
             ["Persona", "How it plays", "Weak versions at levels", "Best plan", "Strength", "Plans"],

@@ -10,6 +10,7 @@ from sparmate.adapt.core.profiles import NO_AIM, GameData, ProfileData, Trial, d
 
 TRIALS = 20  # the games below full strength that it remembers
 REACH = 0.5  # a level plays the plans that are this near it
+NO_PLAN = 100.0  # a level far beyond all
 SPREAD = 1.0  # a plan so many levels above a player wins three games in four
 SKILL_PRIORS = [2.0, 3.0, 4.0, 4.0, 4.0, 3.0, 3.0, 2.0, 2.0, 1.0, 1.0]  # for a player of level 1, 2 and so on
 SKILL_DRIFT = 0.02  # the chance, each game, that the player has changed
@@ -131,18 +132,31 @@ def draw_fit(profile: ProfileData, plans: list[WeakPlanData], wanted: float, ski
 
 
 def draw_at_level(profile: ProfileData, plans: list[WeakPlanData], level: float) -> WeakPlanData:
-    """Among the plans of a level, or else the nearest, each in proportion to its chance against this player."""
-    nearest = float(TOP_LEVEL)
-    for plan in plans:
-        nearest = min(nearest, abs(plan.level - level))
-    reach = max(nearest, REACH)
+    """Among the plans of a level, each in proportion to its chance against this player."""
+    middle = level_at_hand(profile, plans, level)
     near: list[WeakPlanData] = []
     chances: list[float] = []
     for plan in plans:
-        if -reach <= plan.level - level and plan.level - level <= reach:
+        if plan.level - middle >= -REACH and plan.level - middle <= REACH:
             near.append(plan)
             chances.append(record_chance(profile, plan.id))
     return near[spin_wheel(profile, chances)]
+
+
+def level_at_hand(profile: ProfileData, plans: list[WeakPlanData], level: float) -> float:
+    """A level that has no plans is played as the next below or above it, in shares that make up for the gap."""
+    below = -NO_PLAN
+    above = NO_PLAN
+    for plan in plans:
+        if below < plan.level and plan.level <= level:
+            below = plan.level
+        if level < plan.level and plan.level < above:
+            above = plan.level
+    if level - below <= REACH or above - level <= REACH:
+        return level
+    if below == -NO_PLAN or above == NO_PLAN:
+        return below if above == NO_PLAN else above
+    return above if draw_number(profile) * (above - below) < level - below else below
 
 
 def record_chance(profile: ProfileData, plan: str) -> float:

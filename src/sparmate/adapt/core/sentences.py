@@ -51,6 +51,8 @@ def belief_sentence(opponent: OpponentData, profile: ProfileData) -> str:
     kind = best_kind(opponent, profile) if habit in STEADY else ""
     if kind != "":
         words = f"{words}; its plans with {kind} have done better than it expected"
+    if len(profile.trials) > 0:
+        words = f"{words}; you play at about level {level_text(skill_of(profile))}"
     return f"After {games}, it believes that {words}." if profile.games > 0 else f"It believes that {words}."
 
 

@@ -23,14 +23,15 @@ def poor_points(space: Space, count: int, rng: Random) -> list[Point]:
 
 
 def worse(space: Space, script: Script, poor: Point, size: float) -> Script:
-    """The script itself at size 1, and the `poor` settings at 0. All plans give up their knobs in one order."""
+    """The script itself at size 1, and the `poor` settings at 0.
+
+    All plans give up each knob at the same size, so that what is measured of one tells of the others.
+    """
     good = space.point(script)
-    differing = [place for place in range(len(good)) if good[place] != poor[place]]
-    turns = Random(0).sample(range(len(good)), len(good))
     changes = {}
-    for rank, place in enumerate(sorted(differing, key=turns.__getitem__)):
-        onset = (1 - _MOVING) * rank / max(len(differing) - 1, 1)
-        share = (1 - size - onset) / (_MOVING if len(differing) > 1 else 1)
+    for rank, place in enumerate(Random(0).sample(range(len(good)), len(good))):
+        onset = (1 - _MOVING) * rank / max(len(good) - 1, 1)
+        share = (1 - size - onset) / (_MOVING if len(good) > 1 else 1)
         changes[place] = _between(space, place, good[place], poor[place], round(share, 6))
     return (*space.script(space.changed(good, changes)), *(reactions_of(script) if size >= _SEEING else ()))
 

@@ -1,7 +1,7 @@
 """From a league's opponent to one with personas and levels.
 
 Each persona's best plans are played at sizes from 0 to 1. A first batch of games shows how strength grows with the
-size. A second measures the sizes that should then lie on the levels, and those are kept with the levels found.
+size. Later ones measure the sizes that should then lie on the levels, and the last are kept with the levels found.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -36,7 +36,8 @@ _POOR_POINTS, _POOR_SHARE = (
     6,
     0.15,
 )  # settings among which the worst is sought, and their share of the matches
-_FIRST_SIZES, _FIRST_SHARE = (0.0, 0.25, 0.45, 0.6, 0.75, 1.0), 0.4
+_FIRST_SIZES, _FIRST_SHARE = (0.0, 0.25, 0.45, 0.6, 0.75, 1.0), 0.3
+_LATER_BATCHES = 2
 _SIZES = np.linspace(0, 1, 101)
 _POOLED_TRUST = 1.0  # the games that are worth as much as the guess that strength grows evenly with size
 _LINE_TRUST = 8.0  # and as much as what all lines together say of one of them
@@ -75,8 +76,9 @@ def with_levels(arena: Arena, opponent: Opponent, standings: Standings, seed: in
         scripts = dict(zip(standings.names, standings.scripts, strict=True))
         lines = [_Line(plan, partial(worse, space, scripts[plan], poor)) for plan, _ in parents]
     _measure(lines, [_FIRST_SIZES] * len(lines), yardstick, int(_FIRST_SHARE * (end - arena.matches)))
-    sizes = [_sizes_on_levels(levels) for levels in _levels(lines, yardstick, info)]
-    _measure(lines, sizes, yardstick, end - arena.matches)
+    for batches in range(_LATER_BATCHES, 0, -1):
+        sizes = [_sizes_on_levels(levels) for levels in _levels(lines, yardstick, info)]
+        _measure(lines, sizes, yardstick, (end - arena.matches) // batches)
     plans = dict(opponent.plans)
     for line, own, levels in zip(lines, sizes, _levels(lines, yardstick, info), strict=True):
         plans[line.plan] = replace(plans[line.plan], weak=_versions(line, own, levels))

@@ -11,7 +11,7 @@ from sparmate.training.matches.habits import Habits
 RUSHER, TURTLE = "rusher", "turtle"
 
 _MOST = 6
-_SOUND = 0.5  # a persona's best plan has at least this share of the strongest plan's strength
+_SOUND = 0.65  # a persona's best plan has at least this share of the strongest plan's strength
 _TEMPO_SHARE = 0.2  # of the plans, those that attack first are the rusher's, and as many the turtle's
 _TEMPO_RATIO = 1.5  # and they attack at least so many times sooner, or later, than is usual
 _RARE = 0.15  # a unit with a smaller share of the plans keeps them all, whenever they attack

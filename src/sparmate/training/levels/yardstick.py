@@ -22,7 +22,9 @@ from sparmate.training.tuning.rewards import readings_of, rewards_of
 from sparmate.training.tuning.space import Space
 
 _EACH = 15  # rivals of each of the four sorts; odd, so that each meets both seats in turn
+_LEAST_WEIGHT = 0.001  # of a rival that loses every game
 _BEGINNERS = (0.25, 0.4, 0.15, 0.55, 0.3)  # their sizes
+_MARGIN_SHARE = 0.4  # of a game's worth, where it counts; with more, hopeless plans fill half the levels
 _MAX_GAMES = 120  # of one script, beyond which its level is known well enough
 
 
@@ -48,10 +50,9 @@ class Yardstick:
     def scores(self, played: Sequence[Sequence[Result]]) -> list[Floats]:
         """Each game's worth, from 0 to 1. In a game of knobs the margin counts too, since luck decides much."""
         results = [result for own in played for result in own]
-        if self._arena.game.info.rules.armies:
-            worth = np.array([SUCCESS[outcome_of(result)] * result.played for result in results], float)
-        else:
-            worth = (rewards_of(readings_of(results)) + 1) / 2
+        worth = np.array([SUCCESS[outcome_of(result)] if result.played else 0 for result in results], float)
+        if not self._arena.game.info.rules.armies:
+            worth += _MARGIN_SHARE * ((rewards_of(readings_of(results)) + 1) / 2 - worth)
         return np.split(worth, np.cumsum([len(own) for own in played])[:-1])
 
     def _match(self, number: int) -> Match:
@@ -76,8 +77,7 @@ def _rivals(info: GameInfo, standings: Standings, rng: Random) -> list[Rival]:
         novices = [worse(space, (), point, 0.4 + size) for point, size in zip(points, sizes, strict=True)]
         plain = [*standings.rivals[: standings.given], Rival("plain", ())]
     given = list(standings.rivals[: standings.given]) or plain[::-1]
-    league = rng.choices(
-        standings.rivals, (standings.rival_mix + 1 / len(standings.rivals)).tolist(), k=_EACH
-    )
+    hardness = (1 - standings.expected().mean(axis=0)) ** 2 + _LEAST_WEIGHT
+    league = rng.choices(standings.rivals, hardness.tolist(), k=_EACH)
     sorts = [Rival("beginner", one) for one in novices], cycle(plain), league, cycle(given)
     return [rival for turn in zip(*sorts, strict=False) for rival in turn]
