@@ -10,7 +10,7 @@ from PIL import Image
 
 HERE = Path(__file__).parent
 sys.path.append(str(HERE.parents[1] / "tests"))
-from browsing import button, chromium, draw_way_round, new_page, studio  # noqa: E402
+from browsing import answer, ask, button, chromium, draw_way_round, new_page, start_game, studio  # noqa: E402
 
 FRAMES, FRAME_TIME = 90, 90  # milliseconds
 SHOWN = 0.5, 0.9  # the part of the match that the animation shows
@@ -48,19 +48,16 @@ def watch(page: Any, url: str) -> None:
 
 def play(page: Any, url: str) -> None:
     """A seeded game, moved on through the page's own routes until the first fight."""
-    page.request.post(
-        f"{url}/api/play/start", data={"opponent": "starter", "level": "normal", "map": "small", "seed": 1}
-    )
+    game = start_game(url)
     page.goto(f"{url}/#play")
     button(page, "Attack").wait_for()
     for key in OPENING:
         page.keyboard.press(key)
         page.locator(".log .pending").wait_for(state="detached")
     while True:
-        moment = page.request.post(f"{url}/api/play/tick", data={"speed": 64}).json()
+        moment = ask(url, "play/tick", game=game, speed=64)
         if sum(bool(unit["target"]) for unit in moment["units"]) >= 6:
             break
-    button(page, "1×").click()
     button(page, "Go on").click()
     page.wait_for_timeout(600)
     palette_of(picture(page), 255).save(HERE / "play.png", optimize=True)
@@ -71,7 +68,9 @@ def teach(page: Any, url: str) -> None:
     page.get_by_text("Click the map").wait_for()
     draw_way_round(page)
     button(page, "Save plan").click()
+    answer(page, "Save")
     button(page, "Learn a style").click()
+    answer(page, "Learn")
     page.locator(".words").wait_for()
     page.get_by_role("slider").evaluate(
         "bar => { bar.value = 0.5 * bar.max; bar.dispatchEvent(new Event('input')); }"

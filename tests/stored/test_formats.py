@@ -17,9 +17,10 @@ from sparmate.runs.journal import Journal
 from sparmate.service.app import create_app
 from sparmate.service.stored import unpack_game
 from sparmate.studio.play.recording import Recording
+from sparmate.studio.train.runs import read_run
 from sparmate.training.matches.stored import decode_result
 
-V1 = Path(__file__).parent / "v1"
+V1, V2 = (Path(__file__).parent / version for version in ("v1", "v2"))
 
 
 def restored(dump, path):
@@ -76,6 +77,18 @@ def test_the_service_knows_its_players(tmp_path):
     app = create_app(runtime.load(V1 / "opponent.json"), restored(V1 / "profiles.sql", tmp_path / "profiles"))
     with TestClient(app, "http://127.0.0.1:8000") as client:
         assert client.get("/players/p1").json()["games"] == 1
+
+
+def test_a_studio_game_against_reactions_repeats():
+    recording = Recording.read(V2 / "game.json")
+    running = recording.play()
+    assert running.result().b.fired
+    assert (running.status("a")["score"], running.status("b")["score"]) == recording.scores
+
+
+def test_a_studio_run_of_a_users_game_opens(tmp_path):
+    run = read_run(Path(shutil.copy(V2 / "studio-run.json", tmp_path)))
+    assert (run.settings.game, run.state, len(run.points)) == ("game.toml", "finished", 3)
 
 
 def test_a_studio_game_goes_on():

@@ -142,9 +142,9 @@ def test_a_lost_game_is_explained_and_its_advice_can_be_tried(page, url, workspa
     pick = recording["picks"][0]
     row = page.locator("li.pick").first
     expect(row.locator(".chip")).to_have_text(pick["genes"])
-    expect(row.locator("b.now")).to_have_text(after := str(int(pick["after"] + 0.5)))
+    expect(row.locator("b.now")).to_have_text(after := f"{int(pick['after'] + 0.5)}%")
     (workspace / "profiles" / "starter.json").unlink()
-    expect(row.locator("b.now")).to_have_text(str(int(pick["before"] + 0.5)))
+    expect(row.locator("b.now")).to_have_text(f"{int(pick['before'] + 0.5)}%")
     expect(row.locator(".weight b")).to_have_text(after)
     expect(page.locator(".advice")).to_contain_text("your orders win 0%")
     expect(page.locator(".advice li").first).to_contain_text(re.compile(r"\d+:\d\d"))

@@ -30,7 +30,8 @@ class Faction:
     def __init__(self, text: str, place: object = None) -> None:
         self.text = text
         self.file = file = parse_rules(text, place)
-        self.kinds = list(file.kinds)
+        self.kinds, self.marks = list(file.kinds), file.marks
+        self.plot_groups = {name: self._plot_group(name) for name in file.buildings}
         tree = tech_tree(
             units={name: file.needs(name) for name, unit in file.units.items() if not unit.harvests},
             buildings={name: file.needs(name) for name in file.buildings},
@@ -82,12 +83,12 @@ class Faction:
         """Counts by kind, or a tally's `made`, under their names and without the zeros."""
         return {name: count for name, count in zip(self._made_names, counts.tolist(), strict=False) if count}
 
-    def plot_group(self, name: str) -> int:
+    def _plot_group(self, name: str) -> int:
         *_, root = self.file.lineage(name)
         kind = self.file.buildings[root]
         if kind.size == 4 or root in self.file.lineage(self.file.start.buildings[0]):
             return layout.HALL_PLOT
-        if root in self.file.marks:
+        if root in self.marks:
             return layout.TECH_PLOT
         return layout.WORKS_PLOT if kind.size == 3 else layout.TOWER_PLOT if kind.range else layout.SMALL_PLOT
 
@@ -95,9 +96,9 @@ class Faction:
         """How many plots of each group a map must have, for the start and for every state."""
         names = [
             *self.file.start.buildings,
-            *(n for n in self.file.marks if not self.file.buildings[n].upgrades),
+            *(n for n in self.marks if not self.file.buildings[n].upgrades),
         ]
-        return np.bincount([self.plot_group(name) for name in names], minlength=layout.PLOT_GROUPS)
+        return np.bincount([self.plot_groups[name] for name in names], minlength=layout.PLOT_GROUPS)
 
     def _encode_gene(self, state: str, gene: Gene) -> tuple[bytes, str]:
         if not self.rules.allows(state, gene):
@@ -148,7 +149,7 @@ class Faction:
         values = {"size": 1, "base": layout.NONE, **dict(kind), "needs": self._mask(self.file.needs(name))}
         values["all_needs"] = self._mask(self._all_needs(name))
         if isinstance(kind, BuildingKind):
-            values |= {"plot_group": self.plot_group(name), "marks": name in self.file.marks}
+            values |= {"plot_group": self.plot_groups[name], "marks": name in self.marks}
             values["base"] = self.kinds.index(kind.upgrades) if kind.upgrades else layout.NONE
         else:
             values |= {"at": self.kinds.index(kind.at), "layer": layout.AIR if kind.flies else layout.GROUND}

@@ -43,9 +43,9 @@ class Ledger:
     def has_room(self, name: str) -> bool:
         """Whether one more of a building could stand beside all that is ordered."""
         faction, base = self._faction, self._faction.file.buildings[name].upgrades
-        group = faction.plot_group(name)
+        group = faction.plot_groups[name]
         alike = [one for one, kind in faction.file.buildings.items() if kind.upgrades == base]
-        used = sum(self._buildings_wanted(one) for one in alike if faction.plot_group(one) == group)
+        used = sum(self._buildings_wanted(one) for one in alike if faction.plot_groups[one] == group)
         return bool(used < (self._buildings_wanted(base) if base else self._room[group]))
 
     def planned_state(self) -> str:
@@ -88,9 +88,7 @@ class Ledger:
 
     def _buildings_owed(self, name: str) -> int:
         """A razed building that marks a state is put up again, whatever the player says."""
-        razed = (
-            name in self._faction.file.marks and self._side["tally"]["made"][self._faction.kinds.index(name)]
-        )
+        razed = name in self._faction.marks and self._side["tally"]["made"][self._faction.kinds.index(name)]
         return 0 if razed else self._buildings_wanted(name) - self._begun(name)
 
     def _levels_owed(self, name: str) -> int:

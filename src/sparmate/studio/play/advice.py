@@ -21,6 +21,7 @@ _HEATS = ((120, 1), (30, 3), (6, 12))  # the changes that stay in the race, and 
 _SMALLEST_GAIN = 0.02  # in reward
 _ENOUGH = 0.95  # orders that win so often are left as they are
 _MINUTE = 60 * SECOND
+_MOMENT = 10 * SECOND  # a new order follows those that the person gave within this of its time
 _SIZES = {"workers": (12, 20), "defend": (6,), "attack": (6, 14)}  # of new orders
 
 
@@ -118,8 +119,8 @@ def _new_genes(rules: Rules) -> Iterator[Gene]:
 
 def _additions(rules: Rules, orders: list[Timed], new: Timed) -> Iterator[Change]:
     """The new order, after the buildings that it needs. A standing one lasts to the end."""
-    cycle, gene = new
-    before = [order for order in orders if order.cycle <= cycle]
+    before = [order for order in orders if order.cycle <= new.cycle + _MOMENT]
+    cycle, gene = max([new.cycle, *(order.cycle for order in before)]), new.gene
     state = rules.start
     for order in before:
         state = rules.after(state, order.gene)

@@ -23,7 +23,9 @@ class History:
 
     def __init__(self, library: Library) -> None:
         self._library, self._shelf = library, library.workspace.recordings
-        self._listed = lru_cache(maxsize=None)(lambda game: _summary(self.recording(game)))
+        self._listed = lru_cache(maxsize=None)(
+            lambda game: _summary(Recording.read(self._shelf.path(game.name)))
+        )
         self._advice = lru_cache(maxsize=None)(lambda game: advise_on(self.recording(game)))
 
     def recording(self, game: Ref) -> Recording:

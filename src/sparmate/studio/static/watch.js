@@ -1,5 +1,5 @@
 // Watch: a match between any two sides, or a recorded game, in the replay viewer.
-import { catalog, named, ref, sides } from "./shared/catalog.js";
+import { catalog, isPlayable, named, ref, sides } from "./shared/catalog.js";
 import { recall, remember } from "./shared/memory.js";
 import { inStep } from "./shared/pacing.js";
 import { call } from "./shared/server.js";
@@ -15,10 +15,7 @@ export class Watch {
       this.game = null;
       this.update();
     };
-    this.load = inStep(([route, fields]) => covered(this.viewer.field.element, "Playing the match", async () => {
-      this.viewer.play(false);
-      await this.viewer.show(await call(route, fields));
-    }));
+    this.load = inStep(([route, fields]) => this.show(route, fields));
     [this.a, this.b, this.map] = [["a", "opponent:starter"], ["b", "built-in:knight-rush"], ["map", "small"]].map(([key, first]) => new Picker(`watch ${key}`, first, chosen));
     this.seed = keptInput("watch seed", { type: "number", min: 0, max: 2 ** 31 - 1, value: 0, required: true, onchange: chosen });
     this.form = h("section.card.picker", {}, labelled("Blue", this.a.element), labelled("Orange", this.b.element), labelled("Map", this.map.element), labelled("Seed", this.seed));
@@ -39,12 +36,22 @@ export class Watch {
   }
 
   update() {
-    for (const side of [this.a, this.b]) side.offer(sides());
+    for (const side of [this.a, this.b]) side.offer(sides().filter(({ kind, title }) => kind !== "opponent" || isPlayable(title)));
     this.map.offer(catalog.maps);
     [this.form.hidden, this.recorded.hidden] = [Boolean(this.game), !this.game];
     setText(this.title, `Your game ${this.game}`);
     if (this.game) this.load(["watch/game", { game: ref(named(catalog.games, this.game) ?? { name: this.game }) }]);
     else this.load(["watch/match", { a: this.a.ref, b: this.b.ref, map: this.map.ref, seed: +this.seed.value }]);
+  }
+
+  /** If the match cannot be played, nothing of the last one stays beside its sides' names. */
+  async show(route, fields) {
+    const { viewer } = this;
+    viewer.play(false);
+    const shown = await covered(viewer.field.element, "Playing the match", async () => viewer.show(await call(route, fields)));
+    viewer.sides.hidden = viewer.timeline.hidden = viewer.news.hidden = !shown;
+    if (!shown) viewer.tracks = null;
+    return shown;
   }
 
   toggle() {

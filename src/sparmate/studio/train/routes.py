@@ -41,6 +41,11 @@ def add_editing(app: FastAPI, library: Library) -> None:
     def read_opponent(opponent: Thing) -> Response:
         return json_response(knowledge(library, opponent))
 
+    @app.post("/api/opponent/personas")
+    def personas(opponent: Thing) -> Response:
+        known = library.opponent(opponent).personas
+        return json_response([{"name": name, "about": persona.about} for name, persona in known.items()])
+
     @app.post("/api/opponent/mark")
     def mark(name: Text, tactic: Text, mark: Annotated[Mark, Body()]) -> None:
         put_mark(library, name, tactic, mark)

@@ -19,9 +19,9 @@ const HELP = {
 const price = ({ gold, wood }) => [h("span", {}, icon("gold"), whole(gold)), wood ? h("span", {}, icon("wood"), whole(wood)) : null];
 
 export class OrderPanel {
-  constructor({ id, menu, glossary }, kinds, send) {
+  constructor({ id, menu, glossary }, kinds, order) {
     const kept = recall("force", {});
-    Object.assign(this, { id, menu, glossary, send, keys: new Map(), sending: 0, force: kept.id === id ? kept.force : { [menu.units[0].name]: FIRST_FORCE } });
+    Object.assign(this, { id, menu, glossary, order, keys: new Map(), sending: 0, force: kept.id === id ? kept.force : { [menu.units[0].name]: FIRST_FORCE } });
     this.worker = [...kinds.values()].find((kind) => kind.role === "worker").name;
     this.help = h("p.hint.help", {}, "Point at a button to see what it does.");
     [this.workers, this.working, this.waiting] = [h("b.count"), h("span.hint.grow"), h(".chips.waiting", { "aria-label": "Orders that can be taken back" })];
@@ -48,7 +48,8 @@ export class OrderPanel {
     const explain = () => fill(this.help, h("b", {}, subject), " ", this.glossary[subject] ?? HELP[subject]);
     const onclick = (event) => {
       explain();
-      if (button.dataset.shut) toast(`No ${subject} now: ${button.dataset.shut}.`, "bad");
+      // An order on its way may be about to open this button, so then the server decides.
+      if (button.dataset.shut && !this.sending) toast(`No ${subject} now: ${button.dataset.shut}.`, "bad");
       else act(event);
     };
     const button = h(tag, { "aria-label": label, "aria-keyshortcuts": key, onclick, onpointerenter: explain, onfocus: explain }, content, key && h("kbd", {}, key.toUpperCase()));
@@ -79,12 +80,16 @@ export class OrderPanel {
     return { ...tile, element: h(".unit", {}, tile.button, less), count, less, name };
   }
 
-  async hire(change) {
-    const wanted = clamp(this.wanted + change, ...this.menu.limits.workers);
-    this.wanted = wanted; // a second press counts from here, even before the server has answered
+  async send(gene) {
     this.sending++;
-    await this.send(`workers ${wanted}`);
+    await this.order(gene);
     if (!--this.sending) this.wanted = this.menu.workers;
+  }
+
+  /** A second press counts from the first, even before the server has answered. */
+  hire(change) {
+    this.wanted = clamp(this.wanted + change, ...this.menu.limits.workers);
+    this.send(`workers ${this.wanted}`);
   }
 
   muster(verb) {

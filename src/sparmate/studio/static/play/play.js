@@ -26,6 +26,7 @@ export class Play {
 
   enter({ game, opponent }) {
     this.game = game;
+    this.live?.run(false);
     if (!opponent) return;
     this.setup.opponent.choose(opponent);
     history.replaceState(null, "", "#play");

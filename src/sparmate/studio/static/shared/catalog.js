@@ -11,6 +11,9 @@ let [onChange, outage] = [null, false];
 export const ref = ({ name, version }) => ({ name, version });
 export const named = (items, name) => items.find((item) => item.name === name);
 
+/** Whether an opponent is one of Skirmish. */
+export const isPlayable = (name) => named(catalog.runs, name)?.playable ?? true;
+
 /** The sides of some kinds, each under the name by which requests call it. */
 export const sides = (kinds = Object.keys(SIDE_KINDS)) => kinds.flatMap((kind) =>
   catalog.sides[kind].map((item) => ({ ...item, kind, title: item.name, name: `${kind}:${item.name}`, group: SIDE_KINDS[kind] })));

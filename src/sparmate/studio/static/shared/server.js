@@ -34,7 +34,7 @@ export async function call(route, fields = {}, options = {}) {
 
 export function toast(text, tone = "good") {
   const element = document.getElementById("toast");
-  Object.assign(element, { textContent: text, className: `notice ${tone}`, hidden: false, onclick: () => (element.hidden = true) });
+  Object.assign(element, { textContent: text, className: `notice ${tone}`, hidden: false });
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => (element.hidden = true), TOAST_TIME[tone]);
 }

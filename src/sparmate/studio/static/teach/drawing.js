@@ -2,9 +2,18 @@
 import { noteUnsaved, recall, remember } from "../shared/memory.js";
 import { Draft } from "./draft.js";
 
+const keyOf = (mission) => `drawing ${mission}`;
+
+/** A drawing follows its mission to a new name. */
+export function moveDrawing(from, to) {
+  remember(keyOf(to), recall(keyOf(from), {}));
+  remember(keyOf(from), {});
+  noteUnsaved(keyOf(from), false);
+}
+
 export class Drawing {
   constructor(name, mission) {
-    this.key = `drawing ${name}`;
+    this.key = keyOf(name);
     // `source` is the saved plan that was last opened or written, and `saved` the draft as it was then.
     const { stored, source = null, saved = null } = recall(this.key, {});
     Object.assign(this, { name, source, saved, draft: new Draft(mission), undone: [], redone: [] });

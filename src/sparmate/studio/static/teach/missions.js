@@ -4,6 +4,7 @@ import { Editor } from "../shared/editor.js";
 import { Shelf } from "../shared/shelf.js";
 import { action, counted, link } from "../shared/widgets.js";
 import { h } from "../viewer/dom.js";
+import { moveDrawing } from "./drawing.js";
 import { MissionMap } from "./mission.js";
 
 export class Missions {
@@ -13,7 +14,11 @@ export class Missions {
       map.drawSites(seen, left);
       map.drawTargets(seen, left);
     });
-    this.shelf = new Shelf("", { open: (item) => this.editor.open(item), renamed: (item, name) => this.editor.renamed(item, name) });
+    const renamed = (item, name) => {
+      moveDrawing(item.name, name);
+      this.editor.renamed(item, name);
+    };
+    this.shelf = new Shelf("", { open: (item) => this.editor.open(item), renamed });
     this.drawButton = action("button.primary", "Draw on it", "Not saved", async () => {
       if (this.editor.dirty || !this.editor.source) await this.editor.save();
       location.hash = link("teach", { mission: this.editor.source.name });

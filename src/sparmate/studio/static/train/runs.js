@@ -53,6 +53,7 @@ export class Runs {
       let run = { state: "trained", message: "It was not trained in the studio, so it has no curves here." };
       const failure = item.kind === "run" && await failureOf(async () => (run = await call("train/look", { name: item.name })));
       if (failure instanceof Offline) return;
+      if (run.state !== "running") await refresh(); // so that the list has its last version by the time that it is seen to have ended
       this.show(item, failure ? { state: "failed", message: sentence(failure.message) } : run);
       going = run.state === "running";
     }

@@ -1,10 +1,10 @@
 // Train: the script editor, which shows each fault on its line as you type.
-import { named, ref, sides } from "../shared/catalog.js";
+import { catalog, named, ref, sides } from "../shared/catalog.js";
 import { Editor } from "../shared/editor.js";
 import { attempt } from "../shared/server.js";
 import { Shelf, slowFacts } from "../shared/shelf.js";
 import { action, counted, link } from "../shared/widgets.js";
-import { h, percent } from "../viewer/dom.js";
+import { h, percent, whole } from "../viewer/dom.js";
 
 const NEW_SCRIPT = `# The opening: a gene a line, run in order. The last attack repeats.
 workers 10
@@ -57,6 +57,8 @@ export class Scripts {
 
   showList() {
     const facts = (item) => {
+      const played = item.kind === "game" && named(catalog.games, item.title);
+      if (played) return `${played.outcome}, ${played.scores.map(whole).join(" to ")}`;
       const known = this.score({ file: ref(item) });
       return known && (known.answer == null ? "has faults" : `wins ${percent(known.answer)}`);
     };
