@@ -7,6 +7,8 @@ from sparmate import runtime as runtime
 from sparmate.adapt.learner import Learner as Learner
 from sparmate.api.advising import Advice as Advice
 from sparmate.api.advising import advise as advise
+from sparmate.api.balance_result import Balance as Balance
+from sparmate.api.balancing import balance as balance
 from sparmate.api.checking import Checked as Checked
 from sparmate.api.checking import check as check
 from sparmate.api.evolving import Counter as Counter

@@ -1,0 +1,236 @@
+"""The search for a small change of some numbers that mends a flaw, with a margin to spare."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, zip_longest
+from math import hypot
+from typing import NamedTuple
+
+import numpy as np
+
+from sparmate.games.tunable import Tunable
+from sparmate.runs.seeds import seed_at
+from sparmate.training.balance import standards
+from sparmate.training.balance.comparison import shift_of
+from sparmate.training.balance.estimates import Estimate
+from sparmate.training.balance.judgement import Flaw, Judgement, is_dominant, judge, judgement_of
+from sparmate.training.balance.ladder import TOP, values_at
+from sparmate.training.balance.leagues import examine
+from sparmate.training.balance.measuring import Measure, measure
+from sparmate.training.balance.study import Pool, Study
+from sparmate.training.balance.subjects import Limit, Subject
+from sparmate.training.balance.versions import Version
+
+Numbers = Mapping[str, float]
+
+# Shares of the budget.
+JUDGING, _LEANING, _TRIALS, _CONFIRMING = 0.2, 0.02, 0.24, 0.18
+_MOST_TRIALS, _CONFIRMATIONS = 8, 3
+_LEAGUES = 3  # in each trial
+_CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
+_SWING = 20  # the rung at which a number's two directions are compared
+_CLEAR = 2.0  # standard errors, for a direction to count as known
+
+
+class Trial(NamedTuple):
+    numbers: Numbers
+    figure: Estimate  # the flaw's
+
+
+@dataclass
+class Mending:
+    before: Judgement
+    tunable: Mapping[str, Tunable]  # the numbers that were named
+    flaw: Flaw | None = None  # None: there was nothing to mend
+    trials: list[Trial] = field(default_factory=list)
+    confirmations: list[tuple[Numbers, Judgement]] = field(default_factory=list)
+    proposal: Numbers = field(default_factory=dict)  # only one that fresh leagues have confirmed
+
+    @property
+    def goal(self) -> float:
+        """What the flaw's figure is to reach."""
+        goals = {"dominant": standards.MENDED_HELD, "useless": standards.MENDED_WITH}
+        return goals.get(self.flaw.kind, 0.5) if self.flaw else 0.5
+
+
+def named_by(keys: Sequence[str], subjects: Sequence[Subject]) -> list[Subject]:
+    """Such as the archer, for `units.archer.gold` or `archer_cost`."""
+
+    def spaced(name: str) -> str:
+        return f" {''.join(letter if letter.isalnum() else ' ' for letter in name.lower())} "
+
+    return [one for one in subjects if any(spaced(one.name) in spaced(key) for key in keys)]
+
+
+def flaw_to_mend(judgement: Judgement, named: Sequence[Subject]) -> Flaw | None:
+    """A flaw of what the keys name comes first, also one that is too near the line for these leagues to prove."""
+    figures, flaws = judgement.figures, judgement.flaws
+    leading = [
+        Flaw("dominant", one)
+        for one in (Measure("sideline", subject) for subject in named)
+        if one in figures and is_dominant(judgement.usage(one.subject) + 0.05, figures[one].value - 0.05)
+    ]
+    unused = [
+        Flaw("useless", one)
+        for one in (Measure("with", subject) for subject in named)
+        if one in figures
+        and judgement.usage(one.subject) < standards.RARE
+        and figures[one].value < standards.MENDED_HELD
+    ]
+    grave = [flaw for flaw in flaws if flaw.kind in ("dominant", "faction")]
+    return next(chain(leading, grave, unused, (flaw for flaw in flaws if flaw.kind == "seat")), None)
+
+
+class Mender:
+    """`version_with` gives the rules with some numbers changed, or None if they are no legal rules."""
+
+    def __init__(
+        self,
+        mending: Mending,
+        pools: Sequence[Pool],
+        version_with: Callable[[Numbers], Version | None],
+        seed: int,
+        budget: int,
+    ) -> None:
+        assert mending.flaw
+        self._mending, self._flaw, self._version_with = mending, mending.flaw, version_with
+        self._seed, self._budget = seed, budget
+        self._first = self._latest = list(pools[:_LEAGUES])
+        self._side = 1 if mending.before.figures[self._flaw.measure].value < 0.5 else -1  # towards health
+        self._mended: dict[tuple[tuple[str, float], ...], bool] = {(): False}
+        subject, kind = self._flaw.measure.subject, self._flaw.kind
+        self._limits = [Limit(subject, "with" if kind == "useless" else "sideline")] if subject else []
+
+    def search(self) -> tuple[dict[str, int], int] | None:
+        """Each number's direction and the lowest rung that mends the flaw, if there is one."""
+        leanings = {key: self._leaning(key) for key in self._mending.tunable}
+        clear = {key: lean for key, lean in leanings.items() if abs(lean) >= _CLEAR}
+        directions = {key: 1 if lean > 0 else -1 for key, lean in (clear or leanings).items()}
+        tries = [directions] if clear else [directions, {key: -way for key, way in directions.items()}]
+        for ways in tries:
+            if (rung := self._lowest(ways, _CLIMB if clear else _CLIMB[1::2])) is not None:
+                return ways, rung
+        return None
+
+    def confirm(self, directions: Mapping[str, int], rung: int) -> None:
+        """Fresh leagues judge the value. If the flaw is still there, or the change went too far, another is tried."""
+        mending, low, high = self._mending, 0, None
+        for number in range(_CONFIRMATIONS):
+            numbers = self._at(directions, rung)
+            tried = [own for own, _ in mending.confirmations]
+            if not numbers or numbers in tried or (version := self._version_with(numbers)) is None:
+                break
+            seed, first = seed_at(self._seed, "confirmation", number), [one.subject for one in self._limits]
+            judgement, _ = judge(version, seed, int(self._budget * _CONFIRMING), first)
+            mending.confirmations.append((numbers, judgement))
+            if self._remains(judgement):
+                low = rung
+            elif self._overshoots(judgement):
+                high = rung
+            else:
+                mending.proposal = numbers
+                break
+            rung = (low + high) // 2 if high else min(TOP, rung + max(3, rung // 3))
+            while high is None and rung < TOP and self._at(directions, rung) == numbers:
+                rung += 1
+
+    def _at(self, directions: Mapping[str, int], rung: int) -> Numbers:
+        """Where the rules forbid a rung's values, such as a range under the least range, the last legal ones."""
+        ladder = (values_at(self._mending.tunable, directions, one) for one in range(rung, 0, -1))
+        return next((numbers for numbers in ladder if self._version_with(numbers)), {})
+
+    def _lowest(self, directions: Mapping[str, int], climb: Sequence[int]) -> int | None:
+        low = 0
+        for high in climb:
+            if self._mends(self._at(directions, high)):
+                break
+            low = high
+        else:
+            return None
+        while high - low > max(1, high // 8) and len(self._mending.trials) < _MOST_TRIALS:
+            middle = (low + high) // 2
+            low, high = (low, middle) if self._mends(self._at(directions, middle)) else (middle, high)
+        return high
+
+    def _mends(self, numbers: Numbers) -> bool:
+        """A trial: the strategies so far adapt to these values, on the same seeds as in every other trial."""
+        if (key := tuple(numbers.items())) in self._mended:
+            return self._mended[key]
+        version = self._version_with(numbers)
+        assert version
+        each, findings = int(self._budget * _TRIALS) // (_MOST_TRIALS * _LEAGUES), []
+        for number, pools in enumerate(zip(self._first, self._latest, strict=True)):
+            own = seed_at(self._seed, "trial", number)
+            findings += examine([version], _merged(*pools), own, each, only=self._limits)[1]
+        self._latest = [one.pool for one in findings]
+        judgement = judgement_of(version.info, [one.sample for one in findings])
+        figure = judgement.figures.get(self._flaw.measure)
+        if figure:
+            self._mending.trials.append(Trial(numbers, figure))
+        slack = standards.MENDED_EDGE if self._flaw.kind in ("faction", "seat") else 0
+        reached = figure is not None and self._side * (figure.value - self._mending.goal) >= -slack
+        deposed = (
+            self._flaw.kind == "dominant"
+            and judgement.usage(self._flaw.measure.subject) <= standards.MENDED_MOST
+        )
+        self._mended[key] = reached or deposed
+        return self._mended[key]
+
+    def _leaning(self, key: str) -> float:
+        """In standard errors, how much better a higher value is than a lower one, for the scripts as they are."""
+        studies, matches = [], int(self._budget * _LEANING) // (2 * len(self._mending.tunable))
+        for direction in (-1, 1):
+            version = self._version_with(self._at({key: direction}, _SWING))
+            assert version
+            version.arena.limit = version.arena.matches + max(matches, 20)
+            study = Study(version.arena, version.maps, seed_at(self._seed, "leaning"), version.reactions)
+            size = max(3, study.room(matches if self._limits else matches // 4))
+            study.admit({faction: scripts[:size] for faction, scripts in _merged(*self._first).items()})
+            studies.append((study, version))
+        if subject := self._flaw.measure.subject:
+            shift = shift_of(subject, studies[0][0], studies[1][0], by_score=True)
+            gain = (shift.after - shift.before) / (shift.noise + 1e-3) if shift else 0.0
+            return gain if self._flaw.kind == "useless" else -gain
+        if self._flaw.kind == "faction":
+            change = np.nan_to_num(
+                studies[1][0].results("a", by_score=True) - studies[0][0].results("a", by_score=True)
+            )
+            return self._side * float(change.mean() / (change.std() / change.size**0.5 + 1e-3))
+        lower, higher = (
+            measure(study, [], version.all_maps, 2 * study.arena.left).readings.get(self._flaw.measure)
+            for study, version in studies
+        )
+        return (
+            self._side * (higher.value - lower.value) / hypot(lower.noise, higher.noise)
+            if lower and higher
+            else 0.0
+        )
+
+    def _remains(self, judgement: Judgement) -> bool:
+        """By the figure itself: a flaw that the leagues merely fail to prove is not mended."""
+        figure, subject = judgement.figures.get(self._flaw.measure), self._flaw.measure.subject
+        if self._flaw.kind == "dominant":
+            return figure is not None and is_dominant(judgement.usage(subject), figure.value)
+        if self._flaw.kind == "useless":
+            return judgement.usage(subject) < standards.RARE and (
+                not figure or figure.value < standards.MENDED_HELD
+            )
+        return figure is not None and self._side * (0.5 - figure.value) >= standards.LOPSIDED
+
+    def _overshoots(self, judgement: Judgement) -> bool:
+        figure = judgement.figures.get(self._flaw.measure)
+        if (
+            self._flaw.kind in ("faction", "seat")
+            and figure
+            and abs(figure.value - 0.5) >= standards.LOPSIDED
+        ):
+            return True
+        return any(
+            flaw.kind == "dominant" and flaw not in self._mending.before.flaws for flaw in judgement.flaws
+        )
+
+
+def _merged(*pools: Pool) -> Pool:
+    """The pools' scripts in turn, so that the most useful of each come first."""
+    turns = {faction: chain(*zip_longest(*(pool[faction] for pool in pools))) for faction in pools[0]}
+    return {faction: [one for one in dict.fromkeys(own) if one is not None] for faction, own in turns.items()}

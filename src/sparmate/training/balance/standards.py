@@ -1,0 +1,24 @@
+"""Where a figure becomes a finding. Shares of games won are as between two players, where equals win a half."""
+
+CONFIDENCE = 0.95
+WITNESSES = 3  # leagues that must have measured a figure, before it counts as a flaw or a difference
+
+# A unit dominates if it is most of what winners field, and a player who keeps it to a sideline is held down.
+MOST = 0.6
+SIDELINE = 0.4
+HELD_DOWN = 0.35
+
+# Something is never worth its price if winners do without it, and the best strategy with it loses to them.
+RARE = 0.05
+OUTCLASSED = 0.35
+LEAST_SEARCH = 600  # matches, in all leagues together, that must have looked for such a strategy
+
+LOPSIDED = 0.08  # from an even game, for a faction or a seat: a little more than White has in chess
+LEAST_CHANGE = 0.04  # in a share; a smaller difference is not worth a designer's time, however sure it is
+LEAST_CHANGE_OF_LENGTH = 0.05  # of the earlier length
+
+# A proposal must reach these, so that another league's luck does not bring the flaw back.
+MENDED_HELD = 0.44
+MENDED_MOST = 0.45
+MENDED_WITH = 0.5
+MENDED_EDGE = 0.02

@@ -1,0 +1,108 @@
+"""Figures and flaws in plain words, for the terminal, the JSON and the report alike."""
+
+from sparmate.base.words import clock, interval_text, listed_words
+from sparmate.games.protocol import GameInfo
+from sparmate.training.balance.comparison import Difference
+from sparmate.training.balance.estimates import Estimate
+from sparmate.training.balance.judgement import Flaw, Judgement
+from sparmate.training.balance.measuring import Measure
+from sparmate.training.balance.mending import Mending, Numbers
+from sparmate.training.balance.standards import SIDELINE
+
+
+def measure_words(measure: Measure, info: GameInfo) -> str:
+    name = measure.subject.words(info) if measure.subject else ""
+    words = {
+        "spend": f"share of {name} in what winners spend",
+        "usage": f"use of {name} by winners",
+        "without": f"games won without {name}",
+        "sideline": f"games won with little use of {name}",
+        "with": f"games won by the best strategy with {name}",
+        "strength": f"games won by strategies with {name}",
+        "faction": "games won by faction A",
+        "seat": f"games won from seat {measure.seat}",
+        "length": "length of a game",
+        "timeouts": "games that time out",
+    }[measure.kind]
+    return f"{words} on the map {measure.map}" if measure.map else words
+
+
+def value_words(measure: Measure, value: float, info: GameInfo) -> str:
+    if measure.kind != "length":
+        return f"{value:.0%}"
+    return clock(value / info.cycles_per_second) if info.cycles_per_second else f"{value:,.1f} cycles"
+
+
+def interval_words(measure: Measure, figure: Estimate, info: GameInfo) -> str:
+    if measure.kind != "length":
+        return interval_text(*figure.interval())
+    return " to ".join(value_words(measure, end, info) for end in figure.interval())
+
+
+def figure_words(measure: Measure, figure: Estimate, info: GameInfo) -> str:
+    return f"{value_words(measure, figure.value, info)} ({interval_words(measure, figure, info)})"
+
+
+def flaw_words(flaw: Flaw, judgement: Judgement) -> str:
+    info, measure, subject = judgement.info, flaw.measure, flaw.measure.subject
+    won = figure_words(measure, judgement.figures[measure], info)
+    where = f" on the map {measure.map}" if measure.map else ""
+    if subject is None and flaw.kind == "faction":
+        return f"The factions are lopsided{where}: faction A wins {won}."
+    if subject is None:
+        return f"The seats are lopsided{where}: seat {measure.seat} wins {won}."
+    name = subject.words(info)
+    if flaw.kind == "useless":
+        return f"Never worth the price: {name}. The best such strategy wins {won} against the winners."
+    usage = Measure("usage", subject)
+    used = figure_words(usage, judgement.figures[usage], info)
+    faction = f" in faction {subject.faction.upper()}" if info.rival_rules else ""
+    if subject.kind == "unit":
+        return (
+            f"One strategy dominates: an army of mostly {subject.name}{faction}. That unit is {used} of what winners "
+            f"field, and a player who keeps it under {SIDELINE:.0%} can be held to {won} of games won."
+        )
+    if subject.kind == "choice":
+        return (
+            f"One strategy dominates: {name}. Winners choose it in {used} of their games, and a player who "
+            f"chooses otherwise can be held to {won} of games won."
+        )
+    return (
+        f"One strategy dominates: a high number for {name}. Winners take {used} of the most that is allowed, and a "
+        f"player who takes under {SIDELINE:.0%} of that can be held to {won} of games won."
+    )
+
+
+def difference_words(difference: Difference, info: GameInfo) -> str:
+    measure = difference.measure
+    what = measure_words(measure, info)
+    before, after = (value_words(measure, value, info) for value in (difference.before, difference.after))
+    return f"{what[0].upper()}{what[1:]}: {'up' if difference.change.value > 0 else 'down'} from {before} to {after}."
+
+
+def numbers_words(numbers: Numbers) -> str:
+    return listed_words([f"{key} = {value}" for key, value in numbers.items()])
+
+
+def mending_words(mending: Mending) -> str:
+    keys, flaw, info = listed_words(list(mending.tunable)), mending.flaw, mending.before.info
+    if flaw is None:
+        return f"There is nothing for {keys} to mend: no dominance, no lopsided side and no unused unit of that name."
+    subject = flaw.measure.subject
+    name = subject.words(info) if subject else ""
+    aim = {
+        "dominant": f"ends the dominance of {name}",
+        "useless": f"makes {name} worth using",
+        "faction": "evens the factions",
+        "seat": "evens the seats",
+    }[flaw.kind]
+    if mending.proposal:
+        was = listed_words([str(mending.tunable[key].value) for key in mending.proposal])
+        return f"{numbers_words(mending.proposal)}, in place of {was}, {aim}. Fresh leagues confirmed that."
+    if mending.confirmations:
+        tried = "; ".join(numbers_words(numbers) for numbers, _ in mending.confirmations)
+        return (
+            f"No value of {keys} was found that {aim}. Fresh leagues tried {tried}, and found this flaw or a "
+            "new one. Try another number, several together, or a larger budget."
+        )
+    return f"No value of {keys} helps: none within the limits {aim}. Try another number, or several together."
