@@ -92,7 +92,7 @@ class Balance:
 
     def findings(self) -> dict[str, Any]:
         """The part of `to_json` that follows from the rules and the seed alone."""
-        found = {
+        found: dict[str, Any] = {
             "dominant": self.dominant,
             "flaws": self.flaws,
             "differences": self.differences,

@@ -46,7 +46,7 @@ def _verdict(judgement: Judgement) -> list[str]:
         blocks.append(html.text(html.strong("No strategy was found to dominate.")))
     for flaw in flaws:
         subject, shown = flaw.measure.subject, []
-        if subject in judgement.examples:
+        if subject and subject in judgement.examples:
             script = format_script(judgement.examples[subject], rules_of(judgement.info, subject.faction))
             shown = [html.details(f"The best script with {subject.words(judgement.info)}", html.code(script))]
         blocks.append(html.warning(flaw_words(flaw, judgement), *shown))

@@ -49,7 +49,8 @@ def fresh_pool(version: Version, seed: int, matches: int) -> Pool:
         kind = TuningLeague if suits(arena, breeding) else League
         (table,) = deque(kind(arena, version.maps, [], seed, breeding).rounds(), maxlen=1)
     pool: dict[Faction, list[Script]] = {}
-    for faction, mix in zip(("a",) if table.mirrored else ("a", "b"), table.mixes(), strict=False):
+    factions: list[Faction] = ["a"] if table.mirrored else ["a", "b"]
+    for faction, mix in zip(factions, table.mixes(), strict=False):
         order = np.lexsort((-table.chances(faction).mean(axis=1), -mix))
         pool[faction] = [table.players(faction)[row].script for row in order]
     return pool

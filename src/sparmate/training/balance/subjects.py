@@ -55,9 +55,11 @@ class Subject(NamedTuple):
             return min(made.get(self.name, 0), 1) if made else float(ordered)
         word = self.verb or self.name
         verb = rules.verbs[word]
-        values = [gene.value for gene in opening_of(script) if gene.verb == word] or [verb.default]
-        if values[0] is None:
-            return nan
+        values = [gene.value for gene in opening_of(script) if gene.verb == word]
+        if not values:
+            if verb.default is None:
+                return nan
+            values = [verb.default]
         if self.kind == "choice":
             return len([value for value in values if str(value).lower() == self.name]) / len(values)
         assert isinstance(values[-1], int | float)
