@@ -16,6 +16,7 @@ from typing import NamedTuple
 from sparmate.cli.main import run
 
 DOCS = Path(__file__).parents[1] / "docs"
+PAGES = sorted([*DOCS.rglob("*.md"), *DOCS.parent.glob("*.md")])
 
 _BLOCK = re.compile(
     r"^```(?P<language>\w*)\n(?P<fenced>(?s:.*?))^```|(?<=\n\n)(?P<indented>(?:    .*\n)+)", re.MULTILINE

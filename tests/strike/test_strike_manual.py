@@ -21,12 +21,17 @@ def test_the_page_on_missions_and_plans():
     assert Path("plan.png").read_bytes().startswith(b"\x89PNG")
     assert page.run_python()["search"].best().fitness > 0
     page.save("mission.toml", "toml")
-    assert sparmate.load_mission("mission.toml").platforms
+    page.save("plan.json", "json")
+    assert sparmate.score_plan("mission.toml", "plan.json").damage_red == pytest.approx(80)
 
 
-def test_the_page_on_styles():
+def test_the_page_on_styles(capsys):
     shutil.copy(TEACHER, "mine.json")
-    Page("strike-style.md").run_commands(strike_plan=FEW, strike_red=f"{FEW} --missions 1")
+    page = Page("strike-style.md")
+    page.run_commands(strike_plan=FEW, strike_red=f"{FEW} --missions 1")
+    printed = " ".join(capsys.readouterr().out.split())
+    for shown in page.blocks("text"):
+        assert " ".join(shown.text.split()) in printed
     assert (
         sparmate.score_plan("corridor", "better.json").fitness
         >= sparmate.score_plan("corridor", TEACHER).fitness
