@@ -159,7 +159,11 @@ def opening_with(baseline: Baseline, game: Game, maps: Sequence[str], standings:
     proven = np.maximum(chances[row], standings.mix @ chances)  # it has just done better than the mix
     demoted = np.minimum(chances, _DEMOTION * proven)
     demoted[row] = proven
-    return league_opponent(game, maps, replace(standings, chances=demoted, mix=np.eye(len(chances))[row]))
+    opponent = league_opponent(game, maps, replace(standings, chances=demoted, mix=np.eye(len(chances))[row]))
+    plans = {
+        name: replace(one, share=float(name == standings.names[row])) for name, one in opponent.plans.items()
+    }
+    return replace(opponent, plans=plans)
 
 
 def _title(baseline: Baseline) -> str:
