@@ -27,8 +27,8 @@ def knowledge(library: Library, ref: Ref) -> dict[str, Any]:
         mark = "pin" if tactic.pin else "ban" if tactic.ban else "none"
         weights = {"before": initial.get(tactic.id), "after": learnt.get(tactic.id)}
         about = {"id": tactic.id, "name": tactic.name, "genes": tactic.genes}
-        about["plans"] = [(name, plan.about) for name in tactic.plans if (plan := opponent.plans.get(name))]
-        return about | weights | {"mark": mark, "next": opponent.after(tactic)}
+        plans = [(name, plan.about) for name in tactic.plans if (plan := opponent.plans.get(name))]
+        return about | weights | {"plans": plans, "mark": mark, "next": opponent.after(tactic)}
 
     states = [
         {"state": state, "label": labels.get(state, ""), "tactics": list(map(row, tactics))}
