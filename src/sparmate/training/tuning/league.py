@@ -35,8 +35,8 @@ _RIVALS_ALONE = 1000  # matches against the user's rivals alone, unless they are
 _BEATEN = 0.93  # the share of games won at which rivals have little more to teach
 _WON = (0.85, 0.97)  # shares won against the user's rivals
 # The share of games against the league at each of those. More would cost wins that the user asked for.
-_OWN_SHARES = 0.33, 0.8
-_SIDE_SEARCHES_FROM = 3000  # matches played; sooner where no rivals are given, or they are uneven
+_OWN_SHARES = 0.22, 0.8
+_SIDE_SEARCHES_FROM = 4500  # matches played; sooner where no rivals are given, or they are uneven
 _UNEVEN = 0.5  # between the shares won against the easiest rival and the hardest
 _STAND_IN_GAMES = 40  # what a search's trials are worth in the table, at most
 _SIDE_SHARE = 0.7  # of a late round's matches; half of that at first
@@ -199,7 +199,7 @@ class TuningLeague:
                 break
             faction, aim = next(self._turns)
             side = self._side_search(faction, aim, each)
-            if member := table.add(side.best(), faction):
+            if member := table.add(trimmed(side.panel, side.space, side.best()), faction):
                 table.priors = table.priors | {member: (-_OUTSIDER, _OUTSIDER_DOUBT)}
                 self._note(side, member.script, faction)
                 if faction == "a":
