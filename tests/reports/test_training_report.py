@@ -13,8 +13,8 @@ from sparmate.reports.graph import Edge, Node, draw_graph
 from sparmate.reports.training import training_report
 from sparmate.runtime import load
 from sparmate.scripts.text import parse_script
-from sparmate.training.analysis.balance import confirmed, judge_balance
 from sparmate.training.analysis.findings import Curve, Findings
+from sparmate.training.balance.one_run import dominant_in, lasting_dominant
 from sparmate.training.league.equilibrium import solve
 from sparmate.training.league.mining import paper_opponent
 from sparmate.training.league.standings import Standings
@@ -60,7 +60,7 @@ def findings():
         opponent=opponent,
         curves=[Curve("<i>$boss", False, [series(9), series(7)], [series(2), series(4)])],
         standings=standings,
-        balance=judge_balance(standings, TREE),
+        dominant=dominant_in(standings, Tree.info),
     )
 
 
@@ -80,7 +80,7 @@ def test_headline_figures(report):
 
 def test_a_dominant_strategy_is_named_with_its_script(report):
     assert re.search(r"One strategy dominates: an army of mostly soldier.*? attack soldier 3", words(report))
-    assert "No winning script uses archer, catapult" in words(report)
+    assert "catapult" not in words(report).partition("One league can say")[2].partition("Who beats")[0]
 
 
 def test_the_heat_map_is_from_the_rows_side(report):
@@ -101,7 +101,7 @@ def test_names_stay_text(report):
 
 
 def test_a_run_with_no_curves_and_no_league_says_why(findings):
-    text = words(training_report(replace(findings, curves=[], standings=None, balance=None)))
+    text = words(training_report(replace(findings, curves=[], standings=None, dominant=None)))
     assert "No matches were left" in text
     assert "the paper&#39;s method holds none" in text
 
@@ -125,7 +125,7 @@ def league_of(findings, units, wins):
     games = 10 - 10 * np.eye(len(units), dtype=int)
     mix, rival_mix = solve(np.where(games, np.array(wins) / 10, 0.5))
     cells = {"games": games, "wins": np.array(wins), "draws": 0 * games, "mix": mix, "rival_mix": rival_mix}
-    return replace(findings.standings, habits=habits, **cells)
+    return replace(findings.standings, scripts=((),) * len(units), habits=habits, **cells)
 
 
 def test_a_unit_dominates_even_if_an_outsider_does_well_against_its_mix(findings):
@@ -133,20 +133,21 @@ def test_a_unit_dominates_even_if_an_outsider_does_well_against_its_mix(findings
     wins = [[0, 10, 0, 10, 10], [0, 0, 10, 7, 10], [10, 0, 0, 0, 10], [0, 3, 10, 0, 5], [0, 0, 0, 5, 0]]
     league = league_of(findings, ["soldier"] * 3 + ["flyer", "archer"], wins)
     assert league.mix[:3] == pytest.approx(1 / 3)
-    assert judge_balance(league, TREE).dominant[1:] == ("soldier", pytest.approx(1), pytest.approx(0))
+    _, subject, share, held = dominant_in(league, Tree.info)
+    assert (subject.name, share, held) == ("soldier", pytest.approx(1), pytest.approx(0))
 
 
 def test_in_a_small_league_one_lucky_script_does_not_dominate(findings):
     wins = [[0, 10, 8, 8], [0, 0, 0, 0], [2, 10, 0, 5], [2, 10, 5, 0]]
-    assert judge_balance(league_of(findings, ["soldier"] * 2 + ["archer"] * 2, wins), TREE).dominant is None
+    assert dominant_in(league_of(findings, ["soldier"] * 2 + ["archer"] * 2, wins), Tree.info) is None
 
 
 def test_a_newcomer_or_a_strategy_that_an_outsider_beats_does_not_dominate(findings):
-    balance, now = findings.balance, findings.standings
-    before = replace(now, habits=tuple(habits._replace(main_unit="archer") for habits in now.habits))
+    now = findings.standings
+    before = replace(now, habits=tuple(habits._replace(made={"archer": 9}) for habits in now.habits))
     soldiers, archers = (
         parse_script(text, TREE) for text in ("attack soldier 9", "build mill\nattack archer 9")
     )
-    assert confirmed(balance, now, now, [soldiers], TREE).dominant.unit == "soldier"
-    assert confirmed(balance, now, now, [archers], TREE).dominant is None
-    assert confirmed(balance, now, before, [], TREE).dominant is None
+    assert lasting_dominant(now, now, [soldiers], Tree.info).subject.name == "soldier"
+    assert lasting_dominant(now, now, [archers], Tree.info) is None
+    assert lasting_dominant(now, before, [], Tree.info) is None

@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from toys import HANDS, PHASES, Hands
+from toys import HANDS, Hands
 
 from sparmate.games.protocol import Bot
 from sparmate.scripts.declare import Phase, phases
 from sparmate.scripts.genes import Item, split_gene
-from sparmate.training.analysis.balance import judge_balance
+from sparmate.training.balance.one_run import dominant_in
 from sparmate.training.league.rounds import League
 from sparmate.training.matches.arena import Arena
 from sparmate.training.rivals import Rival
@@ -35,7 +35,7 @@ def test_with_no_scripts_it_finds_rock_paper_and_scissors():
     for hand in HANDS:
         share = standings.mix[[said(script, "hand").name == hand for script in standings.scripts]].sum()
         assert share == pytest.approx(1 / 3, abs=0.17)
-    assert judge_balance(standings, PHASES).dominant is None
+    assert dominant_in(standings, Hands.info) is None
 
 
 def test_every_pair_plays_and_the_table_is_the_same_from_both_sides():

@@ -23,7 +23,6 @@ from sparmate.runs.record import new_record
 from sparmate.runs.seeds import LARGEST_SEED
 from sparmate.scripts.operators import Operator
 from sparmate.scripts.text import format_script
-from sparmate.training.analysis.balance import confirmed, describe_dominant, judge_balance
 from sparmate.training.analysis.findings import (
     MAX_MATCHES,
     Findings,
@@ -31,6 +30,7 @@ from sparmate.training.analysis.findings import (
     learning_curves,
     winning_scripts,
 )
+from sparmate.training.balance.one_run import describe_dominant, lasting_dominant
 from sparmate.training.keeping.succession import damaged_outputs, inherited_scripts, search_digest, succeed
 from sparmate.training.keeping.writer import OpponentWriter
 from sparmate.training.matches.arena import LARGEST_BUDGET as LARGEST_BUDGET
@@ -218,10 +218,10 @@ class _Job:
             met = [*(self.rivals or _leaders(last)), *(one for one in tested if one.side in members)]
             curves = learning_curves(arena, last.opponent, [*counter, *tested], met, self.seed)
         rules, standings = self.game.info.rules, last.standings
-        balance = None
+        dominant = None
         if standings and earlier.standings and not self.breeding.style:
             answers = winning_scripts(tested, curves, self.maps, self.game.info.even_share)
-            balance = confirmed(judge_balance(standings, rules), standings, earlier.standings, answers, rules)
+            dominant = lasting_dominant(standings, earlier.standings, answers, self.game.info)
         findings = Findings(
             info=self.game.info,
             seed=self.seed,
@@ -229,7 +229,8 @@ class _Job:
             opponent=last.opponent,
             curves=curves,
             standings=standings,
-            balance=balance,
+            dominant=dominant,
+            styled=self.breeding.style is not None,
             comparison=last.comparison,
         )
         _write_report(findings, folder.path / REPORT)
@@ -315,7 +316,7 @@ def _summary(findings: Findings) -> dict[str, Any]:
                 "won_frozen": record_of(curve.frozen).won,
             }
         )
-    standings, dominant = findings.standings, findings.balance and findings.balance.dominant
+    standings, dominant = findings.standings, findings.dominant
     return {
         "matches": findings.matches,
         "tactics": len(findings.opponent.tactics),

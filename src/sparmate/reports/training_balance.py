@@ -1,14 +1,16 @@
-"""The balance section of the training report: the equilibrium mix, who beats whom, and what nobody uses."""
+"""The balance section of the training report: any dominance, the run's mix, and who beats whom."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from sparmate.base.words import clock
+from sparmate.games.protocol import GameInfo
 from sparmate.reports import page as html
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.text import format_script
-from sparmate.training.analysis.balance import Balance, describe_dominant, too_young
 from sparmate.training.analysis.findings import Findings
+from sparmate.training.balance.one_run import describe_dominant, too_young
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.habits import Habits
 from sparmate.training.matches.outcomes import against_one
@@ -16,6 +18,7 @@ from sparmate.training.matches.outcomes import against_one
 _SHOWN = 14  # rows of the heat map, and its columns of the league's own
 _GIVEN_SHOWN = 6
 _DOUBT = 2  # even games that are added to a cell's colour, so that one game never looks decisive
+_IN_THE_MIX = 0.02  # a smaller share is noise
 _ARMY = 3  # kinds of unit named for a script
 
 
@@ -26,7 +29,7 @@ class _Cell(NamedTuple):
 
 
 def dominance_warning(findings: Findings) -> str:
-    standings, dominant = findings.standings, findings.balance and findings.balance.dominant
+    standings, dominant = findings.standings, findings.dominant
     if not (standings and dominant):
         return ""
     script = format_script(standings.scripts[dominant.script], findings.info.rules)
@@ -34,66 +37,56 @@ def dominance_warning(findings: Findings) -> str:
 
 
 def balance_section(findings: Findings) -> html.Section:
-    standings, balance = findings.standings, findings.balance
-    if standings and not balance:
-        return html.section(
-            "Balance", html.text("Keeping to a style skews a league. Train without one to see it.")
-        )
-    if not (standings and balance):
+    if (standings := findings.standings) is None:
         cause = "Balance is judged from a league, and the paper's method holds none."
-        return html.section("Balance", html.text(f"{cause} Train with the default method to see it."))
+        return html.section("Balance", html.text(f"{cause} Run sparmate balance to see it."))
+    if findings.styled:
+        return html.section(
+            "Balance", html.text("Keeping to a style skews a league. Run sparmate balance to see it.")
+        )
     verdict = "One strategy dominates: see the warning above."
     if too_young(standings):
         verdict = "The budget was too small to tell whether one strategy dominates."
-    elif not balance.dominant:
+    elif not findings.dominant:
         verdict = f"None of the league's {html.count(len(standings.names), 'script')} was found to dominate."
-    kinds = html.count(len(balance.kinds), "kind")
     return html.section(
         "Balance",
-        html.text(html.strong(verdict), f" The best mix holds {kinds} of strategy."),
-        *_unused(balance),
-        html.heading("The equilibrium mix"),
-        html.text("How often to pick each script, so that the league's best answer gains the least."),
-        _mix(standings, balance, findings.info.rules),
+        html.text(
+            html.strong(verdict),
+            " One league can say no more than that, since another seed ends with other shares and leaves other "
+            "things unused. The command sparmate balance measures those in several leagues.",
+        ),
+        html.heading("This run's mix"),
+        html.text("How often to pick each script, so that this league's best answer gains the least."),
+        _mix(standings, findings.info),
         html.heading("Who beats whom"),
         _heat_map(standings),
     )
 
 
-def _unused(balance: Balance) -> list[html.Html]:
-    if not balance.unused:
-        return []
-    hint = ". They may cost too much, come too late or do too little; or the search has missed their use."
-    return [html.text("No winning script uses ", html.strong(", ".join(balance.unused)), hint)]
-
-
-def _mix(standings: Standings, balance: Balance, rules: Rules) -> html.Html:
-    rows: list[list[object]] = []
-    for number, kind in enumerate(balance.kinds, 1):
-        for place, row in enumerate(sorted(kind, key=lambda row: -standings.mix[row])):
-            habits = standings.habits[row]
-            title = html.strong(f"{number}. {habits.main_unit}")
-            rows.append(
-                [
-                    ""
-                    if place or not habits.main_unit
-                    else title + html.faint(f" {standings.mix[kind].sum():.0%}"),
-                    html.details(
-                        standings.names[row], html.code(format_script(standings.scripts[row], rules))
-                    ),
-                    _army(habits, rules),
-                    None if habits.first_attack is None else f"cycle {habits.first_attack:,.0f}",
-                    html.meter(standings.mix[row]),
-                ]
-            )
-    rest = 1 - sum(standings.mix[kind].sum() for kind in balance.kinds)
-    caption = "Scripts of one kind have the same main unit, and attack first within a factor of two in time."
-    caption *= any(habits.main_unit for habits in standings.habits)
-    caption += f" Rarely picked scripts make up the other {rest:.0%}." if rest >= 0.005 else ""
-    head = ["Kind", "Script", "Units trained in a game", "First attack", "Share"]
+def _mix(standings: Standings, info: GameInfo) -> html.Html:
+    order = [row for row in np.argsort(-standings.mix, kind="stable") if standings.mix[row] >= _IN_THE_MIX]
+    rows = [
+        [
+            html.details(standings.names[row], html.code(format_script(standings.scripts[row], info.rules))),
+            _army(standings.habits[row], info.rules),
+            _moment(standings.habits[row].first_attack, info),
+            html.meter(standings.mix[row]),
+        ]
+        for row in order
+    ]
+    rest = 1 - standings.mix[order].sum()
+    caption = f"Rarely picked scripts make up the other {rest:.0%}." if rest >= 0.005 else ""
+    head = ["Script", "Units trained in a game", "First attack", "Share"]
     kept = [n for n in range(len(head)) if any(row[n] for row in rows)]  # not every game has armies
     rows = [[row[n] for n in kept] for row in rows]
     return html.table([head[n] for n in kept], rows, left=len(kept) - 1, caption=caption)
+
+
+def _moment(cycle: float | None, info: GameInfo) -> str | None:
+    if cycle is None:
+        return None
+    return clock(cycle / info.cycles_per_second) if info.cycles_per_second else f"cycle {cycle:,.0f}"
 
 
 def _army(habits: Habits, rules: Rules) -> str | None:

@@ -1,1 +1,1 @@
-"""What results say: learning curves, balance and advice."""
+"""What results say: learning curves and advice."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sparmate.adapt.opponent import Opponent
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.genes import Script, reactions_of
-from sparmate.training.analysis.balance import Balance
+from sparmate.training.balance.one_run import Dominant
 from sparmate.training.baselines import Comparison
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.arena import Arena
@@ -44,7 +44,8 @@ class Findings:
     opponent: Opponent
     curves: list[Curve]  # none if the budget was too small
     standings: Standings | None  # from a league, so the paper's method has none
-    balance: Balance | None  # from a league that keeps to no style
+    dominant: Dominant | None = None
+    styled: bool = False  # whether the league kept to a style, which skews it
     comparison: Comparison | None = None  # with the defaults and the user's scripts
 
 
