@@ -277,7 +277,8 @@ class Session:
             return fallback_of(known)
         chosen = learner.choose(self.profile, game, options, given or seen)
         tactic = data.tactics[data.tactic_rows[chosen.id]]
-        if not game.lead:  # it chooses no plan, so the first that has its tactic lends the reactions
+        # It chooses no plan, so the first that has its tactic lends the reactions. The paper has none.
+        if not game.lead and learner.name != "paper":
             holders = (data.plans[row] for row in known.plans)
             game.lead = next((plan.id for plan in holders if plan.chain[state] == tactic.row), "")
         return play_tactic(game, tactic, entry)

@@ -210,3 +210,14 @@ def test_a_change_of_level_takes_effect_at_once(before, after, aim):
         play(opponent, player(-40), 20, profile, level=before)
         won.append(wins(play(opponent, player(15), 10, profile, level=after)) / 10)
     assert fmean(won) == pytest.approx(aim, abs=0.1)
+
+
+def test_bad_luck_does_not_turn_it_from_its_best_plan():
+    """Against an equal player in a game of luck, runs of losses are common, and mean nothing."""
+    chances, dice = [0.45, 0.3, 0.2, 0.15, 0.15, 0.1], Random(0)
+    opponent = opponent_of(*(Plan(strength=0.3 + chance) for chance in chances), trust=12)
+    series = [
+        play(opponent, lambda plan: float(dice.random() < chances[plan]), 50, opponent.profile(seed=seed))
+        for seed in range(20)
+    ]
+    assert fmean(chances[plan] for played in series for plan, _ in played) > 0.38

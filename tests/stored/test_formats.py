@@ -103,3 +103,20 @@ def test_a_packed_journal_gives_its_results(tmp_path):
         keys = [bytes.fromhex(name.split()[1]) for name in journal.starting_with("sample ")]
         results = [decode_result(data) for data in journal.get_packed(keys).values()]
     assert len(results) == len(keys) > 5 and {result.winner for result in results} == {"a", "b"}
+
+
+def test_a_game_of_version_2_goes_on_from_its_last_look():
+    stored = V1.with_name("v2")
+    saved = (stored / "profile.json").read_text(encoding="utf-8").strip()
+    session = runtime.load(stored / "opponent.json").begin(saved, resume=True)
+    assert (session.profile.games, len(session.profile.history), len(session.profile.shelf)) == (3, 3, 1)
+    assert "defend archer 7" in map(str, session.look({"time": 10}))  # its reaction was in force
+
+
+def test_the_service_knows_its_players_of_version_2(tmp_path):
+    stored = V1.with_name("v2")
+    app = create_app(
+        runtime.load(stored / "opponent.json"), restored(stored / "profiles.sql", tmp_path / "p")
+    )
+    with TestClient(app, "http://127.0.0.1:8000") as client:
+        assert client.get("/players/p1").json()["games"] == 1

@@ -18,9 +18,7 @@ Data = dict[str, Any]
 
 _ATTACK = "attack"
 _MAX_WORDS = 24  # enough to know a game by
-PLAIN_PATIENCE = (
-    180  # the `time` after which a gene that makes no progress is given up, where the game does not say
-)
+_PLAIN_PATIENCE = 180  # the `time` after which a stalled gene is given up, where the game does not say
 
 
 def gene_data(gene: Gene) -> Data:
@@ -179,7 +177,7 @@ def _runner(opponent: Opponent, genes: list[Gene]) -> Data:
     armies = armies and all(gene.items for gene in genes if gene.verb in ("build", "research"))
     plain = {
         "period": 0,
-        "patience": PLAIN_PATIENCE,
+        "patience": _PLAIN_PATIENCE,
         "phases": [] if armies else list(opponent.states),
         "things": [],
     }

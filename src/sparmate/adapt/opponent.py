@@ -59,9 +59,7 @@ class Plan:
     reactions: tuple[str, ...] = ()  # script lines
     blind: float | None = None  # the strength of its opening alone, where its reactions make that differ
     share: float | None = None  # of first games, which are drawn so that no single answer beats them
-    results: str = (
-        ""  # a digit for each of the opponent's rivals: the tenth that its chance against it lies in
-    )
+    results: str = ""  # a digit for each of the rivals: the tenth that its chance against it lies in
     traits: tuple[
         float, ...
     ] = ()  # without results: plans whose traits point the same way beat the same rivals
@@ -82,9 +80,7 @@ class RivalType:
 
     name: str = ""
     share: float = 1.0  # how likely a new player is to be like it, in proportion to the others
-    fields: Mapping[str, float] = field(
-        default_factory=dict
-    )  # the shares of its army, or of whatever it makes
+    fields: Mapping[str, float] = field(default_factory=dict)  # the shares of what it makes
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -19,9 +19,8 @@ class PaperLearner:
 
     def __init__(self, opponent: Opponent) -> None:
         self._opponent = opponent
-        self._data = load_opponent(
-            compile_opponent(opponent, "paper", read=Gene)
-        )  # any text will do as a gene
+        # Its genes are never carried out, so any text will do as one.
+        self._data = load_opponent(compile_opponent(opponent, "paper", read=Gene))
         self.layout = self._data.layout
         self.ids: Sequence[str] = self.layout.ids
 

@@ -19,19 +19,21 @@ from sparmate.adapt.core.player_model import (
     remember_game,
     tilted,
 )
-from sparmate.adapt.core.profiles import GameData, Lesson, PastPlay, ProfileData
+from sparmate.adapt.core.profiles import Forecast, GameData, Lesson, PastPlay, ProfileData
 from sparmate.adapt.core.values import clamp
 
-TRUST_CEILING = 3.0  # however lucky a game is, training never outweighs more than this many results
+TRUST_CEILING = 8.0  # however lucky a game is, training never outweighs more than this many results
 TRUST_FLOOR = 0.3
-UNLUCKY_LOSSES = 3  # in a row
+UNLUCKY_LOSSES = 3.0  # in a row, which any game may bring
+LUCK_LOSSES = 0.25  # more for each game of trust
+LUCK_PER_WIN = 0.2  # and for each of those times each recent win
 DISTRUST = 1.0  # for each loss beyond those
-REMEMBERED_GAMES = 12.0  # a plan's experience counts up to here, so that recent games keep their say
+REMEMBERED_GAMES = 6.0  # a plan's experience counts up to here, so that recent games keep their say
 SURPRISE = 0.6  # how much of a plan's experience an unexpected result wipes out
-FADE = 0.15  # of the other plans' shifts, each game; divided by their number, since retrying many is dear
+FADE = 0.45  # of the other plans' shifts, each game; divided by their number, since retrying many is dear
 KIND_VARIANCE = 0.1  # of a kind's shift before any game, shared among a plan's kinds
 RESULT_VARIANCE = 0.04  # of one result, around what a plan's kinds explain
-KIND_GAMES = 6.0  # a kind's experience counts up to here
+KIND_GAMES = 3.0  # a kind's experience counts up to here
 CARRY = 0.8  # the weight of the kinds just after a patch
 WEAKNESS = 0.6  # the part of that weight which goes to the one kind that explains the results best
 KIND_FADE = 0.99  # of a kind's count of losses and wins, each game
@@ -47,9 +49,16 @@ def priors_on(opponent: OpponentData, map_name: str, sees: bool) -> Priors:
     return priors.get(map_name, priors[""])
 
 
+def beyond_luck(opponent: OpponentData, forecast: Forecast, losses: int) -> float:
+    """How far a run of losses is longer than luck explains. In a lucky game, recent wins show that luck can."""
+    luck = min(opponent.trust, TRUST_CEILING) * (LUCK_LOSSES + LUCK_PER_WIN * forecast.won)
+    return max(float(losses) - UNLUCKY_LOSSES - luck, 0.0)
+
+
 def trust_in(opponent: OpponentData, profile: ProfileData) -> float:
     """The games that training's opinion is worth. A run of losses too long for luck shows that it is wrong."""
-    beyond = float(max(forecast_of(opponent, profile).most_losses - UNLUCKY_LOSSES, 0))
+    forecast = forecast_of(opponent, profile)
+    beyond = beyond_luck(opponent, forecast, forecast.most_losses)
     return max(min(opponent.trust, TRUST_CEILING) / (1.0 + DISTRUST * beyond), TRUST_FLOOR)
 
 
@@ -281,7 +290,7 @@ def learn_shift(
     for other in range(len(opponent.plans)):
         if other != row and shift[other] != 0.0:
             shift[other] = rounded(shift[other] * keep)
-        if lost[other] != 0.0:
+        if lost[other] != 0.0 and lesson.success > BREAK_EVEN:  # while it searches, every loss stays in mind
             lost[other] = rounded(lost[other] * keep)
     lost[row] = rounded(steady * (1.0 - lesson.success))
     shift[row] = rounded(shift[row] + steady * error / (trust + games[row]))

@@ -3,7 +3,7 @@
 It draws among the plans that are near the best, so that a player cannot read it and does not tire of it.
 """
 
-from sparmate.adapt.core.chances import UNLUCKY_LOSSES, kind_doubt, plan_chances, priors_on
+from sparmate.adapt.core.chances import beyond_luck, kind_doubt, plan_chances, priors_on, trust_in
 from sparmate.adapt.core.compiled import OpponentData, TacticData
 from sparmate.adapt.core.difficulty import TOP_LEVEL, aim_merits, level_merits, persona_of
 from sparmate.adapt.core.player_model import (
@@ -22,12 +22,15 @@ BAND = 0.035  # plans this near the best take turns
 FIRST_BAND = 0.1  # and in a first game, where it knows nothing that would make one of them safe
 CURIOSITY = 0.05  # what an untried plan gains, times the chance of losing with the best one
 KIND_CURIOSITY = 2.0  # and the same for the doubt about its kinds
+LUCK_CALM = 0.5  # both shrink by this for each game of trust: where luck decides, one trial shows little
 DESPAIR = 0.3  # and what it gains for each loss in a row beyond bad luck
-CAUTION = 0.3  # off a plan that lost its last game, while others are winning
+CAUTION = 0.45  # off a plan that lost its last game, while others are winning, or wins are rare
 CAUTIOUS_WINS = 2  # in a row, for all of that
+RARE_WINS = 0.2  # of the recent games
 BORING_WINS = 10  # in a row, after which it has the choice, and gives other plans a turn
 BOREDOM = 0.03  # off a plan for each of its wins among those
-BOREDOM_LIMIT = 0.1  # the most of its chance that it gives up for variety
+BOREDOM_LIMIT = 0.12  # and for all of them
+KIND_BOREDOM = 0.1  # off a plan that has all the kinds of the last
 MIXING = 0.2  # how far it returns to the shares of a first game against a player who mixes
 
 
@@ -108,11 +111,17 @@ def full_merits(
     offsets = priors_on(opponent, game.map, game.sees).offsets
     games = profile.memory["games"]
     forecast = forecast_of(opponent, profile)
-    need = 0.0 if first else 1.0 - chances[place_of_most(chances)]
+    need = (
+        0.0
+        if first
+        else (1.0 - chances[place_of_most(chances)]) / (1.0 + LUCK_CALM * trust_in(opponent, profile))
+    )
     mixing = 1.0 if first else MIXING * habits_of(profile)[MIXES]
-    novelty = need * CURIOSITY + DESPAIR * float(max(forecast.losses - UNLUCKY_LOSSES, 0))
+    novelty = need * CURIOSITY + DESPAIR * beyond_luck(opponent, forecast, forecast.losses)
     lost = profile.memory["lost"]
     caution = CAUTION * float(min(forecast.wins, CAUTIOUS_WINS)) / float(CAUTIOUS_WINS)
+    if forecast.won <= RARE_WINS * float(len(profile.history)):
+        caution = CAUTION
     doubts = [0.0] * len(games)
     for kind in range(len(chances), len(games)):
         doubts[kind] = need * KIND_CURIOSITY * kind_doubt(opponent, games[kind])
@@ -122,13 +131,28 @@ def full_merits(
         for kind in opponent.plans[row].kinds:
             merit += doubts[kind]
         merits[row] = merit
-    boredom = BOREDOM * (habits_of(profile)[STAYS] + habits_of(profile)[STRANGER])
-    streak = forecast.wins
-    for index in range(len(profile.history) - streak, len(profile.history)):
-        played = opponent.plan_rows.get(profile.history[index].plan, -1)
-        if played >= 0 and streak >= BORING_WINS:
-            merits[played] = max(merits[played] - boredom, chances[played] - BOREDOM_LIMIT)
+    if forecast.wins >= BORING_WINS:
+        take_turns(opponent, profile, merits, forecast.wins)
     return merits
+
+
+def take_turns(opponent: OpponentData, profile: ProfileData, merits: list[float], wins: int) -> None:
+    """Marks down the plans of a winning streak, and those like the last. Trying others shows which kinds matter."""
+    steady = habits_of(profile)[STAYS] + habits_of(profile)[STRANGER]
+    boredom = [0.0] * len(merits)
+    last = -1
+    for index in range(len(profile.history) - wins, len(profile.history)):
+        last = opponent.plan_rows.get(profile.history[index].plan, -1)
+        if last >= 0:
+            boredom[last] = min(boredom[last] + BOREDOM, BOREDOM_LIMIT)
+    repeated = [0.0] * len(opponent.layout.ids)
+    if last >= 0:
+        for kind in opponent.plans[last].kinds:
+            repeated[kind] = KIND_BOREDOM * opponent.kind_share
+    for row in range(len(merits)):
+        for kind in opponent.plans[row].kinds:
+            boredom[row] += repeated[kind]
+        merits[row] -= steady * boredom[row]
 
 
 def draw_plan(profile: ProfileData, merits: list[float], candidates: list[int], band: float) -> int:

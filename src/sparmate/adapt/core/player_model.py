@@ -17,7 +17,7 @@ STEADY = [STAYS, STRANGER]  # under these, a plan's result does not depend on th
 HABIT_PRIORS = [0.6, 0.06, 0.06, 0.08, 0.12, 0.08]
 
 HISTORY = 24  # the games that it remembers one by one
-DRIFT = 0.04  # the chance, each game, that a player who stays has changed all the same
+DRIFT = 0.1  # the chance, each game, that a player who stays has changed all the same
 HABIT_DRIFT = 0.06  # and that a player has changed habit, after a result that nothing foresaw
 ANSWER_EDGE = 0.5  # a rival answers a plan in so far as the plan wins less than this against it
 ANSWER_FLOOR = 0.002  # a person may pick a poor answer
@@ -136,6 +136,7 @@ def make_forecast(opponent: OpponentData, history: list[PastPlay], evidence: lis
     lasts: list[str] = []
     last_wins: list[str] = []
     streak_start = 0
+    won = 0.0
     wins = 0
     losses = 0
     most_losses = 0
@@ -143,6 +144,7 @@ def make_forecast(opponent: OpponentData, history: list[PastPlay], evidence: lis
         lasts.append(last)
         last_wins.append(last_won)
         last = history[index].plan
+        won += history[index].success
         wins = wins + 1 if history[index].success > 0.5 else 0
         losses = losses + 1 if history[index].success < 0.5 else 0
         most_losses = max(most_losses, losses)
@@ -164,7 +166,7 @@ def make_forecast(opponent: OpponentData, history: list[PastPlay], evidence: lis
     stays = staying_belief(opponent, history, evidence)
     if len(history) > 0:
         stays = weighed(stays, look_likelihoods(opponent, history[len(history) - 1]))
-    return Forecast(evidence, [stays], alike, wins, losses, most_losses)
+    return Forecast(evidence, [stays], alike, won, wins, losses, most_losses)
 
 
 def forecast_of(opponent: OpponentData, profile: ProfileData) -> Forecast:

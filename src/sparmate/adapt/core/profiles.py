@@ -85,6 +85,7 @@ class Forecast:
     evidence: list[list[float]]  # for each of those games, how well it fits each rival
     beliefs: list[list[float]]  # for each habit, how likely the player is to be like each rival
     alike: list[list[int]]  # for each habit, the games in which the player had the same cause to play as now
+    won: float  # of all the recent games
     wins: int  # in a row, up to now
     losses: int  # in a row, up to now
     most_losses: int  # in a row, among the recent games

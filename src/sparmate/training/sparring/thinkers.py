@@ -16,10 +16,8 @@ from sparmate.training.rivals import Rival, load_rival
 
 ThinkerName = Literal["answers", "answers-losses", "switches", "mixes"]
 
-_TRIALS = (
-    (2, 6),
-    (6, 1),
-)  # in the search for an answer: the games for each script, and how many scripts go on
+# The rounds of the search for an answer: the games for each script, and how many scripts go on.
+_TRIALS = ((2, 6), (6, 1))
 
 
 class PastGame(NamedTuple):
