@@ -34,3 +34,17 @@ def test_a_researcher_brings_an_operator_and_an_agent():
     names = page.run_python()
     assert names["counter"].matches <= 500
     assert names["reward"] in (-1, 0, 1)
+
+
+def test_a_designer_breaks_the_rules_and_asks_about_them():
+    page = Page("for-designers.md")
+    page.run_commands("new rules")
+    rules, shown = Path("mine.toml"), page.blocks("toml")[0].text
+    rules.write_text(rules.read_text().replace(shown.replace("250", "500"), shown))
+    assert shown in rules.read_text()
+    page.run_commands("check")
+    for folder, budget in {"runs/judged": 200, "runs/compared": 200, "runs/tuned": 2000}.items():
+        page.run_commands(folder, balance=f"--budget {budget} --workers 1")
+        assert Path(folder, "report.html").exists()
+    page.run_commands("opponents/archers", train="--budget 30 --workers 1")
+    assert Path("game.html").exists()
