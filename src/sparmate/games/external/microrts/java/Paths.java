@@ -52,29 +52,29 @@ final class Paths {
     /** The free cell to step on towards the nearest goal, or NOWHERE to wait. */
     int step(Piece piece, IntPredicate goal) {
         int turn = board.chance.nextInt(4); // the seed picks among equally short ways
-        int end = search(piece, goal, turn, false);
+        int end = search(piece, goal, turn, false, FAR);
         if (end == Board.NOWHERE) return Board.NOWHERE;
         int direct = first[end], shortest = length[end];
         boolean jammed = board.now - Math.max(piece.lastMoved, piece.lastHeaded) > JAM;
-        end = search(piece, goal, turn, true);
         // Two who both walk round each other would dance for ever, so a friend on the move is waited for.
         Piece blocker = board.at[direct] != null ? board.at[direct] : board.claim[direct];
         int slack = blocker != null && blocker.ours && blocker.moving() ? 0 : DETOUR;
-        if (end != Board.NOWHERE && (jammed || length[end] <= shortest + slack)) return first[end];
+        end = search(piece, goal, turn, true, jammed ? FAR : shortest + slack);
+        if (end != Board.NOWHERE) return first[end];
         if (board.free(direct)) return direct;
         int aside = piece.cell + board.sides[turn];
         return jammed && board.free(aside) ? aside : Board.NOWHERE;
     }
 
-    /** The nearest goal. A polite search starts on a free cell and goes round friends who stand still. */
-    private int search(Piece piece, IntPredicate goal, int turn, boolean polite) {
+    /** The nearest goal within `longest`. A polite search starts on a free cell and goes round friends who stand. */
+    private int search(Piece piece, IntPredicate goal, int turn, boolean polite, int longest) {
         visit[piece.cell] = ++search;
         int tail = 0;
         for (int side = 0; side < 4; side++) {
             int next = piece.cell + board.sides[(side + turn) % 4];
             if (polite ? board.free(next) : board.ground(next)) tail = enter(tail, next, next, 1);
         }
-        for (int head = 0; head < tail; head++) {
+        for (int head = 0; head < tail && length[queue[head]] <= longest; head++) {
             int cell = queue[head];
             if (goal.test(cell)) return cell;
             for (int side : board.sides) {
