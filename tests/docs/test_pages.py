@@ -73,3 +73,14 @@ def test_the_search_engine():
     assert names["best"].fitness == 32
     assert names["search"].best.member == pytest.approx(45, abs=0.1)
     assert len(CaseBase.load("angles.json").encode(names["Degrees"]())) > 1
+
+
+def test_a_replay_from_python():
+    Page("studio.md").run_python()
+    assert "knight-rush" in Path("replay.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("name", ["league.md", "studio.md"])
+def test_the_script_on_a_page_is_legal(name):
+    Page(name).save("shown.txt", "text", having="when ")
+    assert sparmate.check("shown.txt").warnings == ()

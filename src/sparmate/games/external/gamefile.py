@@ -71,7 +71,7 @@ GameTime = Annotated[float, Field(ge=0, le=10**9, strict=True)]  # of the game's
 
 
 class GameTable(Model):
-    """A game file; docs/your-game.md describes each key."""
+    """A game file; docs/game-file.md describes each key."""
 
     name: Text | None = None
     command: Annotated[list[Word], BeforeValidator(_words)]
