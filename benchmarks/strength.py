@@ -50,8 +50,10 @@ class Bench:
 
     def trained(self, name: str, **options: Any) -> tuple[Opponent, int]:
         """The opponent, and the matches that made it."""
-        run = train(out=self.folder / f"{name}-{self.seed}", seed=self.seed, workers=self.workers, **options)
-        return read_opponent(run.opponent), read_record(run.folder / "run.json").trained
+        folder = self.folder / f"{name}-{self.seed}"
+        if not (folder / "report.html").exists():
+            train(out=folder, seed=self.seed, workers=self.workers, **options)
+        return read_opponent(folder), read_record(folder / "run.json").trained
 
     def play(self, opponent: Opponent, rivals: Sequence[Rival], looks: bool = True, **terms: Any) -> Runs:
         agent = Agent(opponent, self.game, observations=looks)
