@@ -119,5 +119,6 @@ def test_train_ships_reactions_unless_told_not_to_and_leads_with_reactive_rivals
     run = cli("train", "--budget", 800, "--out", tmp_path, "--json", *["--no-reactions"] * blind).json
     plans = read_opponent(tmp_path).plans.values()
     assert {bool(plan.reactions) for plan in plans} == {not blind}
+    assert run["matches_reused"] == 0  # though trimming asks for some matches twice
     assert all(plan.about.endswith(".") for plan in plans)
     assert (run["rivals"][0]["kind"], run["rivals"][0]["trained_on"]) == ("reactive", False)

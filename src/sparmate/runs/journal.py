@@ -67,6 +67,10 @@ class Journal:
         with self._errors():
             return self._packed.get(keys)
 
+    def count_earlier(self, keys: Sequence[bytes]) -> int:
+        """How many of those keys an earlier command stored."""
+        return self._packed.count_earlier(keys)
+
     def add_packed(self, keys: Sequence[bytes], values: bytes) -> None:
         """Stores a list that `pack` has made, under keys that `packed_key` has made, all or none."""
         with self._errors():

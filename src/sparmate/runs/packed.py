@@ -45,9 +45,15 @@ class PackedTable:
         self._keys, self._segments = np.empty(0, np.uint64), np.empty(0, np.int64)
         self._index_stored()
         (last,) = db.execute("SELECT coalesce(max(id), 0) FROM packed").fetchone()
-        self._start_segment(last // _SEGMENT_VALUES + 1)
+        self._first_segment = last // _SEGMENT_VALUES + 1
+        self._start_segment(self._first_segment)
 
-    def get(self, keys: Sequence[bytes]) -> dict[bytes, Any]:
+    def count_earlier(self, keys: Sequence[bytes]) -> int:
+        """How many of these keys were there when the table was opened."""
+        return sum(segment < self._first_segment for segment, _ in self._places(keys))
+
+    def _places(self, keys: Sequence[bytes]) -> list[tuple[int, bytes]]:
+        """Each key that is there, after its segment."""
         recent = self._recent
         places = [(recent[key], key) for key in keys if key in recent]
         if len(self._keys) and keys:
@@ -55,11 +61,14 @@ class PackedTable:
             at = np.searchsorted(self._keys, wanted).clip(max=len(self._keys) - 1)
             found = np.flatnonzero(self._keys[at] == wanted)
             places += zip(self._segments[at[found]].tolist(), [keys[n] for n in found.tolist()], strict=True)
+        return places
+
+    def get(self, keys: Sequence[bytes]) -> dict[bytes, Any]:
         # The open segment still grows, so what is remembered of it goes by its number of rows.
         rows = {self._segment: self._next_id - self._segment * _SEGMENT_VALUES}
         return {
             key: self._read_segment(segment, rows.get(segment, _SEGMENT_VALUES))[key]
-            for segment, key in sorted(places)
+            for segment, key in sorted(self._places(keys))
         }
 
     def add(self, keys: Sequence[bytes], values: bytes) -> None:

@@ -57,7 +57,7 @@ class Arena:
         self.total = 0
         self.limit = sys.maxsize  # the budget of matches
         self.matches = 0  # asked for so far
-        self.reused = 0  # of those, found in the journal
+        self.reused = 0  # of those, played by an earlier command
         self.watch: Callable[[Sequence[Match], Sequence[Result]], None] | None = None
         self._executor = executor or Threads()
         self._journal = journal
@@ -108,10 +108,10 @@ class Arena:
         keys = list(map(match_key, matches))
         stored = self._journal.get_packed(keys) if self._journal else {}
         results = {key: decode_result(data) for key, data in stored.items()}
-        reused, end = sum(key in stored for key in keys) if stored else 0, self.matches + len(matches)
-        self.reused += reused
-        self.matches += reused
-        if stored:
+        end = self.matches + len(matches)
+        if self._journal and stored:
+            self.reused += self._journal.count_earlier(keys)
+            self.matches += sum(key in stored for key in keys)
             self.failures.count += len([result for result in results.values() if result.failures])
             for key, match in zip(keys, matches, strict=True):
                 if key in stored and not results[key].failures:
