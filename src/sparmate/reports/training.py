@@ -19,6 +19,7 @@ from sparmate.training.sparring.series import Series
 _POINTS = 10  # of a learning curve
 _ABOUT_COUNTER = (
     " The counter was evolved against the frozen opponent, so an equal's share is the most to hope for there."
+    " Its search was brief, and sparmate evolve often finds a harder one."
 )
 _TITLE = 26  # characters that fit over a panel
 

@@ -8,6 +8,7 @@ from statistics import fmean
 from sparmate.adapt.opponent import Opponent, Tactic
 from sparmate.reports import page as html
 from sparmate.reports.graph import Edge, Node, draw_graph
+from sparmate.scripts.reactions import is_reaction
 from sparmate.scripts.rules import Rules
 from sparmate.training.analysis.findings import Findings
 from sparmate.training.sparring.series import Series
@@ -25,7 +26,7 @@ def plans_section(findings: Findings) -> html.Section:
     return html.section(
         "Plans",
         html.text(
-            "A plan is a chain of tactics that were evolved together. Its strength is its chance to win "
+            "A plan is an opening and its reactions, which were evolved together. Its strength is its chance to win "
             "against a player of whom nothing is known."
         ),
         html.table(head, rows[:_FIRST_PLANS], left=2),
@@ -124,7 +125,9 @@ def _learnt_weights(runs: Sequence[Series]) -> dict[str, float]:
 
 def _plan_row(name: str, opponent: Opponent, rules: Rules) -> list[str]:
     plan = opponent.plans[name]
-    genes = _genes([gene for tactic in opponent.chains[name] for gene in tactic.genes], rules)
+    genes = _genes(
+        [gene for tactic in opponent.chains[name] for gene in tactic.genes] + [*plan.reactions], rules
+    )
     return [
         html.strong(name),
         html.details(plan.about, genes) if plan.about else genes,
@@ -157,4 +160,5 @@ def _tactics_table(
 
 
 def _genes(lines: Sequence[str], rules: Rules) -> html.Html:
-    return html.render("genes.html", genes=[(rules.verbs[line.split()[0]].kind, line) for line in lines])
+    kinds = ["reaction" if is_reaction(line) else rules.verbs[line.split()[0]].kind for line in lines]
+    return html.render("genes.html", genes=list(zip(kinds, lines, strict=True)))
