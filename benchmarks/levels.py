@@ -68,7 +68,9 @@ def rivals_of(game, other):
     if other:
         league = read_opponent(other)
         best = sorted(league.chains, key=lambda name: -league.plans[name].strength)[:OTHERS]
-        sorts["another league"] = written(game, ["\n".join(league.script(name)) for name in best])
+        sorts["another league"] = [
+            Rival(name, parse_script("\n".join(league.script(name)), game.info.rules_b)) for name in best
+        ]
     return sorts
 
 

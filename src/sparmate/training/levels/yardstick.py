@@ -21,9 +21,11 @@ from sparmate.training.rivals import Rival
 from sparmate.training.tuning.rewards import readings_of, rewards_of
 from sparmate.training.tuning.space import Space
 
-_EACH = 15  # rivals of each of the four sorts; odd, so that each meets both seats in turn
+_EACH = 15  # rivals of each of the five sorts; both are odd, so that each rival has both seats in turn
 _LEAST_WEIGHT = 0.001  # of a rival that loses every game
 _BEGINNERS = (0.25, 0.4, 0.15, 0.55, 0.3)  # their sizes
+_KNOB_BEGINNERS = 0.4  # is added to those in a game of knobs, where they start from the defaults
+_MIDDLING = (0.6, 0.5, 0.65, 0.55, 0.7)  # the sizes at which the league's rivals play for middling ones
 _MARGIN_SHARE = 0.4  # of a game's worth, where it counts; with more, hopeless plans fill half the levels
 _MAX_GAMES = 120  # of one script, beyond which its level is known well enough
 
@@ -56,28 +58,36 @@ class Yardstick:
         return np.split(worth, np.cumsum([len(own) for own in played])[:-1])
 
     def _match(self, number: int) -> Match:
-        turn = number + number // 4  # so that a sort of rival does not keep one seat
         rival = self._rivals[number % len(self._rivals)]
-        return rival.match((), self._maps, turn, seed_at(self._seed, "levels", self._batches, number))
+        return rival.match((), self._maps, number, seed_at(self._seed, "levels", self._batches, number))
 
 
 def _rivals(info: GameInfo, standings: Standings, rng: Random) -> list[Rival]:
-    """A beginner, a plain player, a given rival and one of the league's in turn, so that any stretch has all sorts."""
-    rules, sizes = info.rules_b, islice(cycle(_BEGINNERS), _EACH)
+    """One of each sort in turn, so that any stretch has them all. Most people's scripts are of middling strength."""
+    rules, given = info.rules_b, list(standings.rivals[: standings.given])
+    hardness = ((1 - standings.expected().mean(axis=0)) ** 2 + _LEAST_WEIGHT).tolist()
+    league, models = (rng.choices(range(len(hardness)), hardness, k=count) for count in (_EACH, 2 * _EACH))
     if rules.armies:
-        orders: list[Script] = [*build_orders(rules, 3 * _EACH, rng)]
-        novices = [
+        plain: list[Script] = [*build_orders(rules, 2 * _EACH, rng)]
+        beginners = [
             smaller(rules, one, shares_of(army_ordered(one, rules)), size)
-            for one, size in zip(orders, sizes, strict=False)
+            for one, size in zip(plain[_EACH:], cycle(_BEGINNERS), strict=False)
         ]
-        plain = [Rival("plain", one) for one in orders[_EACH:]]
+        middling = [
+            Rival("middling", smaller(rules, side, standings.rival_habits[column].army, size))
+            for column, size in zip(models, cycle(_MIDDLING), strict=False)
+            if isinstance(side := standings.rivals[column].side, tuple)
+        ]
     else:
-        space = Space(rules)
-        points = poor_points(space, _EACH, rng)
-        novices = [worse(space, (), point, 0.4 + size) for point, size in zip(points, sizes, strict=True)]
-        plain = [*standings.rivals[: standings.given], Rival("plain", ())]
-    given = list(standings.rivals[: standings.given]) or plain[::-1]
-    hardness = (1 - standings.expected().mean(axis=0)) ** 2 + _LEAST_WEIGHT
-    league = rng.choices(standings.rivals, hardness.tolist(), k=_EACH)
-    sorts = [Rival("beginner", one) for one in novices], cycle(plain), league, cycle(given)
+        space, plain, middling = Space(rules), [()], []
+        points = zip(poor_points(space, _EACH, rng), cycle(_BEGINNERS), strict=False)
+        beginners = [worse(space, (), point, _KNOB_BEGINNERS + size) for point, size in points]
+    simple = [Rival("plain", one) for one in plain]
+    sorts = (
+        [Rival("beginner", one) for one in beginners],
+        cycle(middling or given or simple),
+        [standings.rivals[column] for column in league],
+        cycle(simple),
+        cycle(given or middling[::-1] or simple),
+    )
     return [rival for turn in zip(*sorts, strict=False) for rival in turn]
