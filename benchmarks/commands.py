@@ -17,9 +17,9 @@ import psutil
 
 SMALL_AND_LARGE = [
     ("match balanced knight-rush --games {}", 500),
-    ("train --out run{0} --budget {0}", 10_000),
-    ("spar run100000 --against soldier-rush --runs {}", 5),
-    ("evolve --against run100000 --budget {}", 600),
+    ("train --out run{0} --budget {0}", 2000),
+    ("spar trained --against soldier-rush --runs {}", 5),
+    ("evolve --against trained --budget {}", 600),
     ("advise balanced --against soldier-rush --budget {}", 600),
     ("strike plan campaign --evaluations {}", 20_000),
 ]
@@ -27,9 +27,9 @@ ONCE = [
     "--help",
     "match balanced soldier-rush",
     "match balanced soldier-rush --replay replay.html",
-    "check run100000",
+    "check trained",
     "learn balanced knight-rush --out style.json",
-    "export run100000 --to lua --out lua",
+    "export trained --to lua --out lua",
     "strike plan corridor --out plan.json",
     "strike score corridor plan.json",
     "strike fly ambush",
@@ -70,13 +70,15 @@ def row(*cells: object) -> None:
 
 def first_use(folder: Path) -> None:
     print("With nothing compiled yet:\n\n| Command | Seconds | Peak MB |\n|---|---|---|")
-    for line in ("train --method paper --out paper", "strike plan corridor"):
+    for line in ("train --out trained", "strike plan corridor"):
         timing = run(line, folder)
         row(f"`{line}`", f"{timing.seconds:.1f}", f"{timing.megabytes:.0f}")
+    size = sum(file.stat().st_size for file in (folder / "trained").rglob("*"))
+    print(f"\nThat run's folder takes {size / 1e6:.0f} MB.")
 
 
 def scaling(folder: Path) -> None:
-    print("\nWith N and with ten times N. `run100000` is a default `train`.\n")
+    print("\nWith N and with ten times N. `trained` is the default `train` from above.\n")
     print("| Command | N | Seconds | At 10 N | Ratio | Peak MB | At 10 N |\n|---|---|---|---|---|---|---|")
     for line, size in SMALL_AND_LARGE:
         small, large = (run(line.format(n), folder) for n in (size, 10 * size))

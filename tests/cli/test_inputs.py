@@ -137,7 +137,7 @@ def test_check_reads_a_replay(cli, tmp_path):
     assert cli("check", "game.html", "--json").json["kind"] == "replay"
     page = (tmp_path / "game.html").read_text(encoding="utf-8")
     for bad, words in [
-        (page.replace('"version":1', '"version":99'), "upgrade"),
+        (page.replace('"version":2', '"version":99'), "upgrade"),
         (page[: page.index('"tracks"')], "cut off"),
     ]:
         (tmp_path / "game.html").write_text(bad, encoding="utf-8")

@@ -17,9 +17,9 @@ from sparmate.training.matches.outcomes import Faction, rules_of, seated, seen_b
 from sparmate.training.rivals import Rival
 from sparmate.training.search.breeding import Breeding
 from sparmate.training.search.racing import Goal, Race, run_races, shaped_reward
-from sparmate.training.settings import SETTINGS
 
 _SEARCHES = 4
+_LEAST_RACE = 120  # matches in which one search can found, climb and be confirmed
 _CASES = 16  # that each starts from, at most
 _SURE = 0.97  # the confirmed share of wins at which the search ends early
 _ENOUGH_GAMES = 24  # for that to count
@@ -81,7 +81,7 @@ def find_counter(
     plain = replace(plain, shaping=breeding.shaping, operators=breeding.operators, unit=breeding.unit)
     plain = replace(plain, blind=not breeding.reactions)
     starts = [list(breeding.cases[index::_SEARCHES][:_CASES]) for index in range(_SEARCHES)]
-    if 3 * arena.left < 8 * _FIRST_PANEL * SETTINGS.founders:  # a quarter goes to confirming
+    if arena.left < _LEAST_RACE:
         return _best_founder(arena, plain, starts[0], maps, seed)
     best: Script | None = None
     for number in range(arena.left):
