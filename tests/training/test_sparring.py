@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from toys import HANDS, PHASES, TREE, Hands
 
 from sparmate import runtime
+from sparmate.adapt.opponent import Opponent, Tactic
 from sparmate.api.sparring import spar
 from sparmate.base.errors import InputError
 from sparmate.base.words import outward
@@ -269,3 +270,9 @@ def test_a_match_that_fails_is_neither_won_nor_lost(hands):
 
     bout = Bout(Agent(hands, Hands()), [Rival("rock", hand("rock"))], [""], games=6, frozen=True)
     assert [run.won for run in play_series(Fragile(Hands()), [bout], runs=2)[0]] == [[True] * 6] * 2
+
+
+def test_a_state_that_leads_to_itself_takes_several_tactics():
+    tactics = (Tactic("1", ("workers 5",)), Tactic("1", ("attack soldier 2",)))
+    looping = Opponent(states={"1": tactics}, exits={"1": {"workers 5": "1", "attack soldier 2": "1"}})
+    assert len(Agent(looping, Scouting(), "paper").frozen_side(0)) == 40

@@ -19,6 +19,8 @@ from sparmate.training.matches.fallbacks import with_states
 
 OpponentRef = StrPath | Opponent
 
+_MAX_REPEATS = 40  # choices in a script whose exits lead in a circle
+
 
 @contextmanager
 def open_opponent(opponent: OpponentRef, game: GameRef | None = None) -> Iterator[tuple[Opponent, Game]]:
@@ -128,10 +130,11 @@ class LivePolicy:
 
 def draw(session: Session) -> Iterator[tuple[str, Choice]]:
     """Each state of a whole script, and the choice for it, made with nothing seen of the rival."""
-    state: str | None = session.runtime.opponent.start
-    visited = set()
-    while state is not None and state not in visited:  # a script has one tactic for a phase that recurs
-        visited.add(state)
+    opponent = session.runtime.opponent
+    state: str | None = opponent.start
+    for _ in range(max(len(opponent.states), _MAX_REPEATS)):
+        if state is None:
+            return
         choice = session.choose(state)
         yield state, choice
         state = choice.next
