@@ -1,6 +1,8 @@
 """Live games: they repeat, they survive, and the opponent learns from them."""
 
+import shutil
 from itertools import count
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -162,3 +164,22 @@ def test_a_damaged_game_is_reported_and_can_be_set_aside(tmp_path):
     assert table.playing() is None
     assert (tmp_path / "games" / "unfinished-001.json").read_text().endswith('"ver')
     assert History(Library(Workspace(tmp_path))).games() == []
+
+
+def test_a_game_of_the_first_release_goes_on_against_todays_starter(tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "stored" / "v1" / "game-in-progress.json", tmp_path)
+    table = table_in(tmp_path)
+    game = table.playing()["id"]
+    assert [side["score"] for side in table.look(game)["sides"].values()] == [156, 78]
+    assert table.tick(game, TO_THE_END)["ended"] == "game-002"
+    assert games_learnt(tmp_path) == 2
+
+
+def test_the_live_opponent_plays_with_its_reactions(tmp_path):
+    table = table_in(tmp_path)
+    game = start(table)
+    table.tick(game, TO_THE_END)
+    recording = Recording.read(tmp_path / "games" / "game-001.json")
+    plans = Library(Workspace(tmp_path)).latest("starter").plans.values()
+    assert tuple(recording.reactions) in {plan.reactions for plan in plans if plan.reactions}
+    assert list(map(str, recording.play().reactions("b"))) == recording.reactions

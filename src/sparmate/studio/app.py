@@ -22,7 +22,8 @@ from sparmate.studio.play.table import Table
 from sparmate.studio.teach.routes import add_missions, add_teach
 from sparmate.studio.teach.teacher import Teacher
 from sparmate.studio.train.game_files import GameFiles
-from sparmate.studio.train.routes import add_editing, add_runs
+from sparmate.studio.train.judge import Judge
+from sparmate.studio.train.routes import add_balance, add_editing, add_runs
 from sparmate.studio.train.trainer import Trainer
 from sparmate.studio.train.worker import Worker
 from sparmate.studio.workspace import Ref, StaleError, Workspace
@@ -38,6 +39,7 @@ _SANDBOXED = _FRESH | {"Content-Security-Policy": "sandbox allow-scripts"}
 def create_app(workspace: Workspace, workers: int | None = None) -> FastAPI:
     library, games, worker = Library(workspace), GameFiles(workspace), Worker(workers)
     table, history, teacher = Table(library), History(library), Teacher(workspace, workers)
+    judge = Judge(workspace, games, worker)
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
@@ -46,12 +48,13 @@ def create_app(workspace: Workspace, workers: int | None = None) -> FastAPI:
         worker.stop()
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
-    _add_shelves(app, Catalog(library, table, history, teacher, games, worker))
+    _add_shelves(app, Catalog(library, table, history, teacher, games, judge, worker))
     add_watch(app, library, history)
     add_play(app, table, history)
     add_missions(app, workspace)
     add_teach(app, teacher)
     add_runs(app, Trainer(library, games, worker), games, worker)
+    add_balance(app, judge)
     add_editing(app, library)
     _add_files(app, workspace)
     for kind in (SparmateError, OSError, RequestValidationError):

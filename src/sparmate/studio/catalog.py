@@ -9,6 +9,7 @@ from sparmate.studio.play.history import History
 from sparmate.studio.play.table import Table
 from sparmate.studio.teach.teacher import Teacher
 from sparmate.studio.train.game_files import GameFiles
+from sparmate.studio.train.judge import Judge
 from sparmate.studio.train.runs import trained_opponents
 from sparmate.studio.train.worker import Worker
 from sparmate.studio.workspace import version_of
@@ -21,6 +22,7 @@ class Catalog:
     history: History
     teacher: Teacher
     games: GameFiles
+    judge: Judge
     worker: Worker
 
     def read(self, known: str) -> dict[str, Any] | None:
@@ -40,7 +42,7 @@ class Catalog:
             "profiles": space.profiles.items(),
             "games": self.history.games(),
             "runs": trained_opponents(space),
-            "judgements": space.judgements.items(),
+            "judgements": self.judge.items(),
             "gameFiles": self.games.items(),
             "missions": self.teacher.missions(),
             "plans": self.teacher.plans(),

@@ -4,9 +4,10 @@ import json
 import re
 import socket
 import sys
+from pathlib import Path
 
 import pytest
-from browsing import ask, button, link, outage, start_game, studio
+from browsing import answer, ask, button, link, outage, put, start_game, studio
 from playwright.sync_api import expect
 
 TAKEN = ".log li:not(.pending)"  # the last orders that the server has confirmed
@@ -156,3 +157,19 @@ def test_a_lost_game_is_explained_and_its_advice_can_be_tried(page, url, workspa
     expect(page.locator(".timeline")).to_contain_text("Youstarter")
     keys(page, "End")
     expect(page.locator(".banner:visible")).to_have_text("Orange wins (starter)")
+
+
+def test_a_level_and_a_persona_are_chosen_and_reactions_are_told_with_their_times(page, url, workspace):
+    stored = Path(__file__).parents[2] / "stored" / "v2" / "game.json"
+    put(workspace, "games/past.json", stored.read_text())
+    page.goto(f"{url}/#play?game=past")
+    expect(page.locator(".fired li")).to_contain_text([re.compile(r"^0:00It sends 8 soldiers if .*when ")])
+    link(page, "All games").click()
+    page.get_by_label("Persona").select_option("rusher")
+    expect(page.locator(".persona")).to_contain_text("Attacks early")
+    button(page, "3").click()
+    button(page, "Start game").click()
+    button(page, "Give up").click()
+    answer(page, "Give up")
+    expect(page.get_by_text("starter · rusher · level 3 · small")).to_be_visible()
+    expect(page.get_by_text("played at level 3")).to_be_visible()

@@ -1,5 +1,6 @@
 """Train: runs, marks and the script editor."""
 
+import json
 import re
 import shutil
 from pathlib import Path
@@ -72,6 +73,24 @@ def test_a_game_of_ones_own_is_trained(page, url, workspace):
     expect(link(page, "Open report")).to_be_visible()
     expect(link(page, "Play it")).to_have_count(0)
     assert read_opponent(workspace / "opponents" / "duelist").game["name"] == "duel"
+
+
+def test_a_games_balance_is_judged_and_a_later_change_is_noticed(page, url, workspace):
+    game = shutil.copytree(DUEL, workspace / "duel") / "game.toml"
+    page.goto(f"{url}/#train/balance")
+    page.get_by_role("combobox", name="Game").select_option("duel/game.toml")
+    page.get_by_label("Matches", exact=True).fill("300")
+    button(page, "Judge the balance").click()
+    with page.expect_popup() as opened:
+        link(page, "Open report").click()
+    expect(opened.value.locator("h1")).to_contain_text("duel")
+    opened.value.close()
+    found = json.loads((workspace / "balance/balance-1/balance.json").read_text())
+    expect(page.locator(".findings li")).to_have_text(found["summary"])
+    game.write_text(f"# Edited\n{game.read_text()}")
+    expect(page.get_by_text("duel/game.toml has changed since")).to_be_visible()
+    button(page, "Judge again").click()
+    expect(page.get_by_text("has changed since")).to_be_hidden()
 
 
 def test_quick_marks_reach_the_server_one_after_the_other_and_a_refusal_is_shown(page, url, workspace):

@@ -6,6 +6,7 @@ import { Ambush } from "./teach/ambush.js";
 import { Compare } from "./teach/compare.js";
 import { Draw } from "./teach/draw.js";
 import { Missions } from "./teach/missions.js";
+import { Balance } from "./train/balance.js";
 import { Runs } from "./train/runs.js";
 import { Scripts } from "./train/scripts.js";
 import { Tactics } from "./train/tactics.js";
@@ -19,7 +20,7 @@ const PARTS = {
   Play: [["play", "", Play]],
   Watch: [["watch", "", Watch]],
   Teach: [["teach", "1 Draw", Draw], ["teach/compare", "2 Compare", Compare], ["teach/ambush", "3 Ambush", Ambush], ["teach/missions", "Missions", Missions]],
-  Train: [["train", "Runs", Runs], ["train/tactics", "Tactics", Tactics], ["train/scripts", "Scripts", Scripts]],
+  Train: [["train", "Runs", Runs], ["train/tactics", "Tactics", Tactics], ["train/scripts", "Scripts", Scripts], ["train/balance", "Balance", Balance]],
 };
 const TYPING = "textarea, dialog, input:not([type])";
 

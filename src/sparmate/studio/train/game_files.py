@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from sparmate.api.retuning import Retuning
 from sparmate.base.errors import InputError, quote
 from sparmate.base.files import MEGABYTE, read_text
 from sparmate.base.models import fold_keys, parse_toml
@@ -41,19 +42,21 @@ class GameFiles:
             Ref(path.stem, game.version)
         )
 
-    def latest(self, name: str) -> str | Path:
+    def now(self, name: str) -> Ref:
         versions = {item["name"]: item["version"] for item in self.items()}
-        return self.find(Ref(name, versions.get(name, "")))
+        return Ref(name, versions.get(name, ""))
 
     def describe(self, game: Ref) -> dict[str, Any]:
         """What a form offers for a game. Its engine is not started."""
         with open_game(self.find(game)) as opened:
             info, skirmish = opened.info, isinstance(opened, Skirmish)
+            tunable = list(Retuning(opened).tunable)
         return {
             "maps": info.maps,
             "rivals": [*info.scripts, *info.bots],
             "budget": info.budget,
             "skirmish": skirmish,
+            "tunable": tunable,
         }
 
 

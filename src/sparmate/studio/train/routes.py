@@ -8,6 +8,7 @@ from sparmate.base.web import json_response
 from sparmate.studio.fields import Text, Thing
 from sparmate.studio.library import Library
 from sparmate.studio.train.game_files import GameFiles
+from sparmate.studio.train.judge import Judge, Question
 from sparmate.studio.train.scripts import check_script, score_script
 from sparmate.studio.train.tactics import Mark, knowledge, put_mark
 from sparmate.studio.train.trainer import NewRun, Trainer
@@ -34,6 +35,20 @@ def add_runs(app: FastAPI, trainer: Trainer, games: GameFiles, worker: Worker) -
     @app.post("/api/train/stop")
     def stop(kind: Text, name: Text) -> None:
         worker.stop((kind, name))
+
+
+def add_balance(app: FastAPI, judge: Judge) -> None:
+    @app.post("/api/balance/start")
+    def start(name: Text, question: Question) -> None:
+        judge.start(name, question)
+
+    @app.post("/api/balance/go-on")
+    def go_on(judgement: Thing) -> None:
+        judge.go_on(judgement)
+
+    @app.post("/api/balance/look")
+    def look(name: Text) -> Response:
+        return json_response(judge.look(name))
 
 
 def add_editing(app: FastAPI, library: Library) -> None:

@@ -81,6 +81,11 @@ class Trainer:
         with self._worker.lock:
             if self._worker.busy_with == ("run", name):
                 run = self._run
+            elif name not in self._shelf.names() and name in self._space.opponents.names():
+                return {
+                    "state": "trained",
+                    "message": "It was not trained in the studio, so it has no curves here.",
+                }
             else:
                 run = read_run(self._shelf.find(Ref(name, self._shelf.version(name))))
         edited = [side for side, text in run.texts.items() if self._text_now(side) != text]
@@ -93,7 +98,7 @@ class Trainer:
         return self._library.script_text(Ref(side, version)) if version else ""
 
     def _begin(self, run: Run, before: Run | None = None) -> None:
-        file = self._games.latest(run.settings.game)
+        file = self._games.find(self._games.now(run.settings.game))
         with open_game(file) as game:  # so that bad settings are refused before anything is written
             self._rivals(run, game)
             self._map(run.settings.map, game)

@@ -1,8 +1,24 @@
 // How a piece of long work stands: its state, its count of matches, and what can be done with it.
+import { refresh } from "../shared/catalog.js";
+import { latest, sleep } from "../shared/pacing.js";
+import { call, failureOf, Offline, sentence } from "../shared/server.js";
 import { h, setText, whole } from "../viewer/dom.js";
 
-export const POLL = 400; // milliseconds
+const POLL = 400; // milliseconds
 const TONES = { running: "a", finished: "good", failed: "bad" };
+
+/** Gives a function that asks `route` how a page's `item` stands, and has the page `show(item, job)` it until it ends. */
+export const follower = (page, route) => latest(async () => {
+  for (let going = true; going && page.item && !page.element.hidden; await sleep(going ? POLL : 0)) {
+    const { item } = page;
+    let job;
+    const failure = await failureOf(async () => (job = await call(route, { name: item.name })));
+    if (failure instanceof Offline) return;
+    going = job?.state === "running";
+    if (!going) await refresh(); // so that the list has its last version by the time that it is seen to have ended
+    page.show(page.item?.name === item.name ? page.item : item, job ?? { state: "failed", message: sentence(failure.message) });
+  }
+});
 
 export class JobCard {
   constructor() {

@@ -1,20 +1,20 @@
 // Train: starting, following and stopping a run.
 import { catalog, named, ref, refresh } from "../shared/catalog.js";
 import { recall, remember } from "../shared/memory.js";
-import { latest, sleep, whenChanged } from "../shared/pacing.js";
-import { call, failureOf, Offline, sentence } from "../shared/server.js";
+import { whenChanged } from "../shared/pacing.js";
+import { call } from "../shared/server.js";
 import { Shelf } from "../shared/shelf.js";
 import { action, empty, link } from "../shared/widgets.js";
 import { Chart, legend } from "../viewer/chart.js";
 import { fill, h, percent, setText } from "../viewer/dom.js";
-import { JobCard, POLL } from "./job.js";
+import { follower, JobCard } from "./job.js";
 import { RunForm } from "./run-form.js";
 
 export class Runs {
   constructor() {
     this.form = new RunForm((name) => refresh().then(() => this.choose(name)));
     this.shelf = new Shelf("A run can be stopped at any time, and goes on from there.", { open: ({ name }) => this.choose(name), renamed: (_, name) => remember("run", name) });
-    this.follow = latest(() => this.poll());
+    this.follow = follower(this, "train/look");
     [this.job, this.key] = [new JobCard(), h(".grow")];
     this.wins = new Chart("Games won against each rival, by matches of training", { yText: percent });
     this.size = new Chart("Tactics, by matches of training");
@@ -45,18 +45,6 @@ export class Runs {
     [this.blank.hidden, this.job.element.hidden] = [Boolean(item), !item];
     for (const chart of this.charts) chart.hidden = item?.kind !== "run";
     this.follow();
-  }
-
-  async poll() {
-    for (let going = true; going && this.item && !this.element.hidden; await sleep(going ? POLL : 0)) {
-      const { item } = this;
-      let run = { state: "trained", message: "It was not trained in the studio, so it has no curves here." };
-      const failure = item.kind === "run" && await failureOf(async () => (run = await call("train/look", { name: item.name })));
-      if (failure instanceof Offline) return;
-      if (run.state !== "running") await refresh(); // so that the list has its last version by the time that it is seen to have ended
-      this.show(item, failure ? { state: "failed", message: sentence(failure.message) } : run);
-      going = run.state === "running";
-    }
   }
 
   show(item, { settings, state, done, points = [], message, edited = [] }) {
