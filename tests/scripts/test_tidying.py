@@ -53,12 +53,15 @@ def test_what_is_idle_by_the_rules_is_cut(given, kept):
 
 
 def test_a_script_that_sees_answers_a_flyer_at_its_first_sign():
-    answered = script("attack soldier 2 | when their.aviary >= 1: defend archer 7")
+    answered = script("attack soldier 2 | when their.aviary >= 1: defend archer 14")
     assert finished(RULES, script("attack soldier 2"), sees=True) == answered
-    own = script("attack soldier 2 | when their.flyer >= 1: attack mage 3")
-    assert finished(RULES, own, sees=True) == own
-    late = script("attack soldier 2 | when their.flyer >= 9: attack mage 3")
-    assert finished(RULES, late, sees=True) == (*answered, late[-1])
+    own = script(
+        "attack soldier 2 | when time > 9: attack soldier 3 | when their.flyer >= 1: attack archer 3"
+    )
+    assert finished(RULES, own, sees=True) == (own[0], own[2], own[1])
+    for text in ("when their.flyer >= 9: attack archer 3", "when their.flyer >= 1: attack mage 3"):
+        late = script(f"attack soldier 2 | {text}")
+        assert finished(RULES, late, sees=True) == (*answered, late[-1])
 
 
 def test_cuts_are_legal_and_leave_silent_reactions_alone():

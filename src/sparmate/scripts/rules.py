@@ -106,12 +106,8 @@ class Rules:
     needs: Mapping[str, Named] = field(default_factory=dict)  # verb -> name -> the buildings that it needs
     standing: tuple[str, ...] = ()  # the buildings that a side starts with
     levels: Mapping[str, int] = field(default_factory=dict)  # research -> its last level, where that is known
-    improves: Named = field(
-        default_factory=dict
-    )  # research -> the units that gain from it, where that is known
-    hit_by: Named = field(
-        default_factory=dict
-    )  # a rival's unit that few can hit, such as a flyer -> its answers
+    improves: Named = field(default_factory=dict)  # research -> the units that gain from it, if known
+    hit_by: Named = field(default_factory=dict)  # a rival's flyer, say -> what can hit it, the quickest first
     upgrades: Mapping[str, str] = field(default_factory=dict)  # building -> the one that it is made from
     prices: Mapping[str, float] = field(default_factory=dict)  # unit -> its cost, where that is known
     observed: Mapping[str, Bounds] = field(default_factory=dict)  # all that a side is shown; empty: any names

@@ -36,8 +36,9 @@ def finished(rules: Rules, script: Script, *, sees: bool = False) -> Script:
     )
     own = [one for one in reactions if not is_answer(rules, one)]
     opening = _without_overridden(rules, _without_idle(rules, opening, _units(genes_of((*opening, *own)))))
-    if sees:
-        reactions = (*_missing_answers(rules, opening, reactions), *reactions)
+    if sees:  # first, since the first true reaction wins
+        answers = [one for one in reactions if one not in own] + [*_missing_answers(rules, reactions)]
+        reactions = (*answers, *own)
     return (*opening, *reactions)
 
 
@@ -128,28 +129,24 @@ def _without_overridden(rules: Rules, opening: Genes) -> Genes:
     return tuple(reversed(kept))
 
 
-def _missing_answers(rules: Rules, opening: Genes, reactions: Collection[Reaction]) -> Iterator[Reaction]:
-    """A reaction for each kind of unit that few can hit, such as a flyer. Evolution then tunes it like any other.
+def _missing_answers(rules: Rules, reactions: Collection[Reaction]) -> Iterator[Reaction]:
+    """A reaction for each kind of unit that few can hit, such as a flyer. Evolution may then change its numbers.
 
     It fires at the building that makes the unit, so that the answer is there in time.
     """
     for unit, hitters in rules.hit_by.items():
-        trainable = [name for name in hitters if name in rules.verbs[ATTACK].names]
-        if not trainable or any(_answers(rules, reaction, unit) for reaction in reactions):
-            continue
-        usual = rules.verbs[DEFEND].usual
-        assert usual
-        fielded = _units(opening)
-        answer = next((name for name in trainable if name in fielded), trainable[0])
-        condition = Condition(_signs(rules, unit)[0], ">=", 1.0)
-        yield Reaction((condition,), (Gene(DEFEND, (Item(answer, int(usual.low + usual.high) // 2),)),))
+        if hitters and not any(_answers(rules, reaction, unit) for reaction in reactions):
+            usual = rules.verbs[DEFEND].usual
+            assert usual
+            guard = Gene(DEFEND, (Item(hitters[0], int(usual.high)),))
+            yield Reaction((Condition(_signs(rules, unit)[0], ">=", 1.0),), (guard,))
 
 
 def _answers(rules: Rules, reaction: Reaction, unit: str) -> bool:
-    """Whether the first sign of this unit makes the reaction train something that hits it."""
+    """Whether the first sign of this unit makes the reaction train the quickest answer to it."""
     (name, operator, number, _, other), *more = reaction.conditions
     at_once = operator == ">=" and number <= 1 and not other and not more and name in _signs(rules, unit)
-    return at_once and any(hitter in _units(reaction.genes) for hitter in rules.hit_by[unit])
+    return at_once and not _units(reaction.genes).isdisjoint(rules.hit_by[unit][:1])
 
 
 def _signs(rules: Rules, unit: str) -> list[str]:

@@ -64,8 +64,12 @@ class Player:
     def __init__(self, faction: Faction, rival: Faction) -> None:
         self.faction, self.shown = faction, _shown(faction, rival)
         observed = {name: at.bounds for name, at in self.shown.items()}
-        antiair = tuple(name for name, unit in faction.file.units.items() if unit.hits_air and not unit.flies)
-        hit_by = {name: antiair for name, unit in rival.file.units.items() if unit.flies}
+        rules = faction.rules
+        antiair = [name for name in rules.verbs["attack"].names if faction.file.units[name].hits_air]
+        quickest = tuple(
+            sorted(antiair, key=lambda name: len(rules.way_to(rules.start, "attack", name) or ()))
+        )
+        hit_by = {name: quickest for name, unit in rival.file.units.items() if unit.flies}
         self.rules = replace(faction.rules, observed=observed, hit_by=hit_by)
         self.side = faction.side.copy()
         self.side["scale"] = _worth_scale(faction, rival)
