@@ -124,7 +124,7 @@ KNIGHTS = "build mill; build smithy; build keep; build stables; attack knight 3,
     ],
 )
 def test_without_oil_a_plan_goes_on_at_once_with_units_of_the_same_worth(script, oil, force):
-    assert Wargus(script(KNIGHTS), oil=oil, seconds=60).play()[0] == f"attack {force}"
+    assert Wargus(script(KNIGHTS), oil=oil, seconds=80).play()[0] == f"attack {force}"
 
 
 def test_a_building_with_no_site_is_given_up(script):
@@ -133,7 +133,7 @@ def test_a_building_with_no_site_is_given_up(script):
 
 
 def test_a_force_that_the_engine_leaves_short_goes_and_the_next_is_whole(script):
-    logs = [Wargus(script("attack soldier 4"), lost="unit-footman", seconds=n).play() for n in (110, 150)]
+    logs = [Wargus(script("attack soldier 4"), lost="unit-footman", seconds=n).play() for n in (120, 180)]
     assert not logs[0]
     assert logs[1][:3] == ["attack unit-footman 4"] * 3
 
@@ -146,16 +146,23 @@ def test_an_export_reacts_to_what_the_enemy_has(script, learns):
     plans = {"rush": Plan(reactions=(REACTION.replace(" & ", "; "),))}
     opponent = replace(OPPONENT, states={"1": OPPONENT.states["1"][:1]}, plans=plans, exits={})
     source = opponent if learns else script(f"attack soldier 3; {REACTION}")
-    calm, alarmed = (Wargus(source, enemy=["unit-dragon"] * count, seconds=30) for count in (1, 2))
+    calm, alarmed = (Wargus(source, enemy=["unit-dragon"] * count, seconds=45) for count in (1, 2))
     assert (calm.play()[0], calm.world.force(0)) == ("attack unit-footman 3", "")
     assert (alarmed.play(), alarmed.world.force(0)) == ([], "unit-archer 6")
     assert alarmed.world.count("unit-elven-lumber-mill") == 1
 
 
+def test_a_large_guard_that_was_wanted_for_a_moment_is_not_trained_for_ever(script):
+    game = Wargus(script("workers 4; when time < 12: defend soldier 50"))
+    game.play()
+    assert 0 < game.world.count("unit-footman") < 20
+
+
 def test_a_saved_script_goes_on_where_it_was(script):
-    game = Wargus(script("attack soldier 1; build mill; attack soldier 2; attack archer 3"), seconds=17)
+    game = Wargus(script("attack soldier 1; build mill; attack soldier 2; attack archer 3"), seconds=25)
     game.play()
     game.load()
+    game.world.seconds = 60
     assert game.play(QUIT, "StartSavedGame")[:4] == [
         f"attack unit-{force}" for force in ("footman 1", "footman 2", "archer 3", "archer 3")
     ]
@@ -164,8 +171,8 @@ def test_a_saved_script_goes_on_where_it_was(script):
 def test_learning_lasts_when_the_game_is_started_again():
     preferences, openings = {}, []
     for _ in range(12):
-        game = Wargus(OPPONENT, preferences, seconds=15)
-        opening = Wargus(OPPONENT, preferences, seconds=15).play()[0]
+        game = Wargus(OPPONENT, preferences, seconds=40)
+        opening = Wargus(OPPONENT, preferences, seconds=40).play()[0]
         assert game.play(AI_WON if "archer" in opening else AI_LOST)[0] == opening
         preferences = game.preferences
         openings.append(opening)
@@ -178,7 +185,7 @@ def test_a_saved_game_goes_on_and_counts_once():
     favours_archers = replace(OPPONENT, plans={"rush": Plan(strength=0.01), ARCHERS: Plan(strength=0.99)})
     game = Wargus(favours_archers, seconds=4)
     assert game.play(QUIT) == []
-    game.world.seconds = 30
+    game.world.seconds = 45
     assert game.play(AI_WON, "StartSavedGame")[0] == "attack unit-archer 5"
     learnt = game.preferences
     game.play(AI_LOST, "StartSavedGame")

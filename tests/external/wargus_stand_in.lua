@@ -1,5 +1,6 @@
 -- A strict stand-in for the part of Wargus that an AI file touches. Names and argument checks follow Wargus's
 -- scripts/ai.lua and Stratagus's script_ai.cpp. Anything ordered appears a second after its needs stand.
+-- A barracks makes a unit of each kind in two seconds, and a force that leaves never comes back.
 -- As there, a request stands for good, some buildings cost oil, and a saved game holds every global.
 local TREE = { -- human, orc, then the rows that it needs
   {"peasant", "peon", 2}, {"town-hall", "great-hall"}, {"human-barracks", "orc-barracks"},
@@ -82,14 +83,16 @@ api("OldAiForce", "number table boolean", function(force, list, reset)
 end)
 api("AiReleaseForce", "number", function() end)
 api("AiForceRole", "number string", function(_, role) assert(role == "attack" or role == "defend") end)
+local function asked_for(ident) return (world.forces[0][ident] or 0) + (world.forces[1][ident] or 0) end
+
 api("AiWaitForce", "number", function(force)
   for ident in pairs(world.forces[force]) do
-    local short = ident == stand_in.lost and (world.want[row(ident)] or 0) == 0
-    if short or not possible(row(ident)) then return true end
+    if stand_in.count(ident) < asked_for(ident) then return true end
   end
 end)
 api("AiAttackWithForce", "number", function(force)
   note("attack " .. stand_in.force(force))
+  for ident, size in pairs(world.forces[force]) do world.have[row(ident)] = math.max(stand_in.count(ident) - size, 0) end
   world.forces[force] = {}
 end)
 api("GetUnits", "number", function(player)
@@ -151,7 +154,19 @@ local function assign(values, into)
   end
 end
 
+-- An order for units is never taken back.
+local function train(index)
+  local ident, have = ident_of(index), world.have[index] or 0
+  local lost = ident == stand_in.lost and 1 - (world.want[index] or 0) or 0
+  world.queue[index] = math.max(world.queue[index] or 0, asked_for(ident) - have - lost)
+  if world.queue[index] > 0 and possible(index) and GameCycle % 60 == 0 then
+    world.queue[index], world.have[index] = world.queue[index] - 1, have + 1
+    Players[US].TotalUnits = Players[US].TotalUnits + 1
+  end
+end
+
 local function second()
+  for index = FIRST_FIGHTER, #TREE do train(index) end
   for _, index in ipairs(world.started) do
     local from = UPGRADED_FROM[index]
     world.have[index] = (world.have[index] or 0) + 1
@@ -180,7 +195,7 @@ end
 
 -- Both take the game's result in place of a file. A game starts with one worker.
 function StartMap(result)
-  world, stand_in.log = {have = {[WORKER] = 1}, want = {}, started = {}, researched = {}, forces = {[0] = {}, {}}}, {}
+  world, stand_in.log = {have = {[WORKER] = 1}, want = {}, started = {}, queue = {}, researched = {}, forces = {[0] = {}, {}}}, {}
   world.oil, GameCycle = stand_in.oil, 0
   play(result)
 end

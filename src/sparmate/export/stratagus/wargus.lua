@@ -35,6 +35,7 @@ local BECOMES = {hall = "keep", keep = "castle"}
 local OIL = {smithy = 100, keep = 200, castle = 500}
 local FIRST_WORKERS = 4
 local START_PATIENCE = 300 -- seconds to wait for the first hall and barracks
+local AHEAD = 4 -- more units of a kind than are trained between two looks
 local MOST_LOST = 3 -- units of one kind that are asked for again, because the engine may have lost them
 local GUARD, ARMY = 0, 1
 local EVERYONE = 200 -- the most units that a side may have
@@ -98,6 +99,8 @@ local function substitute(run, name)
   return other, hands.FIGHTERS[name].worth / hands.FIGHTERS[other].worth
 end
 
+-- The engine never takes an order for units back, and a large one from a reaction that has lapsed would fill the
+-- barracks for many minutes. So it is asked for only a few more than there are.
 function hands.troops(run, text)
   local counts, parts = {}, {}
   for name, count in text:gmatch("(%a+) (%d+)") do
@@ -105,7 +108,7 @@ function hands.troops(run, text)
     counts[kind] = (counts[kind] or 0) + math.ceil(count * factor)
   end
   for _, name in ipairs(hands.NAMES) do
-    if counts[name] then table.insert(parts, name .. " " .. counts[name]) end
+    if counts[name] then table.insert(parts, name .. " " .. math.min(counts[name], run["alive_" .. name] + AHEAD)) end
   end
   return table.concat(parts, ", ")
 end
@@ -141,6 +144,7 @@ end
 function hands.observe(run, seen)
   observe_buildings(run, seen)
   for name in pairs(hands.FIGHTERS) do
+    run["alive_" .. name] = seen["my." .. name]
     local kind, factor = substitute(run, name)
     if kind ~= name then seen["my." .. name] = math.floor(seen["my." .. kind] / factor) end
   end
