@@ -21,6 +21,7 @@ _TRIMMING_SHARE, _MAX_TRIMMING = 0.06, 120  # of the matches of a search for one
 _BLIND_MATCHES = 700  # before any go to reactions, which need a sound opening to be measured against
 # The share of the later matches that go to reactions. Without facts a trial tells far less.
 _SHARE_WITH_FACTS, _SHARE_WITHOUT = 0.6, 0.2
+_FEW_MATCHES = 100  # after fewer, the defaults are best only for want of evidence
 _SURE = 0.97  # the share of trials won at which a search for one counter ends early
 
 
@@ -72,4 +73,7 @@ def best_counter(
     with arena.reserving(min(int(arena.left * _TRIMMING_SHARE), _MAX_TRIMMING)):
         while line.search.won(rivals) < _SURE and line.step():
             pass
-    return trimmed(panel, line.search.space, line.search.best())
+    best = line.search.best()
+    if not best and panel.played < _FEW_MATCHES:
+        best = line.search.best_seen()
+    return trimmed(panel, line.search.space, best)

@@ -27,6 +27,7 @@ _START_CREDIT = 0.1
 
 
 class Group(NamedTuple):
+    scripts: list[Script]
     features: Floats  # a row for each script
     rivals: list[Rival]  # of each game
     readings: Floats  # by script, then by game
@@ -50,6 +51,14 @@ class Search:
 
     def best(self) -> Script:
         return self._script(self.tuner.best())
+
+    def best_seen(self) -> Script:
+        """The script with the best results as they stand, for when they are too few for the model to believe any."""
+        scripts = [script for group in self._groups for script in group.scripts]
+        if not scripts:
+            return self.best()
+        worth = self.tuner.worth([self.space.point(script) for script in scripts])
+        return scripts[np.lexsort((worth, self._evidence().rewards))[-1]]
 
     def record(self, rivals: Sequence[Rival]) -> tuple[float, float]:
         """The games that the latest trials won against these rivals, and those that they played."""
@@ -96,7 +105,7 @@ class Search:
         for scripts, fixtures in groups:
             own, readings = np.split(readings, [len(scripts) * len(fixtures)])
             features = np.array([self.space.features(self.space.point(script)) for script in scripts])
-            self._groups.append(Group(features, [fixture.rival for fixture in fixtures], own))
+            self._groups.append(Group(scripts, features, [fixture.rival for fixture in fixtures], own))
 
     def _script(self, point: Point) -> Script:
         return (*self.space.script(point), *self.reactions)
