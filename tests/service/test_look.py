@@ -81,3 +81,10 @@ def test_personas_are_listed_and_played_at_a_level(start):
     assert client.get("/personas").json() == {"personas": [{"name": "Brute", "about": "Pushes."}]}
     choice = client.post(begin(client, level=2, persona="brute") + "/choose", json={"state": "1"}).json()
     assert [gene["text"] for gene in choice["genes"]] == ["attack soldier 1"]
+
+
+@pytest.mark.parametrize(("names", "accepted"), [(2000, True), (2001, False)])
+def test_a_look_may_be_as_wide_as_in_training(start, names, accepted):
+    client = start(REACTIVE)
+    observation = {f"sign{number}": 1 for number in range(names)}
+    assert client.post(f"{begin(client)}/look", json={"observation": observation}).is_success == accepted

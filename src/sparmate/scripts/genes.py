@@ -11,7 +11,8 @@ from sparmate.base.errors import InputError, quote
 LETTER = r"[\w./\u0300-\u036f\u0900-\u0eff-]"
 """What a name may go on with. The ranges hold accents and vowel signs, which are no letters to `re`."""
 
-NUMBER = r"[+-]?(?:[0-9]{1,18}(?:\.[0-9]{1,24})?|\.[0-9]{1,24})(?:e[+-]?[0-9]{1,2})?"
+UNSIGNED = r"(?:[0-9]{1,18}(?:\.[0-9]{1,24})?|\.[0-9]{1,24})(?:e[+-]?[0-9]{1,2})?"
+NUMBER = rf"[+-]?{UNSIGNED}"
 
 NAME = rf"(?!(?:{NUMBER}|[0-9.]+)(?!{LETTER}))\w{LETTER}*"
 """A verb, or the name of a unit, building, upgrade, phase or choice: any word that is no number."""
@@ -25,7 +26,10 @@ MAX_GENES = 1000
 MAX_REACTIONS = 32
 MAX_CONDITIONS = 4  # of one reaction
 MAX_ORDERS = 8  # the genes of one reaction
+MAX_THRESHOLD = 1e15  # the size of any number in a condition, as the run-time takes it
+MAX_OBSERVED = 2000  # the names in one look
 
+_MAX_DIGITS = 24  # as `UNSIGNED` takes after the point
 _ITEM = re.compile(rf"({NAME})?(?:(?:^|\s+)({NUMBER}))?")
 _VERB = re.compile(rf"({NAME})(?:\s+(.*))?", re.DOTALL)
 
@@ -75,9 +79,9 @@ class Condition(NamedTuple):
 
     def __str__(self) -> str:
         if not self.other:
-            return f"{self.name} {self.operator} {number_text(self.number)}"
-        multiple = self.other if self.factor == 1 else f"{number_text(self.factor)} * {self.other}"
-        offset = f" {'+' if self.number > 0 else '-'} {number_text(abs(self.number))}" if self.number else ""
+            return f"{self.name} {self.operator} {_limit_text(self.number)}"
+        multiple = self.other if self.factor == 1 else f"{_limit_text(self.factor)} * {self.other}"
+        offset = f" {'+' if self.number > 0 else '-'} {_limit_text(abs(self.number))}" if self.number else ""
         return f"{self.name} {self.operator} {multiple}{offset}"
 
 
@@ -132,6 +136,12 @@ def _short_text(number: float) -> str:
     if number and not 1e-5 <= abs(number) < 1e10:
         return f"{Decimal(repr(float(number))).normalize():e}".replace("+", "")
     return str(number) if isinstance(number, int) else number_text(number)
+
+
+def _limit_text(number: float) -> str:
+    """A condition's number in plain digits, unless they are more than a line may hold."""
+    plain = number_text(number)
+    return plain if len(plain) <= _MAX_DIGITS else _short_text(number)
 
 
 def split_gene(line: str) -> Gene:

@@ -8,11 +8,11 @@ from sparmate.adapt.core.difficulty import TOP_LEVEL
 from sparmate.adapt.core.values import MAX_NUMBER
 from sparmate.adapt.fitness import Outcome
 from sparmate.adapt.opponent import LevelName
+from sparmate.scripts.genes import MAX_OBSERVED
 
 LONGEST_NAME = 200
 PLAYER_PATTERN = r"^[^\x00-\x1f]+$"
 
-_MAX_SEEN = 1000
 _MAX_WHOLE = 2**53  # what JSON carries exactly in any language
 
 
@@ -32,7 +32,7 @@ Scores = Annotated[
 ]
 Observation = Annotated[
     dict[Name, bool | Annotated[float, Field(ge=-MAX_NUMBER, le=MAX_NUMBER)] | Name | None],
-    Field(max_length=_MAX_SEEN),
+    Field(max_length=MAX_OBSERVED),
 ]
 Step = Annotated[
     Whole | None,
@@ -60,7 +60,7 @@ class Begin(Request):
 
 class Choose(Request):
     state: str = Field(description="The state that the opponent has just entered.")
-    observation: Annotated[dict[Name, Count], Field(max_length=_MAX_SEEN)] | None = Field(
+    observation: Annotated[dict[Name, Count], Field(max_length=MAX_OBSERVED)] | None = Field(
         None, description="Named counts of what the opponent can see of the player."
     )
     scores: Scores = None

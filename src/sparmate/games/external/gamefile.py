@@ -23,13 +23,13 @@ from sparmate.base.files import MEGABYTE, StrPath, read_text
 from sparmate.base.models import Model, key_fault, parse_toml, validate
 from sparmate.base.slips import TOML_BACKSLASH
 from sparmate.games.external.engine import START_LIMIT, TIME_LIMIT, Engine, EngineGame
-from sparmate.games.external.messages import MAX_OBSERVED
 from sparmate.games.protocol import GameInfo, checked_players
 from sparmate.games.roster import roster_faults
 from sparmate.games.sources import digests, sources_of
 from sparmate.games.tunable import MAX_TUNABLE, as_tunable
 from sparmate.runs.journal import digest
 from sparmate.scripts.declare import RulesTable
+from sparmate.scripts.genes import MAX_OBSERVED
 from sparmate.scripts.names import MAX_NAMES, ByName, Name, RuleFault, check_names
 from sparmate.scripts.rules import Rules
 

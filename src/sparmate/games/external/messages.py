@@ -15,11 +15,10 @@ from sparmate.games.external.process import Fault, to_json
 from sparmate.games.protocol import BadResult, Bot, GameInfo, Match, Points, Result, Side, Step, Tally
 from sparmate.games.runner import PolicyRunner, ScriptRunner
 from sparmate.games.tunable import values_of
-from sparmate.scripts.genes import HOLD, Gene, Genes, Reaction, Script, fold, opening_of
+from sparmate.scripts.genes import HOLD, MAX_OBSERVED, Gene, Genes, Reaction, Script, fold, opening_of
 from sparmate.scripts.rules import Rules
 
 VERSION = 1
-MAX_OBSERVED = 2000  # names in one look
 
 _CACHED_SCRIPTS = 256  # a population and its rivals
 
