@@ -9,6 +9,7 @@ from statistics import fmean, median
 import pytest
 
 from sparmate import runtime
+from sparmate.adapt.compile import compile_opponent
 from sparmate.adapt.core.difficulty import HOPED_MARGIN
 from sparmate.adapt.opponent import Opponent, Plan, RivalType, Tactic
 
@@ -221,3 +222,11 @@ def test_bad_luck_does_not_turn_it_from_its_best_plan():
         for seed in range(20)
     ]
     assert fmean(chances[plan] for played in series for plan, _ in played) > 0.38
+
+
+@pytest.mark.parametrize("knob", ["attack", "defend"])
+def test_a_knob_is_no_force_whatever_it_is_called(knob):
+    tactics = tuple(Tactic("1", (f"{knob} {n}", "style bold")) for n in (1, 2))
+    data = compile_opponent(Opponent(states={"1": tactics}, runner={"armies": False}))
+    assert data["kind_words"] == ["", f'"{knob} 1"', '"style bold"', f'"{knob} 2"']
+    assert not any(tactic["attacks"] for tactic in data["tactics"])

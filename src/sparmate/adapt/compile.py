@@ -62,7 +62,7 @@ def compile_opponent(
     places = {line: place for place, line in enumerate(reactions)}
     rows = {tactic.id: row for row, tactic in enumerate(opponent.tactics)}
     openings = [[genes[line] for line in _opening(opponent, entry)] for entry in plans.values()]
-    kinds, own_kinds = kinds_of(list(plans.values()), openings)
+    kinds, own_kinds = kinds_of(list(plans.values()), openings, armies=_may_attack(opponent))
     kind_rows = {kind: len(plans) + place for place, kind in enumerate(kinds)}
     ids = [*plans, *(f"kind: {kind}" for kind in kinds)]
     return stamp("export", EXPORT_VERSION) | {
@@ -166,7 +166,7 @@ def fallback_after(opponent: Opponent, state: str, played: tuple[str, ...] = ())
     if own not in banned and played + own not in banned:
         return own
     sound = [t for name in (state, opponent.start) for t in opponent.states[name] if not t.ban]
-    attacks = [(line,) for tactic in sound for line in tactic.genes if _is_attack(line)]
+    attacks = [(line,) for tactic in sound for line in tactic.genes if _is_attack(opponent, line)]
     others = filter(None, [opponent.fallbacks.get(opponent.start), *attacks])
     return next((lines for lines in others if lines not in banned and played + lines not in banned), ())
 
@@ -184,12 +184,21 @@ def _runner(opponent: Opponent, genes: list[Gene]) -> Data:
     return plain | dict(opponent.runner) | {"start": opponent.start, "armies": armies}
 
 
-def _is_attack(line: str) -> bool:
-    return line.partition(" ")[0] == _ATTACK
+def _may_attack(opponent: Opponent) -> bool:
+    """In a game that is known to have no armies, "attack" and "defend" are knobs like any other."""
+    return bool(opponent.runner.get("armies", True))
+
+
+def _is_attack(opponent: Opponent, line: str) -> bool:
+    return _may_attack(opponent) and line.partition(" ")[0] == _ATTACK
+
+
+def _attacks(opponent: Opponent, tactic: Tactic) -> bool:
+    return any(_is_attack(opponent, line) for line in tactic.genes)
 
 
 def _closing(opponent: Opponent, tactic: Tactic) -> tuple[str, ...]:
-    goes_on = opponent.after(tactic) is not None or any(map(_is_attack, tactic.genes))
+    goes_on = opponent.after(tactic) is not None or _attacks(opponent, tactic)
     return () if goes_on else fallback_after(opponent, tactic.state, tactic.genes)
 
 
@@ -198,7 +207,7 @@ def _tactic(opponent: Opponent, tactic: Tactic) -> Data:
         "id": tactic.id,
         "state": tactic.state,
         "next": opponent.after(tactic) or "",
-        "attacks": any(map(_is_attack, tactic.genes)),
+        "attacks": _attacks(opponent, tactic),
         "pin": tactic.pin,
         "needs": list(tactic.when),
         "least": list(tactic.when.values()),

@@ -126,7 +126,7 @@ def _offsets(plans: Sequence[Plan]) -> list[float]:
 
 
 def kinds_of(
-    entries: Sequence[Entry], genes: Sequence[Sequence[Gene]]
+    entries: Sequence[Entry], genes: Sequence[Sequence[Gene]], *, armies: bool
 ) -> tuple[dict[str, str], list[list[str]]]:
     """Each kind's words, and each plan's kinds. They follow from the genes alone, so they outlast retraining."""
     values: dict[str, set[float]] = {}
@@ -134,7 +134,7 @@ def kinds_of(
         values.setdefault(gene.verb, set()).add(gene.items[0].number or 0)
     middles = {verb: median(numbers) for verb, numbers in values.items() if len(numbers) > _FEW_VALUES}
     found = [
-        _troop_kinds(own, entry.plan) or _setting_kinds(own, middles)
+        (_troop_kinds(own, entry.plan) if armies else {}) or _setting_kinds(own, middles)
         for entry, own in zip(entries, genes, strict=True)
     ]
     counts = Counter(kind for own in found for kind in own)
