@@ -11,6 +11,7 @@ from sparmate.base.errors import InputError, InputErrors, SparmateError, quote
 from sparmate.base.files import MEGABYTE, StrPath, check_stamp, parse_json, read_text
 from sparmate.base.models import parse_toml
 from sparmate.base.progress import Progress, silent
+from sparmate.base.words import numbered
 from sparmate.games.load import (
     DEFAULT_GAME,
     GAME_FILE,
@@ -115,7 +116,9 @@ def _script(request: _Request) -> Checked:
         warnings.append(
             f"line {lines[0]}: no reaction can ever fire, since {game.info.name} sends no observations"
         )
-    size = f"{len(opening)} genes" + (f" and {len(reactions)} reactions" if reactions else "")
+    size = numbered(len(opening), "gene") + (
+        f" and {numbered(len(reactions), 'reaction')}" if reactions else ""
+    )
     return Checked("script", f"{game.info.name} script: {size}, in states {states}", tuple(warnings))
 
 
@@ -182,7 +185,8 @@ def _opponent(request: _Request) -> Checked:
     else:
         warnings = ("it names no game that can be loaded, so give --game to check its genes against rules",)
     states = sum(map(bool, opponent.states.values()))
-    return Checked("opponent", f"opponent: {len(opponent.tactics)} tactics in {states} states", warnings)
+    size = f"{numbered(len(opponent.tactics), 'tactic')} in {numbered(states, 'state')}"
+    return Checked("opponent", f"opponent: {size}", warnings)
 
 
 def _idle_reactions(opponent: Opponent, info: GameInfo) -> tuple[str, ...]:

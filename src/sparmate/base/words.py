@@ -24,6 +24,11 @@ def counted(number: float, noun: str) -> str:
     return f"{'an' if noun[0] in 'aeiou' else 'a'} {noun}"
 
 
+def numbered(count: int, noun: str) -> str:
+    """Such as "1 state" or "1,200 states"."""
+    return f"{count:,} {noun if count == 1 else plural(noun)}"
+
+
 def clock(seconds: float) -> str:
     """Minutes and seconds, such as 9:30."""
     minutes, rest = divmod(round(seconds), 60)

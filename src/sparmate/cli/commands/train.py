@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from sparmate.base.words import interval_text
+from sparmate.base.words import interval_text, numbered
 from sparmate.cli import options
 from sparmate.cli.output import print_json, print_table, progress_bar
 
@@ -68,9 +68,8 @@ def command(
     if run.seating:
         print(run.seating)
     reused = f" ({run.matches_reused:,} from the journal)" if run.matches_reused else ""
-    print(
-        f"{run.tactics} tactics in {run.states} states, from {run.matches:,} matches{reused} in {run.seconds:.0f} s."
-    )
+    size = f"{numbered(run.tactics, 'tactic')} in {numbered(run.states, 'state')}"
+    print(f"{size}, from {run.matches:,} matches{reused} in {run.seconds:.0f} s.")
     if run.set_aside:
         print(
             f"Matches set aside, since the game failed in them: {run.set_aside:,}, in {run.folder / 'failed'}."
