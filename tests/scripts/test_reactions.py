@@ -1,4 +1,5 @@
 from dataclasses import replace
+from random import Random
 
 import pytest
 from hypothesis import given
@@ -10,7 +11,9 @@ from sparmate.scripts.declare import Phase, phases, tech_tree
 from sparmate.scripts.genes import HOLD, Condition, Reaction, opening_of, reactions_of, split_gene
 from sparmate.scripts.reactions import split_reaction
 from sparmate.scripts.rules import Bounds
+from sparmate.scripts.sightings import Sightings
 from sparmate.scripts.text import format_script, parse_script
+from sparmate.training.tuning.facts import facts_in
 
 ANY = tech_tree(units={"soldier": [], "archer": ["mill"]}, buildings={"mill": []})
 NAMES = ["my.army", "their.army", "my.archer", "their.archer", "their.flyer"]
@@ -32,6 +35,8 @@ def test_a_script_is_an_opening_and_then_reactions():
         ("IF Their.Flyer>2 : hold", "their.flyer > 2"),
         ("if their.flyer then hold", "their.flyer >= 1"),
         ("when time => 2:30: hold;", "time >= 150"),
+        ("when time > 1E3: hold", "time > 1000"),
+        ("when my.army > 2.5e-70 * their.army - 3e+2: hold", "my.army > 2.5e-70 * their.army - 300"),
         ("when time = 60 && my.army ≥ 1: hold", "time == 60 and my.army >= 1"),
         ("when my.army>=1.2*their.army+2: hold", "my.army >= 1.2 * their.army + 2"),
         ("when my.army < their.army * .5 - 3: hold", "my.army < 0.5 * their.army - 3"),
@@ -49,6 +54,7 @@ def test_reactions_as_people_type_them(typed, meant):
         ("when archer > 2: hold", '"my.archer" or "their.archer"'),
         ("when time > 2 or time < 1: hold", "write two reactions"),
         ("when time > 2", "a colon and the genes on one line"),
+        ("when time > 2e15: hold", "too large"),
         ("when 2 < time: hold", "one name on the left"),
         ("when time > 2: attack archr 6", 'did you mean "archer"'),
         ("when time > 2: defend archer 2; defend soldier 2", "stands twice"),
@@ -104,3 +110,14 @@ def test_a_reaction_that_fires_gets_no_warning(tests, values):
     seen = dict(zip(NAMES, values, strict=True))
     true = [c for c in tests if COMPARE[c.operator](seen[c.name], c.factor * seen.get(c.other, 0) + c.number)]
     assert not list(never_fires([Reaction(tuple(true), (HOLD,))], RULES))
+
+
+@pytest.mark.parametrize("scale", [1e-200, 1e-25, 1e14, 1e22, -1e200])
+def test_a_drawn_condition_reads_back_whatever_the_size_of_what_was_seen(scale):
+    rng = Random(0)
+    games = [[{"gold": scale * share}] for share in (0, *(rng.random() for _ in range(9)))]
+    sightings = Sightings(games, [])
+    drawn = sightings.draw(rng)
+    moved = drawn._replace(number=sightings.shifted(drawn, 0.3))
+    for condition in (drawn, moved, sightings.retuned(drawn, rng), *facts_in(games, rng)):
+        assert split_reaction(f"when {condition}: hold").conditions == (condition,)

@@ -5,11 +5,14 @@ from random import Random
 import pytest
 
 from sparmate import Skirmish, advise, evolve, parse_script
+from sparmate.games.looking import Runners
 from sparmate.games.protocol import Bot, GameInfo, Match, Result, Tally
 from sparmate.runtime import read_opponent
 from sparmate.scripts.conditions import holds
-from sparmate.scripts.declare import tech_tree
+from sparmate.scripts.declare import Phase, phases, tech_tree
 from sparmate.scripts.genes import opening_of, reactions_of
+from sparmate.scripts.sightings import Sightings
+from sparmate.training.league.members import Member, Witness
 from sparmate.training.league.naming import describe, names_of
 from sparmate.training.league.payoffs import PayoffTable
 from sparmate.training.league.rounds import League
@@ -18,6 +21,7 @@ from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.habits import Habits
 from sparmate.training.rivals import Rival
 from sparmate.training.search.breeding import Breeding
+from sparmate.training.search.gradient import tuning
 
 SKIRMISH = Skirmish()
 
@@ -122,3 +126,23 @@ def test_train_ships_reactions_unless_told_not_to_and_leads_with_reactive_rivals
     assert run["matches_reused"] == 0  # though trimming asks for some matches twice
     assert all(plan.about.endswith(".") for plan in plans)
     assert (run["rivals"][0]["kind"], run["rivals"][0]["trained_on"]) == ("reactive", False)
+
+
+def test_a_bot_may_report_reactions_of_its_own():
+    member = Member(Rival("local", Bot("local")), Weather.info.rules, given=True)
+    member.note(Witness(Match((), Bot("local")), Result("b", b=Tally(fired=((0, 5),))), "b"))
+    assert member.habits().fired == {}
+
+
+@pytest.mark.parametrize(("span", "value"), [((0.1, 0.9), 0.5), ((50, 90), 50)])
+def test_a_knob_called_workers_is_tuned_within_its_range(span, value):
+    rules = phases([Phase(name="all", numbers={"workers": span})])
+    pairs = next(tuning(rules, parse_script(f"workers {value}", rules), Sightings([], []), 100, Random(0)))
+    tried = {script[0] for pair in pairs for script in pair}
+    assert len(tried) == 2 and all(rules.allows("all", gene) for gene in tried)
+
+
+def test_training_sees_no_name_that_a_reaction_cannot_spell():
+    runners = Runners(Weather.info, Match((), Bot("local"), observe=True))
+    runners.by_seat[0].look({"or": 5, "then": 1, "two words": 2, "ore": 3})
+    assert runners.added_to(Result("a")).a.looks == ({"ore": 3},)

@@ -10,6 +10,7 @@ from sparmate.games.protocol import Counts, Game, GameInfo, Match, Policy, Resul
 from sparmate.games.runner import PolicyRunner, ScriptRunner
 from sparmate.games.tunable import values_of
 from sparmate.scripts.genes import NAME, Reaction, Script, opening_of
+from sparmate.scripts.reactions import JOINING_WORDS
 from sparmate.scripts.rules import Rules
 
 _REMEMBERED = 1 << 14  # observed names, so that each is warned of once
@@ -55,7 +56,10 @@ class Runners:
         if (runner := self.by_seat.get(seat)) is None or not isinstance(tally, Tally):
             return tally
         declared = self._rules(seat).observed
-        usable = declared.__contains__ if declared else _can_be_written
+
+        def usable(name: str) -> bool:
+            return (name in declared or not declared) and _can_be_written(name)
+
         # Training must not react to what no script may name.
         looks = tuple({name: look[name] for name in filter(usable, look)} for look in runner.looks)
         activated = (runner.activated or None) if tally.activated is None else tally.activated
@@ -85,11 +89,14 @@ def play_looking(game: Game, matches: Sequence[Match]) -> list[Result]:
 
 @lru_cache(maxsize=_REMEMBERED)
 def _can_be_written(name: str) -> bool:
-    if not (found := re.fullmatch(NAME, name)):
-        log.warning(
-            "No reaction can use the observation %s; a name has letters, digits and . / - _", quote(name)
-        )
-    return found is not None
+    if name in JOINING_WORDS:
+        cause = "that word joins the parts of a reaction"
+    elif not re.fullmatch(NAME, name):
+        cause = "a name has letters, digits and . / - _"
+    else:
+        return True
+    log.warning("No reaction can use the observation %s; %s", quote(name), cause)
+    return False
 
 
 def _reacts(side: Side) -> bool:

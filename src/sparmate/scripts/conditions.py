@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from operator import eq, ge, gt, le, lt, ne
 
 from sparmate.base.errors import InputError, quote, suggest
-from sparmate.scripts.genes import Condition, Reaction
+from sparmate.scripts.genes import MAX_THRESHOLD, Condition, Reaction
 from sparmate.scripts.rules import Bounds, Rules
 
 COMPARE = {
@@ -22,6 +22,7 @@ _OWNERS = {
     "their": ("enemy", "rival", "player", "opponent", "your"),
 }
 _ANY = Bounds(-math.inf, math.inf)
+_TINY = 1e-99  # an exponent has two digits
 
 
 def holds(condition: Condition, look: Mapping[str, float]) -> bool:
@@ -29,6 +30,11 @@ def holds(condition: Condition, look: Mapping[str, float]) -> bool:
     if name not in look or (other and other not in look):
         return False
     return bool(COMPARE[operator](look[name], factor * look.get(other, 0) + number))
+
+
+def writable(number: float) -> float:
+    """The nearest number that a condition may hold."""
+    return 0.0 if abs(number) < _TINY else min(max(number, -MAX_THRESHOLD), MAX_THRESHOLD)
 
 
 def check_names(condition: Condition, rules: Rules) -> None:

@@ -7,6 +7,8 @@ from sparmate.scripts.genes import (
     LETTER,
     MAX_CONDITIONS,
     MAX_ORDERS,
+    MAX_THRESHOLD,
+    UNSIGNED,
     Condition,
     Gene,
     Reaction,
@@ -15,13 +17,14 @@ from sparmate.scripts.genes import (
 )
 
 EXAMPLE = '"when their.army > my.army: defend soldier 6"'
+JOINING_WORDS = ("and", "or", "then")  # which a condition therefore cannot name
 
 _START = re.compile(r"\s*(?:when|if)(?![\w./-])\s*", re.IGNORECASE)
 _COLON = re.compile(r"(?<![0-9]):|:(?![0-9])|,?\sthen\s")  # 2:30 is a time
 _AND = re.compile(r"\sand\s|&&?")
 _OPERATOR = re.compile(r"\s*(>=|<=|=>|=<|==|!=|[<>=≥≤≠])\s*")
 _SPELLINGS = {"=>": ">=", "≥": ">=", "=<": "<=", "≤": "<=", "=": "==", "≠": "!="}
-_DIGITS = r"(?:[0-9]{1,6}:[0-5][0-9]|[0-9]{1,15}(?:\.[0-9]{1,20})?|\.[0-9]{1,20})"
+_DIGITS = rf"(?:[0-9]{{1,6}}:[0-5][0-9]|{UNSIGNED})"
 _NUMBER = rf"[+-]?{_DIGITS}"
 _NAME = rf"(?!{_DIGITS}(?!{LETTER}))\w{LETTER}*"
 _MULTIPLE = re.compile(
@@ -82,4 +85,6 @@ def _condition(text: str) -> Condition:
 def _number(text: str) -> float:
     minutes, colon, seconds = text.lstrip("+-").partition(":")
     size = 60.0 * int(minutes) + int(seconds) if colon else float(minutes)
+    if size > MAX_THRESHOLD:
+        raise InputError(f"{quote(text)} is too large; a condition's numbers go up to {MAX_THRESHOLD:g}")
     return 0.0 - size if text.startswith("-") else size

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from sparmate.scripts.conditions import holds
+from sparmate.scripts.conditions import holds, writable
 from sparmate.scripts.genes import Condition
 
 Look = Mapping[str, float]
@@ -105,4 +105,5 @@ def _gaps(condition: Condition, looks: Sequence[Look]) -> list[float]:
 
 def _short(value: float) -> float:
     """Two digits are enough for a person to read, and for evolution to tell apart. From 1 on it is whole."""
+    value = writable(value)
     return float(round(value)) if 1 <= abs(value) < 100 else float(f"{value:.2g}") + 0.0

@@ -71,9 +71,9 @@ class Member:
         if tally.first_attack is not None:
             self._attacks += 1
             self._first_attacks = [*self._first_attacks[-_REMEMBERED:], tally.first_attack]
-        for index, _ in tally.fired:
-            self._fired[self._reactions[index]] += 1
-        for sort in (None, *(index for index, _ in tally.fired)):
+        fired = [index for index, _ in tally.fired] if self.has_script else []  # a bot's are its own affair
+        self._fired.update(self._reactions[index] for index in fired)
+        for sort in (None, *fired):
             kept = self.witnesses.setdefault(sort, [])
             if len(kept) < _WITNESSES or game.result.cycles > kept[-1].result.cycles:
                 kept.append(game)

@@ -180,7 +180,7 @@ class PayoffTable:
         strength = dict(zip(self.columns, self.chances("b").mean(axis=1), strict=True))
         strength |= dict(zip(self.rows, self.chances().mean(axis=1), strict=True))
         given = {member: member.rival.name for member in habits if member.rival.name}
-        own = sorted(habits.keys() - given.keys(), key=lambda member: (-strength[member], member.id))
+        own = sorted((one for one in habits if one not in given), key=lambda one: (-strength[one], one.id))
         names = names_of(
             [one.script for one in own], [habits[one] for one in own], self.info, [*given.values()]
         )

@@ -12,7 +12,7 @@ from random import Random
 import numpy as np
 
 from sparmate.scripts.genes import Condition, Gene, Item, Reaction, Script
-from sparmate.scripts.rules import Rules
+from sparmate.scripts.rules import WORKERS, Rules
 from sparmate.scripts.sightings import Sightings
 from sparmate.scripts.tidying import is_answer
 from sparmate.training.settings import SETTINGS
@@ -60,10 +60,10 @@ class _Numbers:
         verb = self._rules.verbs.get(gene.verb)
         if verb is None or verb.legal is None:
             return gene
-        items = []
+        items, counts = [], verb.kind == "combat" or (self._rules.armies and gene.verb == WORKERS)
         for name, number in gene.items:
             step, old = next(steps, 0.0), number or 0
-            if verb.kind == "combat" or gene.verb == "workers":  # a count; the 2 lets a small one move too
+            if counts:  # the 2 lets a small one move too
                 new = min(
                     max(round((old + 2) * math.exp(SETTINGS.count_step * step)) - 2, 1), verb.legal.high
                 )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from random import Random
 
 from sparmate.games.protocol import Observation
-from sparmate.scripts.conditions import holds
+from sparmate.scripts.conditions import holds, writable
 from sparmate.scripts.genes import Condition
 
 _THRESHOLDS = 3  # for one name
@@ -28,7 +28,7 @@ def facts_in(games: Sequence[Sequence[Observation]], rng: Random) -> list[Condit
 
 def _conditions(name: str, values: list[float]) -> list[Condition]:
     """Both sides of a few seen values. Where a name has one value, all that can vary is whether it is sent."""
-    values = sorted(values)
+    values = sorted(map(writable, values))
     if values[0] == values[-1]:
         return [Condition(name, ">", 0.0) if values[0] > 0 else Condition(name, ">=", float(values[0]))]
     cuts = {values[len(values) * part // (_THRESHOLDS + 1)] for part in range(1, _THRESHOLDS + 1)} - {
