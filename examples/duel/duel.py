@@ -6,7 +6,7 @@ import sys
 from typing import Any
 
 LIFE, DECK, LAST_TURN = 24, 20, 30
-COST = {"imp": 1, "wall": 2, "knight": 3, "dragon": 7, "bolt": 2, "storm": 3, "well": 2}
+CARDS = ("imp", "wall", "knight", "dragon", "bolt", "storm", "well")
 CREATURES = {"imp": (1, 1), "wall": (1, 5), "knight": (4, 4), "dragon": (9, 9)}  # attack, health
 STORM = 4  # damage to every enemy creature
 DEFAULTS = {"play": "costly", "aim": "player", "turns": 5}  # for what a script leaves unsaid
@@ -24,9 +24,10 @@ def say(kind: str, **keys: object) -> None:
 class Player:
     def __init__(self, match: dict[str, Any], seat: int) -> None:
         self.id, self.seat, self.side = match["id"], seat, match["players"][seat]
+        self.cost = {card: match["numbers"][f"cost.{card}"] for card in CARDS}  # from the game file
         self.plan: dict[str, Any] = DEFAULTS | BOTS.get(self.side.get("bot"), {})
         self.steady_in = ""  # a phase in which no look would change the plan
-        self.life, self.mana, self.bolts = LIFE, 0, 0
+        self.life, self.mana, self.bolts = match["numbers"]["second.life"] if seat else LIFE, 0, 0
         self.deck: list[str] = []
         self.hand: list[str] = []
         self.board: list[list[Any]] = []  # [card, health]
@@ -49,13 +50,13 @@ class Player:
         self.plan, self.steady_in = DEFAULTS | orders["settings"], phase if orders["steady"] else ""
 
     def deal(self, rng: random.Random) -> None:
-        self.deck = [card for card in COST for _ in range(self.plan.get(card, 0))]
+        self.deck = [card for card in CARDS for _ in range(self.plan.get(card, 0))]
         self.deck += ["blank"] * (DECK - len(self.deck))
         rng.shuffle(self.deck)
         self.draw(3 + 2 * self.seat)  # two more cards make up for moving second
 
     def draw(self, count: int) -> None:
-        self.hand += [card for card in self.deck[:count] if card in COST]
+        self.hand += [card for card in self.deck[:count] if card in CARDS]
         del self.deck[:count]
 
     def take_turn(self, other: "Player") -> None:
@@ -65,9 +66,9 @@ class Player:
             self.strike(other, pack if creature[0] == "imp" else CREATURES[creature[0]][0], creature)
         self.mana += 1
         left = self.mana
-        for card in sorted(self.hand, key=COST.__getitem__, reverse=self.plan["play"] == "costly"):
-            if COST[card] <= left and (card != "storm" or other.board):
-                left -= COST[card]
+        for card in sorted(self.hand, key=self.cost.__getitem__, reverse=self.plan["play"] == "costly"):
+            if self.cost[card] <= left and (card != "storm" or other.board):
+                left -= self.cost[card]
                 self.hand.remove(card)
                 self.cast(card, other)
 

@@ -68,7 +68,7 @@ def _method(judgement: Judgement) -> html.Section:
             f"So it covers the luck of the search, but not a strategy that all of them missed.{seats}"
         ),
         html.note(
-            f"Something dominates if it is at least {standards.MOST:.0%} of what winners use, and a player who "
+            f"Something dominates if it is most of what winners use, and a player who "
             f"keeps it under {standards.SIDELINE:.0%} wins under {standards.HELD_DOWN:.0%} of games. It is never "
             "worth its price if winners hardly use it, and the best strategy that a search for it finds wins "
             f"under {standards.OUTCLASSED:.0%}. A faction or a seat is lopsided from "

@@ -34,6 +34,9 @@ class Estimate(NamedTuple):
         """Beyond doubt. Only one end of the interval is asked about, so it has all of the doubt."""
         return self.interval(0.5)[1] < level
 
+    def is_above(self, level: float) -> bool:
+        return self.interval(0.5)[0] > level
+
     def differs_from(self, level: float, questions: float = 1) -> bool:
         low, high = self.interval(questions)
         return not low <= level <= high

@@ -58,8 +58,9 @@ class Judgement:
         return figure.value if figure else 0.0
 
     def _dominates(self, measure: Measure) -> bool:
-        held = self.figures[measure]
-        return is_dominant(self.usage(measure.subject), held.value) and held.is_below(0.5)
+        held, used = self.figures[measure], self.figures.get(measure._replace(kind="usage"))
+        sure = used is not None and used.is_above(standards.SIDELINE) and held.is_below(0.5)
+        return sure and is_dominant(measure.subject, self.usage(measure.subject), held.value)
 
     def _useless(self, measure: Measure) -> bool:
         won = self.figures[measure]
@@ -77,9 +78,9 @@ class Judgement:
         return [one for one in found if one.map is not None] or found
 
 
-def is_dominant(usage: float, held: float) -> bool:
+def is_dominant(subject: Subject | None, usage: float, held: float) -> bool:
     """`held` is the share won by a player who keeps the subject to a sideline, against one who knows that."""
-    return usage >= standards.MOST and held < standards.HELD_DOWN
+    return subject is not None and usage >= standards.MOST[subject.kind] and held < standards.HELD_DOWN
 
 
 def judge(

@@ -68,7 +68,8 @@ def flaw_to_mend(judgement: Judgement, named: Sequence[Subject]) -> Flaw | None:
     leading = [
         Flaw("dominant", one)
         for one in (Measure("sideline", subject) for subject in named)
-        if one in figures and is_dominant(judgement.usage(one.subject) + 0.05, figures[one].value - 0.05)
+        if one in figures
+        and is_dominant(one.subject, judgement.usage(one.subject) + 0.05, figures[one].value - 0.05)
     ]
     unused = [
         Flaw("useless", one)
@@ -169,9 +170,9 @@ class Mender:
             self._mending.trials.append(Trial(numbers, figure))
         slack = standards.MENDED_EDGE if self._flaw.kind in ("faction", "seat") else 0
         reached = figure is not None and self._side * (figure.value - self._mending.goal) >= -slack
-        deposed = (
-            self._flaw.kind == "dominant"
-            and judgement.usage(self._flaw.measure.subject) <= standards.MENDED_MOST
+        subject = self._flaw.measure.subject
+        deposed = self._flaw.kind == "dominant" and not is_dominant(
+            subject, judgement.usage(subject) + standards.MENDED_USE, 0
         )
         self._mended[key] = reached or deposed
         return self._mended[key]
@@ -210,7 +211,7 @@ class Mender:
         """By the figure itself: a flaw that the leagues merely fail to prove is not mended."""
         figure, subject = judgement.figures.get(self._flaw.measure), self._flaw.measure.subject
         if self._flaw.kind == "dominant":
-            return figure is not None and is_dominant(judgement.usage(subject), figure.value)
+            return figure is not None and is_dominant(subject, judgement.usage(subject), figure.value)
         if self._flaw.kind == "useless":
             return judgement.usage(subject) < standards.RARE and (
                 not figure or figure.value < standards.MENDED_HELD

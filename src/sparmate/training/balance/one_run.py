@@ -11,7 +11,7 @@ import numpy as np
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.genes import Script
 from sparmate.training.balance.judgement import is_dominant
-from sparmate.training.balance.standards import MOST, SIDELINE
+from sparmate.training.balance.standards import HELD_DOWN, MOST, SIDELINE
 from sparmate.training.balance.subjects import Limit, Subject, subjects_of
 from sparmate.training.league.equilibrium import Floats, solve
 from sparmate.training.league.standings import Standings
@@ -49,10 +49,10 @@ def dominant_in(standings: Standings, info: GameInfo) -> Dominant | None:
         usages[None] = leader
     for subject, usage in usages.items():
         outside, share = usage <= SIDELINE, float(usage @ mix)
-        if outside.any() and share >= MOST + _MARGIN:
+        if outside.any() and share >= MOST["unit"] + _MARGIN:
             held = _value(chances[outside]) + 0.5 - _value(chances)
             lead = chances[~outside].mean() - chances[outside].mean()
-            if is_dominant(share, held) and (large or lead >= _CLEAR_LEAD):
+            if held < HELD_DOWN and (large or lead >= _CLEAR_LEAD):
                 return Dominant(int((usage * mix).argmax()), subject, share, max(held, 0))
     return None
 
@@ -67,7 +67,7 @@ def lasting_dominant(
     if (dominant := dominant_in(standings, info)) is None:
         return None
     if subject := dominant.subject:
-        led = is_dominant(float(_usage(subject, earlier, info) @ earlier.mix), dominant.held)
+        led = is_dominant(subject, float(_usage(subject, earlier, info) @ earlier.mix), dominant.held)
         limit = Limit(subject, "sideline")
         answers = [one for one in answers if limit.miss(subject.usage(info.rules, one, {})) == 0]
     else:

@@ -4,7 +4,8 @@ CONFIDENCE = 0.95
 WITNESSES = 3  # leagues that must have measured a figure, before it counts as a flaw or a difference
 
 # A unit dominates if it is most of what winners field, and a player who keeps it to a sideline is held down.
-MOST = 0.6
+# A choice is all or nothing, and a fair game may well have one that is right two times in three.
+MOST = {"unit": 0.6, "amount": 0.75, "choice": 0.85}
 SIDELINE = 0.4
 HELD_DOWN = 0.35
 
@@ -19,6 +20,6 @@ LEAST_CHANGE_OF_LENGTH = 0.05  # of the earlier length
 
 # A proposal must reach these, so that another league's luck does not bring the flaw back.
 MENDED_HELD = 0.44
-MENDED_MOST = 0.45
+MENDED_USE = 0.15  # under MOST
 MENDED_WITH = 0.5
 MENDED_EDGE = 0.02
