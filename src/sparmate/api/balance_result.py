@@ -32,6 +32,7 @@ class Balance:
     comparison: Comparison | None = None
     mending: Mending | None = None
     rules: Path | None = None  # the copy with the proposal applied
+    thin: bool = False  # whether the budget was too small to tell much
     matches: int = 0
     matches_reused: int = 0
     seconds: float = 0.0
@@ -88,7 +89,9 @@ class Balance:
             lines += [one["text"] for one in self.differences] or [
                 "The change made no difference beyond noise."
             ]
-        return [*lines, words.mending_words(self.mending)] if self.mending else lines
+        if self.mending:
+            lines.append(words.mending_words(self.mending))
+        return [words.THIN, *lines] if self.thin else lines
 
     def findings(self) -> dict[str, Any]:
         """The part of `to_json` that follows from the rules and the seed alone."""

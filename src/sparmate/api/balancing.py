@@ -91,7 +91,7 @@ def balance(
         else:
             result = job.judge(version)
         arenas.report_failures()
-        result = replace(result, matches=arenas.matches)
+        result = replace(result, matches=arenas.matches, thin=job.thin)
         _write(result, game, seed)
     return replace(result, matches_reused=arenas.reused, seconds=time.monotonic() - started)
 
@@ -104,6 +104,7 @@ class _Job:
     seed: int
     budget: int | None
     folder: Path = field(init=False)
+    thin: bool = False
 
     def version(self, game: Game, numbers: Numbers | None = None) -> Version:
         maps = use_maps(game, self.maps or game.info.training_maps)
@@ -164,6 +165,7 @@ class _Job:
 
     def _budget(self, default: int) -> int:
         self.arenas.total = self.budget or default
+        self.thin = 5 * self.arenas.total < default
         return self.arenas.total
 
     def _cold_pools(self, version: Version, matches: int) -> list[Pool]:
@@ -202,5 +204,6 @@ def _write(result: Balance, game: Game, seed: int) -> None:
         result.mending,
         seed,
         result.matches,
+        result.thin,
     )
     write_file(result.folder / SUMMARY, json.dumps(stamp("balance", 1) | result.findings(), indent=1) + "\n")

@@ -13,7 +13,7 @@ from sparmate.training.balance import standards
 from sparmate.training.balance.comparison import Comparison
 from sparmate.training.balance.judgement import Judgement
 from sparmate.training.balance.mending import Mending
-from sparmate.training.balance.words import flaw_words, mending_words
+from sparmate.training.balance.words import THIN, flaw_words, mending_words
 from sparmate.training.matches.outcomes import rules_of
 
 
@@ -25,9 +25,11 @@ def write_balance_report(
     mending: Mending | None,
     seed: int,
     matches: int,
+    thin: bool,
 ) -> None:
     """A comparison's replays go into a folder beside the page."""
     parts: list[html.Section | str] = [html.text(html.strong(mending_words(mending)))] if mending else []
+    parts += [html.warning(THIN)] if thin else []
     parts += _verdict(judgement)
     if comparison:
         parts.append(changes_section(comparison, game, path.parent))
@@ -69,7 +71,8 @@ def _method(judgement: Judgement) -> html.Section:
         ),
         html.note(
             f"Something dominates if it is most of what winners use, and a player who "
-            f"keeps it under {standards.SIDELINE:.0%} wins under {standards.HELD_DOWN:.0%} of games. It is never "
+            f"keeps it under {standards.SIDELINE:.0%} wins under {standards.HELD_DOWN:.0%} of games, "
+            "or somewhat more where winners field little else. It is never "
             "worth its price if winners hardly use it, and the best strategy that a search for it finds wins "
             f"under {standards.OUTCLASSED:.0%}. A faction or a seat is lopsided from "
             f"{0.5 + standards.LOPSIDED:.0%}. Each of these must also be beyond noise."

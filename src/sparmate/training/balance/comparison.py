@@ -1,11 +1,11 @@
 """What a change of the rules did. The same scripts play both versions on the same seeds, and adapt to each."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import hypot, inf
 from statistics import NormalDist, fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from sparmate.training.balance.measuring import Measure
 from sparmate.training.balance.study import OTHER, Pool, Study
 from sparmate.training.balance.subjects import Limit, Subject
 from sparmate.training.balance.versions import Version
-from sparmate.training.league.equilibrium import Floats
 from sparmate.training.matches.outcomes import seated, seen_by
 
 MOST_EXHIBITS = 6
@@ -91,7 +90,7 @@ def compare(
             if shift := shift_of(subject, *studies):
                 paired[Measure("strength", subject)].append(shift[:3])
                 pairs[subject] = shift.pair
-    differences = _beyond_noise(paired)
+    differences = _beyond_noise(paired, first)
     shifted = [one.measure.subject for one in differences if one.measure.kind == "strength"]
     shown = [one for one in shifted if one][: min(MOST_EXHIBITS, matches // (20 * EXHIBIT_GAMES))]
     comparison = Comparison(
@@ -120,19 +119,18 @@ def shift_of(subject: Subject, old: Study, new: Study, *, by_score: bool = False
     if not (rows and columns):
         return None
 
-    def cells(study: Study) -> Floats:
-        places = (
-            [study.scripts(own).index(one) for one in rows],
-            [study.scripts(theirs).index(one) for one in columns],
-        )
-        return study.results(own, by_score=by_score)[np.ix_(*places)]
+    def places(study: Study) -> Any:
+        ours, rivals = study.scripts(own), study.scripts(theirs)
+        return np.ix_([ours.index(one) for one in rows], [rivals.index(one) for one in columns])
 
-    before, after = cells(old), cells(new)
+    before, after = (study.results(own, by_score=by_score)[places(study)] for study in (old, new))
     change = after - before
     if not (known := ~np.isnan(change)).any():
         return None
     row, column = np.unravel_index(np.nanargmax(change * np.sign(change[known].mean())), change.shape)
-    noise = float(np.sqrt((change[known] ** 2).sum()) / known.sum())
+    # The changes themselves bound the noise, and so do the numbers of games. Which bound is closer depends on the game.
+    variances = sum(0.25 / study.games(own)[places(study)][known] for study in (old, new))
+    noise = float(np.sqrt(min((change[known] ** 2).sum(), np.sum(variances))) / known.sum())
     return Shift(float(before[known].mean()), float(after[known].mean()), noise, (rows[row], columns[column]))
 
 
@@ -145,13 +143,19 @@ def _is_compared(measure: Measure) -> bool:
     )
 
 
-def _beyond_noise(paired: dict[Measure, list[tuple[float, float, float]]]) -> list[Difference]:
-    """The strengths share half of the doubt, and all other figures the other half.
+def _beyond_noise(
+    paired: dict[Measure, list[tuple[float, float, float]]], first: Sequence[Subject]
+) -> list[Difference]:
+    """Three groups share the doubt: the strengths of what has changed, the other strengths, and all other figures.
 
     A strength is that of the same scripts, so under equal rules only the luck of matches could move it. That luck
     is known, which makes for a sharper test than the spread of a few leagues.
     """
-    strengths = len([measure for measure in paired if measure.kind == "strength"])
+    groups = {
+        one: "other" if one.kind != "strength" else "changed" if one.subject in first else "same"
+        for one in paired
+    }
+    sizes = Counter(groups.values())
     found = []
     for measure, readings in paired.items():
         before, after = fmean(one[0] for one in readings), fmean(one[1] for one in readings)
@@ -161,12 +165,13 @@ def _beyond_noise(paired: dict[Measure, list[tuple[float, float, float]]]) -> li
         )
         if len(readings) < standards.WITNESSES or abs(change.value) < least:
             continue
+        questions = len(sizes) * sizes[groups[measure]]
         if measure.kind == "strength":
             luck = NormalDist(0, hypot(*(one[2] for one in readings)) / len(readings))
-            doubt = 2 * luck.cdf(-abs(change.value)) * 2 * strengths
+            doubt = 2 * luck.cdf(-abs(change.value)) * questions
             sure = doubt < 1 - standards.CONFIDENCE and change.differs_from(0)
         else:
-            sure = change.differs_from(0, 2 * (len(paired) - strengths))
+            sure = change.differs_from(0, questions)
         if sure:
             found.append(Difference(measure, before, after, change))
     return sorted(

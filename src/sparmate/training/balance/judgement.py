@@ -58,9 +58,12 @@ class Judgement:
         return figure.value if figure else 0.0
 
     def _dominates(self, measure: Measure) -> bool:
-        held, used = self.figures[measure], self.figures.get(measure._replace(kind="usage"))
-        sure = used is not None and used.is_above(standards.SIDELINE) and held.is_below(0.5)
-        return sure and is_dominant(measure.subject, self.usage(measure.subject), held.value)
+        subject, held = measure.subject, self.figures[measure]
+        used = self.figures.get(measure._replace(kind="usage"))
+        if not (subject and used and is_dominant(subject, used.value, held.value)):
+            return False
+        crowding = subject.kind == "unit" and used.is_above(standards.MOST["unit"])
+        return crowding or (used.is_above(standards.SIDELINE) and held.is_below(0.5))
 
     def _useless(self, measure: Measure) -> bool:
         won = self.figures[measure]
@@ -80,7 +83,9 @@ class Judgement:
 
 def is_dominant(subject: Subject | None, usage: float, held: float) -> bool:
     """`held` is the share won by a player who keeps the subject to a sideline, against one who knows that."""
-    return subject is not None and usage >= standards.MOST[subject.kind] and held < standards.HELD_DOWN
+    if subject is None or (excess := usage - standards.MOST[subject.kind]) < 0:
+        return False
+    return held < standards.HELD_DOWN + (standards.SLOPE * excess if subject.kind == "unit" else 0)
 
 
 def judge(
@@ -104,19 +109,24 @@ def judgement_of(info: GameInfo, samples: Sequence[Sample]) -> Judgement:
             readings[measure].append(reading)
         for subject, example in sample.examples.items():
             examples[subject] = max(examples.get(subject, example), example, key=lambda one: one[0])
+    longest = info.end_cycle or inf
     unproven = {
         subject
         for (kind, subject, *_), own in readings.items()
         if kind == "with"
         and subject
         and (
-            sum(sample.searched.get(Limit(subject, "with"), 0) for sample in samples) < standards.LEAST_SEARCH
+            sum(sample.searched.get(Limit(subject, "with"), 0) for sample in samples)
+            < standards.LEAST_SEARCH[subject.kind]
             or any(reading.value >= 0.5 for reading in own)
         )
     }
     return Judgement(
         info,
-        {one: estimate_of(own, (0.0, inf if one.kind == "length" else 1.0)) for one, own in readings.items()},
+        {
+            one: estimate_of(own, (0.0, longest if one.kind == "length" else 1.0))
+            for one, own in readings.items()
+        },
         [length for sample in samples for length in sample.lengths],
         {subject: script for subject, (_, script) in examples.items()},
         len(samples),

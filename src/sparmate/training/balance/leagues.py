@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Mapping, Sequence
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -23,6 +24,7 @@ from sparmate.training.tuning.line import suits
 
 # Shares of the matches that follow a league's own.
 _FIRST_TABLE, _SEARCHES, _SETTLING, _MEASURING = 0.1, 0.4, 0.06, 0.18
+_CONTRAST = 0.22  # of a comparison's matches, for the strategies with what has changed
 _MOST_SCRIPTS = 24  # of each faction, at the start
 _ROUND = 2500  # matches, for each round of searches
 _MOST_ROUNDS = 3
@@ -73,8 +75,11 @@ def examine(
     """
     studies = [Study(version.arena, version.maps, seed, version.reactions) for version in versions]
     ends = [version.arena.matches + matches for version in versions]
+    contrasted = first if len(versions) > 1 else ()
+    contrast = int(matches * _CONTRAST) if contrasted else 0
+    matches -= contrast
     for version, end in zip(versions, ends, strict=True):
-        version.arena.limit = end - int(matches * _MEASURING)
+        version.arena.limit = end - contrast - int(matches * _MEASURING)
     size = min(max(studies[0].room(int(matches * _FIRST_TABLE)), 3), _MOST_SCRIPTS)
     for study in studies:
         study.admit(_legal(study, {faction: scripts[:size] for faction, scripts in pool.items()}, size))
@@ -93,13 +98,19 @@ def examine(
             joined = {
                 faction: [one for own in found for one in own.get(faction, ())] for faction in study.factions
             }
-            room = study.room(study.arena.left)
+            room = study.room(max(0, study.arena.left - int(matches * _SETTLING)))
             study.admit({faction: own[:room] for faction, own in _legal(study, joined, 0).items()})
     findings = []
     for version, study, end in zip(versions, studies, ends, strict=True):
         limits = [limit for limit in asked if limit in study.searched]
-        study.settle(limits, max(int(matches * _SETTLING), study.arena.left // 2))
+        limits += [
+            one for one in study.limits() if one.way == "sideline" and one not in limits
+        ]  # a new leader
+        study.settle(limits, int(matches * _SETTLING))
+        study.deepen(study.arena.left // 2)
         version.arena.limit = end
+        for subject in (one for one in contrasted if one in study.subjects):
+            study.deepen(contrast // len(contrasted), subject)
         findings.append(Finding(measure(study, limits, version.all_maps, study.arena.left), study.pool()))
     return studies, findings
 
@@ -107,9 +118,9 @@ def examine(
 def _limits(
     studies: Sequence[Study], first: Sequence[Subject], only: Sequence[Limit] | None, turn: int
 ) -> list[Limit]:
-    wanted = [limit for study in studies for limit in study.limits(first, turn)]
-    leaders = [limit for limit in wanted if limit.way == "sideline"]
-    return list(dict.fromkeys([*leaders, *wanted] if only is None else [*only, *leaders]))
+    turns = zip_longest(*(study.limits(first, turn) for study in reversed(studies)))
+    wanted = [limit for limit in chain(*turns) if limit and (only is None or limit.way == "sideline")]
+    return list(dict.fromkeys([*(only or ()), *wanted]))
 
 
 def _legal(study: Study, pool: Mapping[Faction, Sequence[Script]], least: int) -> Pool:

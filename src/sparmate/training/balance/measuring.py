@@ -55,7 +55,7 @@ class Sample(NamedTuple):
 
 
 def measure(study: Study, limits: Sequence[Limit], maps: Sequence[str], matches: int) -> Sample:
-    """`maps` are those whose edges are wanted. Only a limit that has had its search is measured."""
+    """`maps` are those whose edges are wanted."""
     mix, rival_mix = soften(study.table.chances(), _TEMPERATURE)
     mixes: dict[Faction, Floats] = {"a": mix, "b": rival_mix}
     others = [map for map in maps if map not in study.maps]
@@ -74,7 +74,7 @@ def measure(study: Study, limits: Sequence[Limit], maps: Sequence[str], matches:
     for map, own in by_map.items() if len(by_map) > 1 else ():
         readings |= _edges(study, own, map) if own else {}
     usual = 0.5 if study.table.mirrored else readings[Measure("faction")].value
-    asked = [limit for limit in limits if limit in study.searched and study.within(limit).any()]
+    asked = [limit for limit in limits if study.within(limit).any()]
     games = min(max(int(matches * (1 - _OPEN_SHARE)) // max(1, len(asked)), _LEAST_GAMES), _MOST_GAMES)
     for limit in asked:
         faction = limit.subject.faction
@@ -173,8 +173,10 @@ def _habits(study: Study, played: Sequence[tuple[Match, Result]]) -> dict[Measur
             made.update(army_in(rules, script, own))
         for subject in (one for one in study.subjects if one.faction == faction):
             if subject.kind == "unit":
-                readings[Measure("usage", subject)] = Reading(subject.usage(rules, (), made))
-                readings[Measure("spend", subject)] = Reading(spending(rules, made).get(subject.name, 0))
+                readings[Measure("usage", subject)] = rate(subject.usage(rules, (), made), len(winners))
+                readings[Measure("spend", subject)] = rate(
+                    spending(rules, made).get(subject.name, 0), len(winners)
+                )
             elif not np.isnan(usage := np.array([subject.usage(rules, *one) for one in winners])).all():
                 readings[Measure("usage", subject)] = rate(float(np.nanmean(usage)), len(winners))
     return readings

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, zip_longest
 from math import hypot
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -24,11 +24,13 @@ from sparmate.training.balance.versions import Version
 Numbers = Mapping[str, float]
 
 # Shares of the budget.
-JUDGING, _LEANING, _TRIALS, _CONFIRMING = 0.2, 0.02, 0.24, 0.18
+JUDGING, _LEANING, _TRIALS, _CONFIRMING = 0.2, 0.03, 0.24, 0.175
 _MOST_TRIALS, _CONFIRMATIONS = 8, 3
 _LEAGUES = 3  # in each trial
 _CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
 _SWING = 20  # the rung at which a number's two directions are compared
+_SIDES: tuple[Literal["faction", "seat"], ...] = ("faction", "seat")
+_NEAR = 0.08  # to the goal
 _CLEAR = 2.0  # standard errors, for a direction to count as known
 
 
@@ -63,13 +65,10 @@ def named_by(keys: Sequence[str], subjects: Sequence[Subject]) -> list[Subject]:
 
 
 def flaw_to_mend(judgement: Judgement, named: Sequence[Subject]) -> Flaw | None:
-    """A flaw of what the keys name comes first, also one that is too near the line for these leagues to prove."""
+    """A dominance of what the keys name comes first. A flaw that these leagues only suspect counts too."""
     figures, flaws = judgement.figures, judgement.flaws
     leading = [
-        Flaw("dominant", one)
-        for one in (Measure("sideline", subject) for subject in named)
-        if one in figures
-        and is_dominant(one.subject, judgement.usage(one.subject) + 0.05, figures[one].value - 0.05)
+        Flaw("dominant", Measure("sideline", one)) for one in named if _nearly_dominant(judgement, one)
     ]
     unused = [
         Flaw("useless", one)
@@ -79,7 +78,14 @@ def flaw_to_mend(judgement: Judgement, named: Sequence[Subject]) -> Flaw | None:
         and figures[one].value < standards.MENDED_HELD
     ]
     grave = [flaw for flaw in flaws if flaw.kind in ("dominant", "faction")]
-    return next(chain(leading, grave, unused, (flaw for flaw in flaws if flaw.kind == "seat")), None)
+    uneven = {
+        kind: [Flaw(kind, Measure(kind))]
+        if Measure(kind) in figures and abs(figures[Measure(kind)].value - 0.5) >= standards.LOPSIDED
+        else []
+        for kind in _SIDES
+    }
+    seats = [flaw for flaw in flaws if flaw.kind == "seat"]
+    return next(chain(leading, grave, uneven["faction"], unused, seats, uneven["seat"]), None)
 
 
 class Mender:
@@ -106,7 +112,8 @@ class Mender:
         """Each number's direction and the lowest rung that mends the flaw, if there is one."""
         leanings = {key: self._leaning(key) for key in self._mending.tunable}
         clear = {key: lean for key, lean in leanings.items() if abs(lean) >= _CLEAR}
-        directions = {key: 1 if lean > 0 else -1 for key, lean in (clear or leanings).items()}
+        felt = {key: lean for key, lean in leanings.items() if lean}
+        directions = {key: 1 if lean > 0 else -1 for key, lean in (clear or felt or leanings).items()}
         tries = [directions] if clear else [directions, {key: -way for key, way in directions.items()}]
         for ways in tries:
             if (rung := self._lowest(ways, _CLIMB if clear else _CLIMB[1::2])) is not None:
@@ -146,8 +153,10 @@ class Mender:
             if self._mends(self._at(directions, high)):
                 break
             low = high
-        else:
-            return None
+        else:  # the margin may be out of reach where the flaw's end is not; fresh leagues will tell
+            farthest = self._at(directions, TOP)
+            figures = [trial.figure.value for trial in self._mending.trials if trial.numbers == farthest]
+            return TOP if figures and self._side * (self._mending.goal - figures[0]) < _NEAR else None
         while high - low > max(1, high // 8) and len(self._mending.trials) < _MOST_TRIALS:
             middle = (low + high) // 2
             low, high = (low, middle) if self._mends(self._at(directions, middle)) else (middle, high)
@@ -168,13 +177,13 @@ class Mender:
         figure = judgement.figures.get(self._flaw.measure)
         if figure:
             self._mending.trials.append(Trial(numbers, figure))
-        slack = standards.MENDED_EDGE if self._flaw.kind in ("faction", "seat") else 0
+        slack = standards.MENDED_EDGE if self._flaw.kind in _SIDES else 0
         reached = figure is not None and self._side * (figure.value - self._mending.goal) >= -slack
-        subject = self._flaw.measure.subject
-        deposed = self._flaw.kind == "dominant" and not is_dominant(
-            subject, judgement.usage(subject) + standards.MENDED_USE, 0
-        )
-        self._mended[key] = reached or deposed
+        if self._flaw.kind == "dominant":
+            subject = self._flaw.measure.subject
+            deposed = not is_dominant(subject, judgement.usage(subject) + standards.MENDED_USE, 0)
+            reached = deposed or (reached and not _nearly_dominant(judgement, subject))
+        self._mended[key] = reached
         return self._mended[key]
 
     def _leaning(self, key: str) -> float:
@@ -187,6 +196,7 @@ class Mender:
             study = Study(version.arena, version.maps, seed_at(self._seed, "leaning"), version.reactions)
             size = max(3, study.room(matches if self._limits else matches // 4))
             study.admit({faction: scripts[:size] for faction, scripts in _merged(*self._first).items()})
+            study.deepen(matches if self._flaw.kind != "seat" else 0)
             studies.append((study, version))
         if subject := self._flaw.measure.subject:
             shift = shift_of(subject, studies[0][0], studies[1][0], by_score=True)
@@ -211,7 +221,7 @@ class Mender:
         """By the figure itself: a flaw that the leagues merely fail to prove is not mended."""
         figure, subject = judgement.figures.get(self._flaw.measure), self._flaw.measure.subject
         if self._flaw.kind == "dominant":
-            return figure is not None and is_dominant(subject, judgement.usage(subject), figure.value)
+            return _nearly_dominant(judgement, subject)
         if self._flaw.kind == "useless":
             return judgement.usage(subject) < standards.RARE and (
                 not figure or figure.value < standards.MENDED_HELD
@@ -220,15 +230,16 @@ class Mender:
 
     def _overshoots(self, judgement: Judgement) -> bool:
         figure = judgement.figures.get(self._flaw.measure)
-        if (
-            self._flaw.kind in ("faction", "seat")
-            and figure
-            and abs(figure.value - 0.5) >= standards.LOPSIDED
-        ):
+        if self._flaw.kind in _SIDES and figure and abs(figure.value - 0.5) >= standards.LOPSIDED:
             return True
         return any(
             flaw.kind == "dominant" and flaw not in self._mending.before.flaws for flaw in judgement.flaws
         )
+
+
+def _nearly_dominant(judgement: Judgement, subject: Subject | None) -> bool:
+    held, margin = judgement.figures.get(Measure("sideline", subject)), standards.MENDED_MARGIN
+    return held is not None and is_dominant(subject, judgement.usage(subject) + margin, held.value - margin)
 
 
 def _merged(*pools: Pool) -> Pool:

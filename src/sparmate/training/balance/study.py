@@ -18,7 +18,7 @@ from sparmate.runs.seeds import generator_at
 from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.tidying import finished
-from sparmate.training.balance.standards import SIDELINE
+from sparmate.training.balance.standards import MOST, SIDELINE
 from sparmate.training.balance.subjects import Keeping, Limit, Subject, subjects_of
 from sparmate.training.league.equilibrium import Floats, solve
 from sparmate.training.league.payoffs import DRAWS, FITNESS, GAMES, WINS, PayoffTable
@@ -37,8 +37,11 @@ _OVERRUN = 1.35  # a search's matches for each that it is asked to play
 _FIELD = 0.2  # of a search's rivals are drawn from all scripts, so that a find is no one-trick answer
 _IN_USE = 0.04  # among winners, for it to be worth asking what doing without costs
 _SELDOM = 0.2  # among winners; below this, a strategy that uses it is searched for
+_NEARLY = 0.2  # of use under the line of a dominance, from where it is worth asking about one
+_ALWAYS = 2  # the most pressing limits get their searches, however short
 _STARTS, _DONORS = 3, 16
 _PAIR_GAMES = 8  # of the pairs that decide a mix
+_MOST_PAIR_GAMES = 60
 
 
 class Study:
@@ -114,8 +117,8 @@ class Study:
             if used[one] >= _IN_USE and Limit(one, "without") not in rest
         ]
         start = turn * max(1, len(rest) // 3) % max(1, len(rest))
-        asked = [Limit(one, "sideline") for one in leaders if used[one] > SIDELINE]
-        asked += [Limit(one, "with") for one in first]
+        asked = [Limit(one, "sideline") for one in leaders if used[one] > MOST[one.kind] - _NEARLY]
+        asked[1:1] = [Limit(one, "with") for one in first if used.get(one, 1) < SIDELINE]
         return list(dict.fromkeys([*asked, *rest[start:], *rest[:start]]))
 
     def search(self, limits: Sequence[Limit], matches: int) -> Pool:
@@ -125,7 +128,7 @@ class Study:
         afforded, untried = [], []
         for limit in limits:
             more = self._goals_for(limit, rng)
-            if limit == limits[0] or (len(goals) + len(more)) * _LEAST_SEARCH * _OVERRUN <= matches:
+            if limit in limits[:_ALWAYS] or (len(goals) + len(more)) * _LEAST_SEARCH * _OVERRUN <= matches:
                 goals += more
                 afforded.append(limit)
             elif not self.within(limit).any():
@@ -156,6 +159,23 @@ class Study:
                     pairs[row, column] = pairs.get((row, column), 0) + weights[row, column]
             wanted = ((*pair, _PAIR_GAMES) for pair in sorted(pairs, key=lambda pair: -pairs[pair]))
             matches -= self._play(wanted, min(matches // passes, self.arena.left) // 2 * 2)
+
+    def deepen(self, matches: int, subject: Subject | None = None) -> None:
+        """Every pair plays on, or only the scripts with a subject against those without it."""
+        wanted = np.ones((len(self.table.rows), len(self.table.columns)), bool)
+        if subject:
+            inside = self.within(Limit(subject, "with"))
+            wanted &= inside[:, None] if subject.faction == "a" else inside
+            wanted &= ~inside if self.table.mirrored else True
+        pairs = np.argwhere(wanted).tolist()
+        rounds = range(4, _MOST_PAIR_GAMES + 1, 2)
+        self._play(
+            ((*pair, games) for games in rounds for pair in pairs), min(matches, self.arena.left) // 2 * 2
+        )
+
+    def games(self, faction: Faction) -> Floats:
+        games: Floats = self.table.cells[..., GAMES]
+        return games if faction == "a" else games.T
 
     def pool(self) -> Pool:
         """The mix first, with the best script within each limit among it, and then the others by strength."""

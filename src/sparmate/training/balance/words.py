@@ -9,6 +9,8 @@ from sparmate.training.balance.measuring import Measure
 from sparmate.training.balance.mending import Mending, Numbers
 from sparmate.training.balance.standards import SIDELINE
 
+THIN = "This budget is under a fifth of the default, so only gross flaws and differences could show."
+
 
 def measure_words(measure: Measure, info: GameInfo) -> str:
     name = measure.subject.words(info) if measure.subject else ""
