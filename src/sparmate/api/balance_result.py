@@ -124,7 +124,13 @@ class Balance:
     def _figure(self, measure: Measure) -> dict[str, Any]:
         figure, what = self.judgement.figures[measure], words.measure_words(measure, self.judgement.info)
         ends = [end if abs(end) < 1e300 else None for end in figure.interval()]
-        return {"what": what, "value": figure.value, "interval": ends, **_about(measure)}
+        return {
+            "what": what,
+            "value": figure.value,
+            "interval": ends,
+            "leagues": figure.leagues,
+            **_about(measure),
+        }
 
 
 def claim_folder(out: StrPath | None, name: str, stack: ExitStack) -> Path:

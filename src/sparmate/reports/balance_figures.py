@@ -11,6 +11,7 @@ from sparmate.scripts.text import format_script
 from sparmate.training.balance.estimates import Estimate
 from sparmate.training.balance.judgement import Judgement
 from sparmate.training.balance.measuring import Kind, Measure
+from sparmate.training.balance.standards import WITNESSES
 from sparmate.training.balance.subjects import Subject, subjects_of
 from sparmate.training.balance.words import interval_words, value_words
 from sparmate.training.matches.outcomes import rules_of
@@ -20,7 +21,7 @@ _LABEL = 28  # characters
 
 
 def subjects_section(judgement: Judgement) -> html.Section:
-    info, figures = judgement.info, judgement.figures
+    info, figures = judgement.info, judgement.shown
     subjects = [one for one in subjects_of(info) if Measure("usage", one) in figures]
     title = "Units and upgrades" if info.rules.armies else "Choices"
     if not subjects:
@@ -60,7 +61,7 @@ def subjects_section(judgement: Judgement) -> html.Section:
     caption = (
         f"{shares} A player who does without something meets a rival who knows that, and would otherwise win 50%. "
         "That is asked of what winners use; for what they seldom use, a strategy with it is searched for. "
-        "A dash means that no league asked, or that none found a script. Open a name to see its best script."
+        "A dash means that too few leagues asked, or found a script. Open a name to see its best script."
     )
     table = html.table(["", *(heading for heading, _ in columns)], rows, caption=caption)
     return html.section(title, html.figure(chart, "Dots are means, and lines are 95% intervals."), table)
@@ -81,7 +82,7 @@ def edges_section(judgement: Judgement) -> html.Section:
     charts.label(axes, title="Games won")
     rows = [[name, cell(judgement, one)] for name, one in zip(names, measures, strict=True)]
     caption = "In games between winners, with a draw as half. Seats count from 0."
-    if any(one.map for one in measures):
+    if {bool(one.map) for one in measures} == {True, False}:
         caption += " A row without a map is for the maps that strategies were searched on."
     return html.section(title, html.figure(chart), html.table(["", "Games won"], rows, caption=caption))
 
@@ -103,7 +104,7 @@ def lengths_section(judgement: Judgement) -> html.Section:
 
 
 def cell(judgement: Judgement, measure: Measure) -> html.Html | None:
-    if (figure := judgement.figures.get(measure)) is None:
+    if (figure := judgement.figures.get(measure)) is None or figure.leagues < WITNESSES:
         return None
     interval = html.faint(f" ({interval_words(measure, figure, judgement.info)})")
     return value_words(measure, figure.value, judgement.info) + interval
@@ -132,4 +133,4 @@ def share_rows(axes: Axes, names: Sequence[str]) -> None:
 
 
 def _of_kind(judgement: Judgement, kind: Kind) -> list[Measure]:
-    return [one for one in judgement.figures if one.kind == kind]
+    return [one for one in judgement.shown if one.kind == kind]

@@ -78,15 +78,11 @@ def command(
 def _print_figures(judgement: "Judgement") -> None:
     from sparmate.training.balance.words import interval_words, measure_words, value_words
 
-    info, rows = judgement.info, []
+    info, shown, rows = judgement.info, judgement.shown, []
     for kind in ("spend", "usage", "without", "faction", "seat", "length", "timeouts"):
-        for measure, figure in judgement.figures.items():
-            told_by_spend = kind == "usage" and measure._replace(kind="spend") in judgement.figures
-            if (
-                measure.kind == kind
-                and not told_by_spend
-                and not (measure.map and kind in ("length", "timeouts"))
-            ):
+        for measure, figure in shown.items():
+            told_by_spend = kind == "usage" and measure._replace(kind="spend") in shown
+            if measure.kind == kind and not told_by_spend:
                 value = value_words(measure, figure.value, info)
                 rows.append([measure_words(measure, info), value, interval_words(measure, figure, info)])
     print_table(["At strong play", "", "95% interval"], rows)

@@ -53,6 +53,16 @@ class Judgement:
             *(Flaw("useless", one) for one in asked if one.kind == "with" and self._useless(one)),
         ]
 
+    @property
+    def shown(self) -> dict[Measure, Estimate]:
+        """The figures worth printing: those that enough leagues measured, and none twice."""
+        by_map = {(one._replace(map=None), figure) for one, figure in self.figures.items() if one.map}
+        return {
+            one: figure
+            for one, figure in self.figures.items()
+            if figure.leagues >= standards.WITNESSES and (one, figure) not in by_map
+        }
+
     def usage(self, subject: Subject | None) -> float:
         figure = self.figures.get(Measure("usage", subject))
         return figure.value if figure else 0.0

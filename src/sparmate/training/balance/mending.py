@@ -183,6 +183,8 @@ class Mender:
             subject = self._flaw.measure.subject
             deposed = not is_dominant(subject, judgement.usage(subject) + standards.MENDED_USE, 0)
             reached = deposed or (reached and not _nearly_dominant(judgement, subject))
+        elif self._flaw.kind == "useless":  # once winners use it, it can do no better than they do
+            reached = reached or judgement.usage(self._flaw.measure.subject) >= standards.MENDED_USE
         self._mended[key] = reached
         return self._mended[key]
 

@@ -24,7 +24,7 @@ LEAST_CHANGE_OF_LENGTH = 0.05  # of the earlier length
 
 # A proposal must reach these, so that another league's luck does not bring the flaw back.
 MENDED_HELD = 0.44
-MENDED_USE = 0.15  # under MOST
+MENDED_USE = 0.15  # under MOST for a dominance, and above nothing for what was unused
 MENDED_MARGIN = 0.05  # in use and in games won, from the line of a dominance
 MENDED_WITH = 0.5
 MENDED_EDGE = 0.02

@@ -7,7 +7,7 @@ to a limit and the other knows that. Both players get searches, so neither is fl
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count, zip_longest
 from math import isqrt
 
 import numpy as np
@@ -109,13 +109,9 @@ class Study:
         mixes = {faction: self.mixes(faction)[0] for faction in self.factions}
         used = {one: weighted(self.usage(one), mixes[one.faction]) for one in self.subjects}
         leaders = sorted((one for one in used if one.kind != "upgrade"), key=lambda one: -used[one])
-        rest = [Limit(one, "without") for one in leaders if used[one] >= _SELDOM]
-        rest += [Limit(one, "with") for one in used if used[one] < _SELDOM]
-        rest += [
-            Limit(one, "without")
-            for one in used
-            if used[one] >= _IN_USE and Limit(one, "without") not in rest
-        ]
+        seldom = [Limit(one, "with") for one in used if used[one] < _SELDOM]
+        usual = [Limit(one, "without") for one in dict.fromkeys([*leaders, *used]) if used[one] >= _IN_USE]
+        rest = [limit for limit in chain(*zip_longest(usual, seldom)) if limit]
         start = turn * max(1, len(rest) // 3) % max(1, len(rest))
         asked = [Limit(one, "sideline") for one in leaders if used[one] > MOST[one.kind] - _NEARLY]
         asked[1:1] = [Limit(one, "with") for one in first if used.get(one, 1) < SIDELINE]
@@ -143,8 +139,9 @@ class Study:
         ]
         with self.arena.reserving(max(0, self.arena.left - matches)):
             run_races(self.arena, races)
-        found = [(race.goal.faction, one) for race in races for one in race.ranking()[:1]]
-        found += [(goal.faction, goal.start[0]) for goal in untried]  # unsearched, but better than none
+        # A script that was only made to fit a limit is better than none.
+        found = [(race.goal.faction, (race.ranking() or race.goal.start)[0]) for race in races]
+        found += [(goal.faction, goal.start[0]) for goal in untried]
         return {faction: [one for own, one in found if own == faction] for faction in self.factions}
 
     def settle(self, limits: Sequence[Limit], matches: int) -> None:
@@ -170,7 +167,8 @@ class Study:
         pairs = np.argwhere(wanted).tolist()
         rounds = range(4, _MOST_PAIR_GAMES + 1, 2)
         self._play(
-            ((*pair, games) for games in rounds for pair in pairs), min(matches, self.arena.left) // 2 * 2
+            ((row, column, games) for games in rounds for row, column in pairs),
+            min(matches, self.arena.left) // 2 * 2,
         )
 
     def games(self, faction: Faction) -> Floats:
