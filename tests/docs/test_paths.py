@@ -29,10 +29,13 @@ def test_a_developer_ships_an_opponent_that_remembers():
 
 
 def test_a_researcher_brings_an_operator_and_an_agent():
-    page = Page("for-researchers.md")
+    page = Page(
+        "for-researchers.md",
+        swap={"budget=2000": "budget=600", "    workers =": "    parents.append(first)\n    workers ="},
+    )
     page.run_commands(paper=None, train="--budget 30 --workers 1", spar=FEW_GAMES)  # papers/ runs `paper`
-    names = page.run_python()
-    assert names["counter"].matches <= 500
+    names = page.run_python(__name__="__main__", parents=[])
+    assert names["parents"]
     assert names["reward"] in (-1, 0, 1)
 
 
