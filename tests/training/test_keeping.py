@@ -13,6 +13,7 @@ from manual import Page
 from toys import Hands
 
 from sparmate.adapt.opponent import Opponent, Plan, Tactic
+from sparmate.adapt.opponent_file import format_opponent
 from sparmate.api.matches import match
 from sparmate.api.training import train
 from sparmate.base.errors import InputError, SparmateError
@@ -273,6 +274,14 @@ def test_a_run_of_the_first_release_hands_on_its_marks_and_its_designers_tactics
     (tmp_path / "run.json").write_text(json.dumps(first))
     assert hands(tmp_path, 700).earlier
     check()
+
+
+def test_an_opponent_saved_as_ansi_hands_its_accents_on_to_the_next_run(tmp_path):
+    states = {"1": (Tactic("1", ("attack jäger 4",), plans=("push",)),)}
+    written = json.loads(format_opponent(Opponent(states=states, plans={"push": Plan()})))
+    text = json.dumps(written, ensure_ascii=False)
+    (tmp_path / "opponent.json").write_bytes(text.encode("cp1252"))
+    assert succession._scripts(folders.RunFolder(tmp_path, record=None)) == ["attack jäger 4"]
 
 
 def test_the_manual(tmp_path, monkeypatch):

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from sparmate.base.errors import InputError
+from sparmate.base.files import read_text
 from sparmate.evolution import CaseBase
 from sparmate.games.code import code_digest
 from sparmate.games.identity import changed_parts
@@ -101,7 +102,7 @@ def _scripts(folder: RunFolder) -> list[str]:
     """An unfinished run of the first release has its scripts only as its opponent's plans."""
     scripts = _cases(folder.path / CASES)
     if not scripts and not is_damaged(folder):
-        opponent = read_opponent(folder.path / OPPONENT)
+        opponent = read_opponent(folder.path / OPPONENT, read_text)
         scripts = ["\n".join(opponent.script(plan)) for plan in opponent.chains]
     return scripts[:MAX_CASES]
 
