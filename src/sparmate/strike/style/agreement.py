@@ -5,9 +5,11 @@ from collections.abc import Mapping
 import numpy as np
 
 from sparmate.strike.kernel.geometry import count_gates
-from sparmate.strike.style.learning import MIN_ROOM, closest_pass, learn_habits
+from sparmate.strike.style.learning import closest_pass, learn_habits
 from sparmate.strike.style.model import Style, styled_lanes
 from sparmate.strike.style.recording import Recording
+
+_ROOM_SHOWN = 0.75  # of a style's room; a route that is pulled tight cuts its corners a little
 
 
 def disagreements(recordings: Mapping[str, Recording]) -> list[str]:
@@ -39,10 +41,11 @@ def habits_kept(style: Style, recording: Recording) -> Style:
         for choices in ([styled_lanes(1.0, (side,), style.pull) for side in style.sides], [styled_lanes()])
     )
     sided = bool(with_sides) and np.min(with_sides, axis=0).sum() < without[0].sum()
+    roomy = closest_pass(recording, recording.legs) - 1 >= _ROOM_SHOWN * (style.room - 1)
     kinds = {target.kind for target in mission.strikeable}
     kept = {
         "confined": style.confined if len(gates) and not crossings.any() else None,
-        "room": style.room if closest_pass(recording, recording.legs) > style.room - MIN_ROOM else 1.0,
+        "room": style.room if roomy else 1.0,
         "sides": style.sides if sided else (),
         "skips": tuple(kind for kind in style.skips if kind in kinds),
     }

@@ -25,7 +25,7 @@ _USUALLY_CONFINED = 1.8  # whoever goes round a narrower gap is taken to shun th
 _OWN_WAY = 1.02  # a leg so much longer than the score's is the player's own choice
 _SHORT_LEG = 0.3  # of the longest leg; a shorter one passes or misses a gap by chance
 _COUNTER_WEIGHT = 1.5  # flying through a gap tells more than missing one, which can be chance
-_MAX_ROOM, MIN_ROOM = 2.0, 0.15  # in radii; less than the least is an unsteady hand
+_MAX_ROOM, _MIN_ROOM = 2.0, 0.15  # in radii; less than the least is an unsteady hand
 _SIDE_FIT, _SIDE_GAIN = 0.6, 2.0  # a side must cut the mismatch to this share, and by so many voxels
 _PULLS = (0.5, 1.0, 0.2)
 _SIGNIFICANCE = 0.05  # the chance that skipping a kind was an accident, below which it is a habit
@@ -135,7 +135,7 @@ def _room(recordings: Sequence[Recording], bare: Sequence[Plan]) -> float:
     for recording, plan in zip(recordings, bare, strict=True):
         kept = min(kept, closest_pass(recording, recording.legs))
         usual = min(usual, closest_pass(recording, plan.legs()))
-    return round(kept, 2) if kept >= max(usual, 1.0) + MIN_ROOM else 1.0
+    return round(kept, 2) if kept >= max(usual, 1.0) + _MIN_ROOM else 1.0
 
 
 def closest_pass(recording: Recording, legs: list[np.ndarray]) -> float:
@@ -144,7 +144,7 @@ def closest_pass(recording: Recording, legs: list[np.ndarray]) -> float:
     centres, closest = np.stack([spheres[axis] for axis in "xyz"], axis=1), math.inf
     for leg in legs:
         away = np.linalg.norm(resample(leg, 200)[:, None] - centres, axis=2) / spheres["radius"]
-        passing = away.min(axis=0) < np.minimum(away[0], away[-1]) - MIN_ROOM
+        passing = away.min(axis=0) < np.minimum(away[0], away[-1]) - _MIN_ROOM
         closest = min(closest, float(away[:, passing].min(initial=math.inf)))
     return closest
 
