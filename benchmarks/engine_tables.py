@@ -42,7 +42,7 @@ def games_won(game, player, bot, map, games, workers):
 
 
 def record(won, games):
-    return f"{won} of {games}, {won / games:.1%} ({interval_text(*wilson(won, games))})"
+    return f"{won} of {games}, {won / games:.1%} ({interval_text(*wilson(won / games, games))})"
 
 
 def compare(game, players, bots, maps, games, workers):

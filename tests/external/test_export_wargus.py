@@ -183,7 +183,7 @@ def test_learning_lasts_when_the_game_is_started_again():
 
 def test_a_saved_game_goes_on_and_counts_once():
     favours_archers = replace(OPPONENT, plans={"rush": Plan(strength=0.01), ARCHERS: Plan(strength=0.99)})
-    game = Wargus(favours_archers, seconds=4)
+    game = Wargus(favours_archers, seconds=12)
     assert game.play(QUIT) == []
     game.world.seconds = 45
     assert game.play(AI_WON, "StartSavedGame")[0] == "attack unit-archer 5"
@@ -195,7 +195,7 @@ def test_a_saved_game_goes_on_and_counts_once():
 
 @pytest.mark.parametrize("killed", [False, True])
 def test_an_old_saved_game_does_not_put_the_profile_back(killed):
-    game = Wargus(OPPONENT, seconds=4)
+    game = Wargus(OPPONENT, seconds=12)
     game.play(AI_WON)
     game.play(QUIT)
     old_save = game.world.save

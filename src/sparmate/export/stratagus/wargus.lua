@@ -221,6 +221,7 @@ local function settle(run)
   AiSet(ident("hall"), 1)
   if standing("hall") == 0 then return end
   hands.tune(run, {})
+  if standing("worker") < FIRST_WORKERS then return end
   AiSet(ident("barracks"), 1)
   hands.each_unit(AiPlayer(), function(name) run.settled = run.settled or name == "barracks" end)
 end
