@@ -57,7 +57,7 @@ class Library:
         if ref == Ref(STARTER):
             self.workspace.opponents.check(ref)
             return replace(read_opponent(_STARTER_FILE), game={})  # it plays by the packaged rules
-        return read_opponent(self.workspace.opponents.find(ref))
+        return read_opponent(self.workspace.opponents.find(ref), read_text)
 
     def latest(self, opponent: str) -> Opponent:
         """The opponent that has this name now."""
