@@ -31,9 +31,9 @@ def no_report(monkeypatch):
 
 
 def test_a_circle_has_no_dominance_but_its_useless_beast_and_lopsided_map_are_named():
-    found = run(Beasts(first=3), 8000)
+    found = run(Beasts(first=3), 14_000)
     assert flaws(found) == {("useless", "beast snail"), ("seat", "hill")}
-    assert found.dominant is None and found.matches <= 8000
+    assert found.dominant is None and found.matches <= 14_000
     figures = {one["what"]: one["interval"] for one in found.to_json()["figures"]}
     for what, truth in {
         "use of beast wolf by winners": 1 / 3,

@@ -33,7 +33,7 @@ from sparmate.training.matches.opponents import open_opponent
 SMALLEST_BUDGET = 200
 SMALLEST_TUNING_BUDGET = 2000
 
-_USUAL_MOST = 100_000  # matches of a judgement by default, unless training takes more
+_USUAL_MOST = 100_000  # matches of a judgement by default, at most
 _COMPARING = 25_000  # matches by default, at most; a comparison should be quick enough to follow every edit
 _TUNING = 3  # times a judgement's matches, by default
 _COLD_LEAGUES = 5  # of a comparison that has no earlier run; they take as many matches again
@@ -177,8 +177,7 @@ class _Job:
 
 def _usual_budget(version: Version) -> int:
     """Several leagues must each play well, so a game with a small budget for training gets more here."""
-    own = version.info.budget
-    return max(own, min(4 * own, _USUAL_MOST), SMALLEST_TUNING_BUDGET // _TUNING + 1)
+    return max(min(4 * version.info.budget, _USUAL_MOST), SMALLEST_TUNING_BUDGET // _TUNING + 1)
 
 
 def _run_folder(given: GameRef | None) -> Path | None:

@@ -83,6 +83,7 @@ def examine(
     size = min(max(studies[0].room(int(matches * _FIRST_TABLE)), 3), _MOST_SCRIPTS)
     for study in studies:
         study.admit(_legal(study, {faction: scripts[:size] for faction, scripts in pool.items()}, size))
+        study.deepen(int(matches * _SETTLING / 2))
     rounds = min(max(round(matches / _ROUND), 1), _MOST_ROUNDS)
     asked: dict[Limit, None] = {}
     for number in range(rounds):

@@ -30,7 +30,7 @@ _LEAGUES = 3  # in each trial
 _CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
 _SWING = 20  # the rung at which a number's two directions are compared
 _SIDES: tuple[Literal["faction", "seat"], ...] = ("faction", "seat")
-_NEAR = 0.08  # to the goal
+_NEAR = 0.08  # to the goal; half of the way there counts too
 _CLEAR = 2.0  # standard errors, for a direction to count as known
 
 
@@ -156,7 +156,9 @@ class Mender:
         else:  # the margin may be out of reach where the flaw's end is not; fresh leagues will tell
             farthest = self._at(directions, TOP)
             figures = [trial.figure.value for trial in self._mending.trials if trial.numbers == farthest]
-            return TOP if figures and self._side * (self._mending.goal - figures[0]) < _NEAR else None
+            start = self._mending.before.figures[self._flaw.measure].value
+            near = max(_NEAR, abs(self._mending.goal - start) / 2)
+            return TOP if figures and self._side * (self._mending.goal - figures[0]) < near else None
         while high - low > max(1, high // 8) and len(self._mending.trials) < _MOST_TRIALS:
             middle = (low + high) // 2
             low, high = (low, middle) if self._mends(self._at(directions, middle)) else (middle, high)

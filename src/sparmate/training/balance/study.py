@@ -20,7 +20,7 @@ from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.tidying import finished
 from sparmate.training.balance.standards import MOST, SIDELINE
 from sparmate.training.balance.subjects import Keeping, Limit, Subject, subjects_of
-from sparmate.training.league.equilibrium import Floats, solve
+from sparmate.training.league.equilibrium import Floats, soften, solve
 from sparmate.training.league.payoffs import DRAWS, FITNESS, GAMES, WINS, PayoffTable
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.outcomes import Faction, against_one, rules_of
@@ -37,6 +37,7 @@ _OVERRUN = 1.35  # a search's matches for each that it is asked to play
 _FIELD = 0.2  # of a search's rivals are drawn from all scripts, so that a find is no one-trick answer
 _IN_USE = 0.04  # among winners, for it to be worth asking what doing without costs
 _SELDOM = 0.2  # among winners; below this, a strategy that uses it is searched for
+_DOUBT = 0.08  # in a script's chances while questions are chosen, or a lucky one would pass for the leader
 _NEARLY = 0.2  # of use under the line of a dominance, from where it is worth asking about one
 _ALWAYS = 2  # the most pressing limits get their searches, however short
 _STARTS, _DONORS = 3, 16
@@ -106,12 +107,12 @@ class Study:
 
     def limits(self, first: Sequence[Subject] = (), turn: int = 0) -> list[Limit]:
         """What is worth asking now, the most pressing first. The rest begin at another place in each `turn`."""
-        mixes = {faction: self.mixes(faction)[0] for faction in self.factions}
+        mixes = dict(zip("ab", soften(self.table.chances(), _DOUBT), strict=True))
         used = {one: weighted(self.usage(one), mixes[one.faction]) for one in self.subjects}
         leaders = sorted((one for one in used if one.kind != "upgrade"), key=lambda one: -used[one])
-        seldom = [Limit(one, "with") for one in used if used[one] < _SELDOM]
+        seldom = [Limit(one, "with") for one in sorted(used, key=used.__getitem__) if used[one] < _SELDOM]
         usual = [Limit(one, "without") for one in dict.fromkeys([*leaders, *used]) if used[one] >= _IN_USE]
-        rest = [limit for limit in chain(*zip_longest(usual, seldom)) if limit]
+        rest = [limit for limit in chain(*zip_longest(seldom, usual)) if limit]
         start = turn * max(1, len(rest) // 3) % max(1, len(rest))
         asked = [Limit(one, "sideline") for one in leaders if used[one] > MOST[one.kind] - _NEARLY]
         asked[1:1] = [Limit(one, "with") for one in first if used.get(one, 1) < SIDELINE]

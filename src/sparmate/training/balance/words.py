@@ -92,8 +92,9 @@ def mending_words(mending: Mending) -> str:
         return f"There is nothing for {keys} to mend: no dominance, no lopsided side and no unused unit of that name."
     subject = flaw.measure.subject
     name = subject.words(info) if subject else ""
+    proven = flaw in mending.before.flaws
     aim = {
-        "dominant": f"ends the dominance of {name}",
+        "dominant": f"ends the {'' if proven else 'suspected '}dominance of {name}",
         "useless": f"makes {name} worth using",
         "faction": "evens the factions",
         "seat": "evens the seats",
