@@ -54,6 +54,8 @@ def test_schemathesis_finds_no_server_error(server):
     with server.client() as client:
         schema = schemathesis.openapi.from_url(server.about["openapi"], timeout=PATIENCE)
         for found in schema.get_all_operations():
-            for mode in GenerationMode:
-                fuzz(found.ok(), mode)
+            operation = found.ok()
+            takes_input = list(operation.iter_parameters()) or list(operation.body)
+            for mode in GenerationMode if takes_input else [GenerationMode.POSITIVE]:  # else none is wrong
+                fuzz(operation, mode)
     assert statuses >= {200, 404, 422}
