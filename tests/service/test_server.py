@@ -55,7 +55,10 @@ def test_schemathesis_finds_no_server_error(server):
         schema = schemathesis.openapi.from_url(server.about["openapi"], timeout=PATIENCE)
         for found in schema.get_all_operations():
             operation = found.ok()
-            takes_input = list(operation.iter_parameters()) or list(operation.body)
-            for mode in GenerationMode if takes_input else [GenerationMode.POSITIVE]:  # else none is wrong
+            always_valid = operation.label in (
+                "GET /personas",
+                "GET /games/{id}/explain",
+            )  # any text is an id
+            for mode in [GenerationMode.POSITIVE] if always_valid else GenerationMode:
                 fuzz(operation, mode)
     assert statuses >= {200, 404, 422}

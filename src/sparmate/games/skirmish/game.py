@@ -66,7 +66,7 @@ class Skirmish:
             scripts=scripts,
             rivals=tuple(rival for rival in RIVALS if rival.partition("@")[0] in scripts),
             reactive_rivals=tuple(name for name in REACTIVE if name in scripts),
-            budget=180_000,
+            budget=150_000,
             end_cycle=END_CYCLE,
             cycles_per_second=SECOND,
             look_period=LOOK_PERIOD / SECOND,
