@@ -8,12 +8,15 @@ lives in a `kernel` package, and takes no function or constant from outside that
 import hashlib
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from sparmate.base.errors import SparmateError
 from sparmate.base.files import cache_folder, write_file
@@ -36,6 +39,7 @@ def kernel(function: F) -> F:
         # numba keeps compiled code beside the source file, so the function is given a copy in the cache as its file.
         function.__code__ = function.__code__.replace(co_filename=str(_cached_copy(source)))
         compiled, how_often = numba.njit(cache=True, nogil=True, **_OPTIONS)(function), "once"
+        compiled._cache = _QuickCache(function)
     except (OSError, SparmateError, RuntimeError):  # the last is numba's, when it cannot write either
         compiled = numba.njit(nogil=True, **_OPTIONS)(function)
         how_often = "every time, until SPARMATE_CACHE names a folder that can be written"
@@ -49,6 +53,17 @@ def inner(**options: Any) -> Callable[[F], F]:
     numba compiles a copy for each width of integer and each constant that the function is passed.
     """
     return cast(Callable[[F], F], numba.njit(no_cpython_wrapper=True, **_OPTIONS, **options))
+
+
+class _QuickCache(FunctionCache):
+    """Before it loads compiled code, numba imports all that it could compile, and SciPy. That takes 0.4 seconds."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        with suppress(Exception):  # these are numba's private parts, so any trouble is left to its own way
+            rtsys.initialize(context)
+            if found := self._load_overload(signature, context):
+                return found
+        return super().load_overload(signature, context)
 
 
 def _cached_copy(source: Path) -> Path:

@@ -1,5 +1,6 @@
 """The `sparmate` command: finds the subcommands, and turns errors into exit statuses."""
 
+import gc
 import io
 import logging
 import pkgutil
@@ -14,6 +15,7 @@ from sparmate.base.errors import InputError, SparmateError
 from sparmate.cli import commands
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_YOUNG_OBJECTS = 50_000  # between searches for garbage; imports and results leave next to none
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -32,6 +34,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # its encoding may lack a letter of a path or a name
             stream.reconfigure(errors="backslashreplace")
@@ -39,7 +42,9 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(_Notes())
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, so that engines are stopped too
-    sys.exit(run(sys.argv[1:]))
+    status = run(sys.argv[1:])
+    gc.freeze()  # or Python would search all of numba for garbage on its way out
+    sys.exit(status)
 
 
 class _Notes(logging.Handler):
