@@ -71,7 +71,7 @@ def coordinator(budget, folder):
     for name, spent in [*seconds.items(), ("All", own)]:
         print(f"| {name} | {spent / run.matches * 1e6:.0f} | {spent / whole:.1%} |")
     sizes = {path.name: path.stat().st_size / 1e6 for path in run.folder.rglob("*") if path.is_file()}
-    largest = ", ".join(f"`{name}` {sizes[name]:.1f}" for name in ("journal.sqlite", "matches.csv.gz"))
+    largest = ", ".join(f"`{name}` {sizes[name]:.1f}" for name in ("journal.sqlite", "matches.csv.zst"))
     print(f"\nIts folder takes {sum(sizes.values()):.1f} MB ({largest}).\n")
 
 

@@ -1,11 +1,11 @@
 import csv
-import gzip
 import json
 from collections import Counter
 from random import Random
 
 import numpy as np
 import pytest
+import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -132,7 +132,7 @@ def test_a_game_for_four_is_checked_trained_and_sparred(tmp_path):
     run = sparmate.train(game=Race(), budget=1500, out=tmp_path, workers=1)
     assert sparmate.spar(run.opponent, ["slow"], game=Race(), games=20, runs=2, workers=1).win_rate > 0.85
     assert "its equal wins 25%" in run.seating and run.seating in run.report.read_text(encoding="utf-8")
-    with gzip.open(tmp_path / "matches.csv.gz", "rt") as file:
+    with zstandard.open(tmp_path / "matches.csv.zst", "rt") as file:
         rows = list(csv.DictReader(file))
     assert {row["seat"] for row in rows} == set("0123")
     assert {(row["outcome"], row["rank"] == "1") for row in rows} == {("won", True), ("lost", False)}

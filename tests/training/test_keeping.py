@@ -150,7 +150,7 @@ def test_a_kill_while_a_run_is_set_aside_loses_nothing(tmp_path, monkeypatch, st
 
 
 @pytest.mark.parametrize(
-    "name", ["matches.csv.gz", "opponent.json", "report.html", "cases.json", "scripts/*"]
+    "name", ["matches.csv.zst", "opponent.json", "report.html", "cases.json", "scripts/*"]
 )
 @pytest.mark.parametrize("cut", [False, True])
 def test_a_missing_or_damaged_output_is_written_again(tmp_path, name, cut):

@@ -1,11 +1,11 @@
 import csv
-import gzip
 import json
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import zstandard
 from toys import Hands
 
 from sparmate.api.training import train
@@ -17,7 +17,7 @@ def files_of(folder):
     return {
         str(p.relative_to(folder)): p.read_bytes()
         for p in folder.rglob("*")
-        if p.suffix in (".json", ".txt", ".gz")
+        if p.suffix in (".json", ".txt", ".zst")
     }
 
 
@@ -27,7 +27,7 @@ def lines_of(cell):
 
 
 def rows_of(folder):
-    with gzip.open(folder / "matches.csv.gz", "rt", encoding="utf-8", newline="") as file:
+    with zstandard.open(folder / "matches.csv.zst", "rt", encoding="utf-8", newline="") as file:
         return list(csv.DictReader(file))
 
 

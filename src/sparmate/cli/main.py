@@ -12,10 +12,10 @@ from importlib import import_module
 from cyclopts import App, CycloptsError, Parameter
 
 from sparmate.base.errors import InputError, SparmateError
+from sparmate.base.garbage import seldom_collected
 from sparmate.cli import commands
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
-_YOUNG_OBJECTS = 50_000  # between searches for garbage; imports and results leave next to none
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -34,7 +34,6 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def main() -> None:
-    gc.set_threshold(_YOUNG_OBJECTS)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # its encoding may lack a letter of a path or a name
             stream.reconfigure(errors="backslashreplace")
@@ -42,7 +41,8 @@ def main() -> None:
     log.setLevel(logging.INFO)
     log.addHandler(_Notes())
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as Ctrl-C, so that engines are stopped too
-    status = run(sys.argv[1:])
+    with seldom_collected():
+        status = run(sys.argv[1:])
     gc.freeze()  # or Python would search all of numba for garbage on its way out
     sys.exit(status)
 

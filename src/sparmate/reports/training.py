@@ -47,7 +47,7 @@ def training_report(findings: Findings) -> str:
         f"An opponent for {findings.info.name}",
         *parts,
         lead=f"Trained by {method}" + f" · map: {maps}" * bool(maps) + f" · seed {findings.seed}",
-        footer="The opponent is in opponent.json, its scripts in scripts/, and every match in matches.csv.gz.",
+        footer="The opponent is in opponent.json, its scripts in scripts/, and every match in matches.csv.zst.",
     )
 
 

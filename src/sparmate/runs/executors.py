@@ -8,6 +8,7 @@ from functools import partial
 from typing import Protocol, TypeVar
 
 from sparmate.base.errors import in_range
+from sparmate.base.garbage import seldom_collected
 
 MAX_WORKERS = 1024
 
@@ -67,5 +68,5 @@ def open_executor(
         from sparmate.runs.cluster import ClusterExecutor
 
         executor = ClusterExecutor(cluster)
-    with closing(executor):
+    with closing(executor), seldom_collected():
         yield executor

@@ -17,7 +17,7 @@ from sparmate.base.files import StrPath, move, write_file
 from sparmate.runs.journal import Journal
 from sparmate.runs.record import RUN_FILE, Record, read_record
 
-OPPONENT, REPORT, MATCHES, CASES = "opponent.json", "report.html", "matches.csv.gz", "cases.json"
+OPPONENT, REPORT, MATCHES, CASES = "opponent.json", "report.html", "matches.csv.zst", "cases.json"
 JOURNAL = "journal.sqlite"
 FAILED = "failed"  # the folder of the matches that were set aside
 

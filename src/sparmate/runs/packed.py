@@ -25,7 +25,9 @@ _RECENT_KEYS = 200_000  # held in a dictionary; older ones take 16 bytes each, i
 pack: Callable[[Sequence[Any]], bytes] = msgspec.msgpack.Encoder(enc_hook=json_value).encode
 """A list of JSON-like values as MessagePack."""
 
-unpack: Callable[[bytes], list[Any]] = msgspec.msgpack.decode
+unpack: Callable[[bytes | msgspec.Raw], Any] = msgspec.msgpack.decode
+
+_split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode  # a list into its values, each still packed
 
 
 def packed_key(text: str) -> bytes:
@@ -67,7 +69,7 @@ class PackedTable:
         # The open segment still grows, so what is remembered of it goes by its number of rows.
         rows = {self._segment: self._next_id - self._segment * _SEGMENT_VALUES}
         return {
-            key: self._read_segment(segment, rows.get(segment, _SEGMENT_VALUES))[key]
+            key: unpack(self._read_segment(segment, rows.get(segment, _SEGMENT_VALUES))[key])
             for segment, key in sorted(self._places(keys))
         }
 
@@ -119,10 +121,10 @@ class PackedTable:
         order = np.argsort(keys, kind="stable")
         self._keys, self._segments = keys[order], np.concatenate([self._segments, segments])[order]
 
-    def _unpack_segment(self, number: int, rows: int) -> dict[bytes, Any]:
+    def _unpack_segment(self, number: int, rows: int) -> dict[bytes, msgspec.Raw]:
         query = "SELECT keys, piece FROM packed WHERE id >= ? AND id < ? ORDER BY id"
         first, stream, found = number * _SEGMENT_VALUES, zstandard.ZstdDecompressor().decompressobj(), {}
         for joined, piece in self._db.execute(query, (first, first + rows)):
-            for place, value in enumerate(unpack(stream.decompress(piece))):
+            for place, value in enumerate(_split(stream.decompress(piece))):
                 found[joined[place * _KEY_BYTES : (place + 1) * _KEY_BYTES]] = value
         return found

@@ -58,16 +58,15 @@ def never_fires(reactions: Sequence[Reaction], rules: Rules) -> Iterator[tuple[i
 
 def is_shadowed(reaction: Reaction, earlier: Sequence[Reaction]) -> bool:
     """Whether earlier reactions set all of its verbs whenever it is true."""
-    if any(gene.verb in ("build", "research") for gene in reaction.genes):
+    names, verbs = [test.name for test in reaction.conditions], {gene.verb for gene in reaction.genes}
+    if "build" in verbs or "research" in verbs:
         return False
-    names = {condition.name for condition in reaction.conditions}
-    taken = {
-        gene.verb
-        for one in earlier
-        if all(test.name in names and _implied(test, reaction.conditions) for test in one.conditions)
-        for gene in one.genes
-    }
-    return all(gene.verb in taken for gene in reaction.genes)
+    for one in earlier:
+        if one.conditions[0].name in names and all(
+            _implied(test, reaction.conditions) for test in one.conditions
+        ):
+            verbs.difference_update(gene.verb for gene in one.genes)
+    return not verbs
 
 
 def _cure(name: str, rules: Rules) -> str:
@@ -117,7 +116,7 @@ def _satisfiable(conditions: Sequence[Condition], gap: Bounds) -> bool:
 
 
 def _implied(condition: Condition, given: Sequence[Condition]) -> bool:
-    alike = [one for one in given if _terms(one) == _terms(condition)]
+    alike = [one for one in given if one.name == condition.name and _terms(one) == _terms(condition)]
     return bool(alike) and all(
         COMPARE[condition.operator](value, condition.number)
         for value in _trial_values([one.number for one in (condition, *alike)])

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate
 from typing import Literal, NamedTuple
 
@@ -116,7 +117,7 @@ class Rules:
     def start(self) -> str:
         return self.states[0]
 
-    @property
+    @cached_property
     def armies(self) -> bool:
         """Whether scripts send forces. A game with phases may have a knob that is called "attack"."""
         return ATTACK in self.verbs and self.verbs[ATTACK].kind == "combat"
@@ -125,6 +126,21 @@ class Rules:
     def lists_states(self) -> bool:
         """Whether `states` holds them all. `options`, `exits` and `labels` answer for every state either way."""
         return len(self.states) > 1 or not self.exits[self.start]
+
+    @cached_property
+    def signs(self) -> Named:
+        """For each unit in `hit_by`, what shows that the rival has it, or soon will: a building that serves no
+        other, or the unit itself."""
+        needs, signs = self.needs.get(ATTACK, {}), {}
+        for unit in self.hit_by:
+            own = [
+                name for name in needs.get(unit, ()) if sum(name in other for other in needs.values()) == 1
+            ]
+            signs[unit] = (
+                *(f"their.{name}" for name in own if f"their.{name}" in self.observed),
+                f"their.{unit}",
+            )
+        return signs
 
     def states_of(self, scripts: Iterable[Script]) -> tuple[str, ...]:
         """The listed states, and any others that these scripts reach."""
@@ -143,6 +159,8 @@ class Rules:
         if names is None:
             return False
         verb = self.verbs[gene.verb]
+        if len(gene.items) == 1 and verb.knob != "order":  # as most are
+            return gene.items[0].name in (names or ("",)) and verb.takes(gene.items[0].number)
         distinct = len({item.name for item in gene.items})
         if not 0 < len(gene.items) == distinct or (distinct > 1 and not verb.several):
             return False

@@ -2,6 +2,9 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import chain
+from operator import methodcaller
 from random import Random
 
 from sparmate.scripts.conditions import holds, writable
@@ -24,9 +27,10 @@ class Sightings:
         self._lost = [look for game in lost for look in game]
         self._won = [look for game in won for look in game]
         self._looks = self._lost + self._won
-        names = dict.fromkeys(name for look in self._looks for name in look)
-        kinds = {name: len({look.get(name) for look in self._looks}) for name in names}
-        values = {name: [look[name] for look in self._looks if name in look] for name in names}
+        names = dict.fromkeys(chain.from_iterable(self._looks))
+        columns = {name: set(map(methodcaller("get", name), self._looks)) for name in names}
+        kinds = {name: len(column) for name, column in columns.items()}
+        values = {name: column - {None} for name, column in columns.items()}
         self._spreads = {name: max(seen) - min(seen) for name, seen in values.items()}
         self._fine = {
             name: self._spreads[name] < _COARSE and any(x % 1 for x in values[name]) for name in names
@@ -54,14 +58,14 @@ class Sightings:
 
     def small(self, name: str, rng: Random) -> float:
         """One of the lower values that a name had, or 0."""
-        return _short(min(rng.choices([look.get(name, 0.0) for look in self._looks], k=3), key=abs))
+        return _short(min([look.get(name, 0.0) for look in rng.choices(self._looks, k=3)], key=abs))
 
     def retuned(self, condition: Condition, rng: Random) -> Condition:
         """The condition with another factor, or a threshold from among the seen values, mostly a near one."""
         if condition.other and rng.random() < 0.5:
             step = rng.choice((-0.3, -0.2, -0.1, 0.1, 0.2, 0.3))
             return condition._replace(factor=round(max(0.1, condition.factor + step), 1))
-        values = {_short(gap) for gap in _gaps(condition, self._looks)} - {condition.number}
+        values = set(map(_short, set(_gaps(condition, self._looks)))) - {condition.number}
         if not values:
             return condition
         wanted = rng.gauss(condition.number, _STEP * (max(values) - min(values)))
@@ -86,11 +90,11 @@ class Sightings:
         return condition._replace(number=_short(min(rng.choices(telling, k=2), key=abs)))
 
     def _telling(self, condition: Condition) -> float:
-        lost, won = (
-            sum(holds(condition, look) for look in looks) / max(1, len(looks))
-            for looks in (self._lost[::2], self._won[::2])
-        )
-        return lost - won
+        return _share_true(condition, self._lost[::2]) - _share_true(condition, self._won[::2])
+
+
+def _share_true(condition: Condition, looks: Sequence[Look]) -> float:
+    return sum(map(partial(holds, condition), looks)) / max(1, len(looks))
 
 
 def _gaps(condition: Condition, looks: Sequence[Look]) -> list[float]:

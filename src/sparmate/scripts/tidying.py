@@ -1,7 +1,6 @@
 """Scripts that a designer would sign: nothing in them is idle by the rules, and nothing that they need is missing."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from random import Random
 from typing import TypeVar
@@ -34,29 +33,33 @@ def finished(rules: Rules, script: Script, *, sees: bool = False) -> Script:
     reactions = tuple(
         dict.fromkeys(one for n, one in enumerate(reactions) if not is_shadowed(one, reactions[:n]))
     )
-    own = [one for one in reactions if not is_answer(rules, one)]
+    own = [one for one in reactions if not _answered(rules, one)]
     opening = _without_overridden(rules, _without_idle(rules, opening, _units(genes_of((*opening, *own)))))
     if sees:  # first, since the first true reaction wins
-        answers = [one for one in reactions if one not in own] + [*_missing_answers(rules, reactions)]
-        reactions = (*answers, *own)
+        answers = [one for one in reactions if one not in own]
+        reactions = (*answers, *_missing_answers(rules, answers), *own)
     return (*opening, *reactions)
 
 
 def is_answer(rules: Rules, reaction: Reaction) -> bool:
     """Whether it is the reaction that a script must have to a unit that few can hit."""
-    return any(_answers(rules, reaction, unit) for unit in rules.hit_by)
+    return bool(_answered(rules, reaction))
 
 
-@lru_cache(maxsize=4096)
 def size_of(script: Script) -> int:
     """Its genes and conditions."""
-    return len(genes_of(script)) + sum(len(one.conditions) for one in reactions_of(script))
+    return sum([1 if isinstance(line, Gene) else len(line.genes) + len(line.conditions) for line in script])
 
 
 def difference(one: Script, other: Script) -> float:
     """The share of their genes that two scripts do not have in common, whatever the numbers."""
-    left, right = _marks(one), _marks(other)
-    return len(left ^ right) / max(1, len(left | right))
+    return differences([one, other])[0][1]
+
+
+def differences(scripts: Sequence[Script]) -> list[list[float]]:
+    """The `difference` of each pair."""
+    marks = list(map(_marks, scripts))
+    return [[len(left ^ right) / (len(left | right) or 1) for right in marks] for left in marks]
 
 
 @lru_cache(maxsize=1024)
@@ -98,11 +101,11 @@ def _with_attack(rules: Rules, opening: Genes) -> Genes:
 
 def _without_idle(rules: Rules, opening: Genes, units: Collection[str]) -> Genes:
     """Without research past the last level or for none of the `units`, and with workers that only ever grow."""
-    kept, levels, workers = [], Counter[str](), 0.0
+    kept, levels, workers = [], dict[str, int](), 0.0
     for gene in opening:
         if gene.verb == _RESEARCH and _RESEARCH in rules.needs:
             name = gene.items[0].name
-            levels[name] += 1
+            levels[name] = levels.get(name, 0) + 1
             useless = name in rules.improves and not any(unit in units for unit in rules.improves[name])
             if useless or levels[name] > rules.levels.get(name, MAX_GENES):
                 continue
@@ -135,25 +138,23 @@ def _missing_answers(rules: Rules, reactions: Collection[Reaction]) -> Iterator[
     It fires at the building that makes the unit, so that the answer is there in time.
     """
     for unit, hitters in rules.hit_by.items():
-        if hitters and not any(_answers(rules, reaction, unit) for reaction in reactions):
+        if hitters and not any(unit in _answered(rules, reaction) for reaction in reactions):
             usual = rules.verbs[DEFEND].usual
             assert usual
             guard = Gene(DEFEND, (Item(hitters[0], int(usual.high)),))
-            yield Reaction((Condition(_signs(rules, unit)[0], ">=", 1.0),), (guard,))
+            yield Reaction((Condition(rules.signs[unit][0], ">=", 1.0),), (guard,))
 
 
-def _answers(rules: Rules, reaction: Reaction, unit: str) -> bool:
-    """Whether the first sign of this unit makes the reaction train the quickest answer to it."""
-    (name, operator, number, _, other), *more = reaction.conditions
-    at_once = operator == ">=" and number <= 1 and not other and not more and name in _signs(rules, unit)
-    return at_once and not _units(reaction.genes).isdisjoint(rules.hit_by[unit][:1])
-
-
-def _signs(rules: Rules, unit: str) -> list[str]:
-    """What shows that the rival has the unit, or soon will: a building that serves no other, or the unit itself."""
-    needs = rules.needs.get(ATTACK, {})
-    own = [name for name in needs.get(unit, ()) if sum(name in other for other in needs.values()) == 1]
-    return [f"their.{name}" for name in own if f"their.{name}" in rules.observed] + [f"their.{unit}"]
+def _answered(rules: Rules, reaction: Reaction) -> list[str]:
+    """The units whose first sign makes the reaction train the quickest answer to them."""
+    name, operator, number, _, other = reaction.conditions[0]
+    if operator != ">=" or number > 1 or other or len(reaction.conditions) > 1:
+        return []
+    return [
+        unit
+        for unit, signs in rules.signs.items()
+        if name in signs and not _units(reaction.genes).isdisjoint(rules.hit_by[unit][:1])
+    ]
 
 
 def _units(genes: Genes) -> set[str]:

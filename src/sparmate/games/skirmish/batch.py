@@ -34,7 +34,7 @@ class Batch:
         matches: Sequence[Match],
         scripts: Sequence[tuple[Script, Script]],
     ) -> None:
-        self.players, self.board = players, board
+        self.players, self.board, self._matches = players, board, matches
         self.factions = players[0].faction, players[1].faction
         self.fresh = np.frombuffer(bytearray(players[0].side.data) + players[1].side.data, layout.SIDE)
         for match in matches:
@@ -63,7 +63,7 @@ class Batch:
     def looks(self, row: int) -> tuple[Observation, ...]:
         job = self.jobs[row // 2]
         sample, player, seat = self.samples[job["sample"]], self.players[row % 2], job["seat"] ^ row % 2
-        return tuple(player.observation(views, seat) for views in sample["looks"]["views"][: sample["count"]])
+        return tuple(player.observations(sample["looks"]["views"][: sample["count"]], seat))
 
     def steps(self, row: int) -> tuple[Step, ...]:
         """The states entered in a row of the tallies, where each match has a row for A and then one for B."""
@@ -74,22 +74,31 @@ class Batch:
             steps.append(Step(state, cycle, Points(*scored[:2]), Points(*scored[2:]), other.named(seen)))
         return tuple(steps)
 
-    def results(self, detail: Sequence[bool]) -> list[Result]:
-        made, samples, tallies = self.tallies["made"], self.jobs["sample"].tolist(), []
+    def results(self, *, whole: bool = False) -> list[Result]:
+        """With what each match asks for. If `whole`, both sides have their steps, whatever it asks."""
+        made, tallies = self.tallies["made"], []
         fired: list[list[tuple[int, int]]] = [[] for _ in range(len(made))]
         where = np.nonzero(self.tallies["fired"] != layout.NONE)
         for row, index, cycle in np.transpose([*where, self.tallies["fired"][where]]).tolist():
             fired[row].append((index, cycle))
         for row, (military, building, activated, attack) in enumerate(self.tallies[_TOTALS].tolist()):
-            tally = Tally(
+            match, faction, points = (
+                self._matches[row // 2],
+                self.factions[row % 2],
                 Points(military, building),
-                activated,
-                None if attack == layout.NONE else attack,
-                self.factions[row % 2].named(made[row]),
-                self.steps(row) if detail[row // 2] else (),
-                tuple(fired[row]),
-                () if samples[row // 2] == layout.NONE else self.looks(row),
             )
+            if match.focus == "ba"[row % 2] and not whole:
+                tally = Tally(points, made=faction.named(made[row]) if match.detail else {})
+            else:
+                tally = Tally(
+                    points,
+                    activated,
+                    None if attack == layout.NONE else attack,
+                    faction.named(made[row]),
+                    self.steps(row) if match.detail or whole else (),
+                    tuple(fired[row]),
+                    self.looks(row) if match.observe else (),
+                )
             tallies.append(tally)
         ends = self.jobs[["cycles", "unit_cycles", "timed_out", "lead"]].tolist()
         return [_result(a, b, *end) for a, b, end in zip(tallies[::2], tallies[1::2], ends, strict=True)]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import lru_cache
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,8 @@ class Faction:
 
     def named(self, counts: np.ndarray) -> Counts:
         """Counts by kind, or a tally's `made`, under their names and without the zeros."""
-        return {name: count for name, count in zip(self._made_names, counts.tolist(), strict=False) if count}
+        numbers = counts.tolist()
+        return dict(zip(compress(self._made_names, numbers), filter(None, numbers), strict=False))
 
     def _plot_group(self, name: str) -> int:
         *_, root = self.file.lineage(name)

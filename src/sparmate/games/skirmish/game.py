@@ -153,7 +153,7 @@ class Skirmish:
             indices, group, scripts = zip(*rows, strict=True)
             batch = Batch(self.players, self.board(name), group, scripts)
             batch.run(thread_world(), END_CYCLE)
-            results.update(zip(indices, batch.results([match.detail for match in group]), strict=True))
+            results.update(zip(indices, batch.results(), strict=True))
         return [results[index] for index in range(len(matches))]
 
     def _register(self, name: str, text: str) -> None:

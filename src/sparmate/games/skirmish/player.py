@@ -84,10 +84,10 @@ class Player:
             return False
         return True
 
-    def observation(self, views: np.ndarray, seat: int) -> Observation:
-        """What this side is shown of the two seats' views, when it has this seat."""
+    def observations(self, views: np.ndarray, seat: int) -> list[Observation]:
+        """What this side is shown at each look, when it has this seat. A look has the two seats' views."""
         whose, index = self._places
-        return dict(zip(self.shown, views[whose ^ seat, index].tolist(), strict=True))
+        return [dict(zip(self.shown, look, strict=True)) for look in views[:, whose ^ seat, index].tolist()]
 
     def encode_reactions(self, reactions: tuple[Reaction, ...], room: int = MAX_REACTIONS) -> bytes:
         if len(reactions) > room:

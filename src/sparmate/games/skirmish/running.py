@@ -128,7 +128,7 @@ class RunningMatch:
         """What a side would see if it looked now."""
         n = PLAYERS.index(player)
         fill_views(self.world, self.board.record)
-        return self.players[n].observation(self.world["sides"]["shown"][0], self.match.seat ^ n)
+        return self.players[n].observations(self.world["sides"]["shown"], self.match.seat ^ n)[0]
 
     def planned_state(self, player: SideName) -> str:
         """The state after a side's last gene, in which its next gene must be legal."""
@@ -191,7 +191,7 @@ class RunningMatch:
 
     def result(self) -> Result:
         """The result, with its steps. Before the end, it is what the score would decide now."""
-        return self._batch.results([True])[0]
+        return self._batch.results(whole=True)[0]
 
     def _ask(self) -> None:
         for n, policy in self._policies.items():

@@ -67,8 +67,8 @@ def first_shares(chances: Floats, players: Floats) -> Floats:
     """A mixture near the equilibrium, which also does well against the players expected: smoothed fictitious play."""
 
     def softmax(values: Floats) -> Floats:
-        weights = np.exp(values - values.max())
-        return weights / weights.sum()
+        weights = np.exp(values)  # a chance over its noise is far from overflowing
+        return weights / np.add.reduce(weights)
 
     shares, answers = np.full(len(chances), 1 / len(chances)), players
     for step in range(_SHARE_STEPS):

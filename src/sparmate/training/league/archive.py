@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sparmate.scripts.tidying import difference
+from sparmate.scripts.tidying import differences
 from sparmate.training.league.equilibrium import Floats
 from sparmate.training.league.payoffs import PayoffTable
 from sparmate.training.matches.outcomes import Faction
@@ -30,7 +30,7 @@ def prune(table: PayoffTable, faction: Faction, mix: Floats, size: int) -> None:
     adds = np.sqrt((np.maximum(chances[:, None] - chances[None], 0) ** 2).mean(axis=2))
     adds += _OTHER_UNIT * (units[:, None] != units[None])
     scripts = [player.script if player.has_script else () for player in players]
-    adds += _OTHER_GENES * np.array([[difference(one, other) for other in scripts] for one in scripts])
+    adds += _OTHER_GENES * np.array(differences(scripts))
     np.fill_diagonal(adds, np.inf)
     alive = np.ones(len(players), bool)
     while (alive & ~np.array([player.given for player in players])).sum() > size:

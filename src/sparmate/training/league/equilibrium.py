@@ -1,5 +1,7 @@
 """The best mixtures in a two-player game whose table holds the row player's chances."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,19 +28,24 @@ def soften(table: Floats, temperature: float) -> tuple[Floats, Floats]:
 
     The exact one stakes all on a few lucky cells of a noisy table, and a new script beats it more easily.
     """
+    rows, columns = _softened(np.asarray(table, float).tobytes(), table.shape, temperature)
+    return _shares(rows), _shares(columns)
 
-    def step(logs: Floats, chances: Floats) -> Floats:
-        return (1 - temperature) * logs + chances
 
-    def mix(logs: Floats) -> Floats:
-        odds = np.exp(logs - logs.max())
-        return odds / odds.sum()
+@lru_cache(maxsize=8)  # a round's searches all ask about one table
+def _softened(data: bytes, shape: tuple[int, ...], temperature: float) -> tuple[Floats, Floats]:
+    table = np.frombuffer(data).reshape(shape)
+    gains, losses, add = table - table.mean(), table.mean() - table.T, np.add.reduce
 
-    rows, columns = np.zeros(table.shape[0]), np.zeros(table.shape[1])
+    def step(rows: Floats, columns: Floats, against: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+        ours, theirs = np.exp(against[0]), np.exp(against[1])
+        return rows + gains.dot(theirs / add(theirs)), columns + losses.dot(ours / add(ours))
+
+    logs = np.zeros(shape[0]), np.zeros(shape[1])  # they stay within 1 / temperature of 0
     for _ in range(round(_SETTLING / temperature)):  # with a look ahead, since plain steps would circle
-        ahead = mix(step(rows, table @ mix(columns))), mix(step(columns, -mix(rows) @ table))
-        rows, columns = step(rows, table @ ahead[1]), step(columns, -ahead[0] @ table)
-    return _shares(mix(rows)), _shares(mix(columns))
+        kept = (1 - temperature) * logs[0], (1 - temperature) * logs[1]
+        logs = step(*kept, step(*kept, logs))
+    return np.exp(logs[0]), np.exp(logs[1])
 
 
 def _shares(amounts: Floats) -> Floats:

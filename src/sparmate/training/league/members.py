@@ -1,6 +1,7 @@
 """A member of a league: a script or a given rival, with what it has been seen to do."""
 
-from collections import Counter
+from collections import defaultdict, deque
+from collections.abc import Mapping
 from statistics import median
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from sparmate.training.matches.outcomes import Faction, army_of, army_ordered, s
 from sparmate.training.matches.stored import side_id
 from sparmate.training.rivals import Rival
 
-_REMEMBERED = 64  # first attacks, for their median
+_REMEMBERED = 65  # first attacks, for their median
 _WITNESSES = 5  # games kept of each sort
 
 
@@ -38,10 +39,13 @@ class Member:
             int | None, list[Witness]
         ] = {}  # by the reaction that fired; None: the longest games
         self._games = self._attacks = 0
-        self._made: Counter[str] = Counter()
-        self._army: Counter[str] = Counter()  # shares, so that a long game counts no more than a short one
-        self._fired: Counter[str] = Counter()
-        self._first_attacks: list[int] = []
+        self._made = defaultdict[str, float](int)
+        self._army = defaultdict[str, float](
+            int
+        )  # shares, so that a long game counts no more than a short one
+        self._fired = defaultdict[str, int](int)
+        self._first_attacks = deque[int](maxlen=_REMEMBERED)
+        self._habits: Habits | None = None
         self._reactions = list(map(str, reactions_of(rival.side))) if isinstance(rival.side, tuple) else []
 
     @property
@@ -60,19 +64,20 @@ class Member:
 
     def note(self, game: Witness) -> None:
         tally = seen_by(game.result, game.side).a
-        self._games += 1
-        self._made.update(tally.made)
+        self._games, self._habits = self._games + 1, None
+        _add(self._made, tally.made)
         ordered = (
             army_ordered(self.script[: tally.activated], self.rules)
             if self.has_script and not tally.made
             else {}
         )
-        self._army.update(shares_of(army_of(tally.made, self.rules) or ordered))
+        _add(self._army, shares_of(army_of(tally.made, self.rules) or ordered))
         if tally.first_attack is not None:
             self._attacks += 1
-            self._first_attacks = [*self._first_attacks[-_REMEMBERED:], tally.first_attack]
+            self._first_attacks.append(tally.first_attack)
         fired = [index for index, _ in tally.fired] if self.has_script else []  # a bot's are its own affair
-        self._fired.update(self._reactions[index] for index in fired)
+        for index in fired:
+            self._fired[self._reactions[index]] += 1
         for sort in (None, *fired):
             kept = self.witnesses.setdefault(sort, [])
             if len(kept) < _WITNESSES or game.result.cycles > kept[-1].result.cycles:
@@ -81,9 +86,18 @@ class Member:
                 del kept[_WITNESSES:]
 
     def habits(self) -> Habits:
+        self._habits = self._habits or self._summary()
+        return self._habits
+
+    def _summary(self) -> Habits:
         games = max(1, self._games)
         made = {name: count / games for name, count in sorted(self._made.items())}
-        army = shares_of(dict(self._army.most_common()))
+        army = shares_of(dict(sorted(self._army.items(), key=lambda entry: -entry[1])))
         first_attack = float(median(self._first_attacks)) if 4 * self._attacks >= games else None
         fired = {line: count / games for line, count in self._fired.items()}
         return Habits(made, first_attack, self._attacks / games, next(iter(army), ""), army, fired)
+
+
+def _add(totals: defaultdict[str, float], more: Mapping[str, float]) -> None:
+    for name, number in more.items():
+        totals[name] += number

@@ -94,20 +94,22 @@ class PayoffTable:
         """Brings each (row, column, games) up to so many games, in order, with `most` matches. Gives those used."""
         row_of = {player: index for index, player in enumerate(self.rows)}
         column_of = {player: index for index, player in enumerate(self.columns)}
-        planned = self.cells[..., GAMES].astype(int)
+        planned = self.cells[..., GAMES].astype(int).tolist()
         fixtures: list[tuple[int, int, tuple[int, int] | None]] = []
         matches: list[Match] = []
         for row, column, games in wanted:
+            if planned[row][column] >= games:
+                continue
             ours, theirs = self.rows[row], self.columns[column]
             # One among three of another is not that other among three of the one.
             turns_round = self.info.seats[-1] == 2 and theirs in row_of and ours in column_of
             mirror = (row_of[theirs], column_of[ours]) if turns_round else None
-            while ours is not theirs and planned[row, column] < games and len(matches) < most:
-                matches.append(self._match(ours, theirs, int(planned[row, column])))
+            while ours is not theirs and planned[row][column] < games and len(matches) < most:
+                matches.append(self._match(ours, theirs, planned[row][column]))
                 fixtures.append((row, column, mirror))
-                planned[row, column] += 1
+                planned[row][column] += 1
                 if mirror:
-                    planned[mirror] += 1
+                    planned[mirror[0]][mirror[1]] += 1
         failing = []
         for fixture, match, result in zip(fixtures, matches, self._arena.play(matches), strict=True):
             if result.played:

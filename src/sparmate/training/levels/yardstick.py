@@ -1,6 +1,7 @@
 """The rivals against which weak plans are measured, from beginners to the league's own, and their games."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import cycle, islice
 from random import Random
 
@@ -33,8 +34,11 @@ _MAX_GAMES = 120  # of one script, beyond which its level is known well enough
 class Yardstick:
     def __init__(self, arena: Arena, standings: Standings, maps: Sequence[str], seed: int) -> None:
         self._arena, self._maps, self._seed = arena, maps, seed
-        self._rivals = _rivals(arena.game.info, standings, Random(seed_at(seed, "yardstick")))
-        self._batches = 0
+        self._standings, self._batches = standings, 0
+
+    @cached_property
+    def _rivals(self) -> list[Rival]:
+        return _rivals(self._arena.game.info, self._standings, Random(seed_at(self._seed, "yardstick")))
 
     def play(self, groups: Sequence[Sequence[Script]], most: int) -> list[list[list[Result]]]:
         """Equally many games for each script, with `most` matches in all. A group's scripts get the same games."""

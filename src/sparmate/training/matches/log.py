@@ -1,11 +1,12 @@
-"""matches.csv.gz: a row for every match of a run."""
+"""matches.csv.zst: a row for every match of a run."""
 
-import gzip
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import count
+
+import zstandard
 
 from sparmate.adapt.fitness import score
 from sparmate.base.files import StrPath, replacing
@@ -19,7 +20,6 @@ from sparmate.training.rivals import Rival
 COLUMNS = "match,stage,seed,seat,map,a,b,outcome,score_a,score_b,cycles,timed_out,script_a,script_b"
 SEAT_COLUMNS = ",players,rank"  # of a game for more than two
 
-_LEVEL = 4  # half the time of gzip's usual 6, for a tenth more bytes
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
@@ -53,7 +53,8 @@ def logging_matches(arena: Arena, path: StrPath, rivals: Sequence[Rival]) -> Ite
             )
         packed.write("".join(rows).encode(errors="replace"))
 
-    with replacing(path) as file, gzip.GzipFile("", "wb", _LEVEL, file, mtime=0) as packed:
+    packer = zstandard.ZstdCompressor(write_checksum=True)
+    with replacing(path) as file, packer.stream_writer(file, closefd=False) as packed:
         packed.write(f"{COLUMNS}{SEAT_COLUMNS if several else ''}\n".encode())
         arena.watch = write
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 
 from sparmate.adapt.learner import MakeLearner
 from sparmate.adapt.opponent import MethodName, Opponent, content_id
@@ -19,6 +19,7 @@ from sparmate.training.matches.fallbacks import with_states
 
 OpponentRef = StrPath | Opponent
 
+_REMEMBERED = 1024  # frozen scripts, since a search meets the same seeds again and again
 _MAX_REPEATS = 40  # choices in a script whose exits lead in a circle
 
 
@@ -96,19 +97,28 @@ class Agent:
         self.live = info.interactive and observations and looks
         self.reacts = observations and info.look_period is not None and (info.runs_reactions or not self.live)
         self._key = opponent_id(opponent) if self.live else ""
+        self._frozen_script = lru_cache(_REMEMBERED)(self._frozen)
 
     def side(self, session: Session) -> Side:
         """A side that plays as a game that has just begun would. The session makes no choice for it."""
+        return self.drawn(session)[0]
+
+    def drawn(self, session: Session) -> tuple[Side, list[tuple[str, Choice]]]:
+        """That side, with each state of its script and the choice for it. A live side has none yet."""
         if self.reacts:
             session.expect_reactions()
         twin = Session(self.runtime, session.profile.copy())
         if self.live:
-            return LivePolicy(twin, content_id([self._key, twin.save()]), self.reacts)
-        opening = tuple(gene for _, choice in draw(twin) for gene in choice.genes)[:MAX_GENES]
-        return (*opening, *twin.reactions()) if self.reacts else opening
+            return LivePolicy(twin, content_id([self._key, twin.save()]), self.reacts), []
+        choices = list(draw(twin))
+        opening = tuple(gene for _, choice in choices for gene in choice.genes)[:MAX_GENES]
+        return (*opening, *twin.reactions()) if self.reacts else opening, choices
 
     def frozen_side(self, seed: int, map: str = "") -> Side:
         """The opponent as a new player meets it. Each match needs a side of its own, from its own seed."""
+        return self._frozen(seed, map) if self.live else self._frozen_script(seed, map)
+
+    def _frozen(self, seed: int, map: str) -> Side:
         return self.side(self.runtime.begin(map=map, seed=seed, frozen=True))
 
 

@@ -41,7 +41,7 @@ def side_id(side: Side) -> str:
 
 
 def match_key(match: Match) -> bytes:
-    asks = "+" * match.detail + "*" * match.observe
+    asks = "+" * match.detail + "*" * match.observe + (match.focus or "")
     rivals = " ".join(map(side_id, (match.b, *match.others))) if match.others else side_id(match.b)
     return packed_key(f"{side_id(match.a)} {rivals} {match.seed} {match.seat}{asks} {match.map}")
 

@@ -6,7 +6,10 @@ one. Every game so says a little about every number, where a race must spend doz
 
 import math
 from collections import abc
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import pairwise, starmap
+from operator import length_hint
 from random import Random
 
 import numpy as np
@@ -31,9 +34,8 @@ def tuning(
     for _ in range(SETTINGS.tuning_steps):
         signs = draws.choice((-1.0, 1.0), (pairs // SETTINGS.tuning_steps, _MAX_NUMBERS))
         here = path[-1]
-        leads = yield [
-            (numbers.moved(script, here + way), numbers.moved(script, here - way)) for way in signs
-        ]
+        moved = numbers.around(script, here)
+        leads = yield list(zip(map(moved, signs > 0), map(moved, signs < 0), strict=True))
         path.append(here + SETTINGS.tuning_rate * (signs * np.array(leads)[:, None]).sum(axis=0))
     return numbers.moved(script, np.mean(path[-2:], axis=0))
 
@@ -46,9 +48,29 @@ class _Numbers:
 
     def moved(self, script: Script, steps: np.ndarray) -> Script:
         left = iter(steps.tolist())
-        return tuple(
-            [self._gene(one, left) if isinstance(one, Gene) else self._reaction(one, left) for one in script]
-        )
+        return tuple([self._line(line, left) for line in script])
+
+    def around(self, script: Script, here: np.ndarray) -> Callable[[np.ndarray], Script]:
+        """Gives the script with each number one step up or down from `here`. A line has few such forms."""
+        left, ends = iter([0.0] * len(here)), [0]
+        for line in script:
+            self._line(line, left)
+            ends.append(len(here) - length_hint(left))
+        places, middle = list(enumerate(starmap(slice, pairwise(ends)))), here.tolist()
+
+        @cache
+        def form(at: int, ups: bytes) -> Gene | Reaction:
+            steps = (step + (1 if up else -1) for step, up in zip(middle[ends[at] :], ups, strict=False))
+            return self._line(script[at], steps)
+
+        def moved(ups: np.ndarray) -> Script:
+            ways = ups.tobytes()
+            return tuple([form(at, ways[own]) for at, own in places])
+
+        return moved
+
+    def _line(self, line: Gene | Reaction, steps: Iterator[float]) -> Gene | Reaction:
+        return self._gene(line, steps) if isinstance(line, Gene) else self._reaction(line, steps)
 
     def _reaction(self, reaction: Reaction, steps: Iterator[float]) -> Reaction:
         if is_answer(self._rules, reaction):  # it fires too seldom to tune

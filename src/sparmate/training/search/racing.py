@@ -8,6 +8,7 @@ from collections import abc
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, count, islice
 from math import prod
 from statistics import fmean
@@ -69,19 +70,27 @@ class Candidate:
     activated: int = 0
     fired: set[int] = field(default_factory=set)
 
+    @cached_property
+    def size(self) -> int:
+        return size_of(self.script)
+
     @property
     def fitness(self) -> float:
-        return fmean(self.rewards.values()) - SETTINGS.line_cost * size_of(self.script)
+        return fmean(self.rewards.values()) - SETTINGS.line_cost * self.size
+
+    @cached_property
+    def _parts(self) -> Parent:
+        return unplayed(self.script)
 
     @property
     def member(self) -> Parent:
-        return unplayed(self.script)._replace(activated=self.activated)
+        return Parent(self._parts.script, self.activated, self._parts.reactions)
 
     def leads(self) -> bool:
         """Whether it has done better than its parent so far. A shorter script need only do as well."""
         assert self.parent
         lead = sum(reward - self.parent.rewards[game] for game, reward in self.rewards.items())
-        shorter = size_of(self.script) < size_of(self.parent.script)
+        shorter = self.size < self.parent.size
         return lead > (-SETTINGS.least_gain if shorter else SETTINGS.least_gain)
 
 
@@ -250,7 +259,8 @@ class Race:
     def _match(self, script: Script, game: tuple[Rival, int, int]) -> Match:
         """A game is a rival, the number that decides the seat and the map, and a seed."""
         rival, number, seed = game
-        return seated(rival.match(script, self._maps, number, seed), self.goal.faction)
+        match = seated(rival.match(script, self._maps, number, seed), self.goal.faction)
+        return match._replace(focus=self.goal.faction)
 
 
 def run_races(arena: Arena, races: Sequence[Race]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from sparmate.adapt.fitness import turning_point
@@ -11,10 +12,10 @@ from sparmate.base.errors import InputError
 from sparmate.games.protocol import GameInfo, Match, Observation, Result, Tally
 from sparmate.games.seats import in_turn
 from sparmate.runs.seeds import seed_at, seeds_at
-from sparmate.runtime import Session
+from sparmate.runtime import Choice, Session
 from sparmate.scripts.genes import MAX_GENES, Genes
 from sparmate.training.matches.arena import Arena
-from sparmate.training.matches.opponents import Agent, draw
+from sparmate.training.matches.opponents import Agent
 from sparmate.training.matches.outcomes import final_scores, outcome_of, scores_of
 from sparmate.training.rivals import Rival
 from sparmate.training.sparring.thinkers import PastGame, Thinker, Turn
@@ -62,6 +63,7 @@ class _Run:
     past: list[PastGame] = field(default_factory=list)  # kept only for a thinker
     rival: Rival | None = None  # of the latest game
     failures: int = 0  # of the game that is due
+    drawn: Sequence[tuple[str, Choice]] = ()  # the states and choices of that game's script
 
 
 def play_series(arena: Arena, bouts: Sequence[Bout], runs: int = 10, seed: int = 0) -> list[list[Series]]:
@@ -110,9 +112,8 @@ def _begin(run: _Run, info: GameInfo) -> tuple[Session, Match]:
         persona=bout.persona,
         frozen=bout.frozen,
     )
-    return session, match._replace(
-        a=bout.player.side(session), observe=bout.player.reacts and not bout.frozen
-    )
+    side, run.drawn = bout.player.drawn(session)
+    return session, match._replace(a=side, observe=bout.player.reacts and not bout.frozen, focus="a")
 
 
 def _skip(run: _Run, session: Session) -> None:
@@ -126,7 +127,7 @@ def _finish(run: _Run, session: Session, match: Match, result: Result) -> None:
     """Takes our own session through the game again, since the match was played by a copy, perhaps long ago."""
     player, series, scores = run.bout.player, run.series, final_scores(result)
     steps = {step.state: step for step in result.a.steps}
-    reached = tuple(steps if player.live else _states_begun(session, result.a))
+    reached = tuple(steps if player.live else _states_begun(run.drawn, result.a))
     genes: Genes = ()
     for state in reached:
         step = steps.get(state)
@@ -154,18 +155,16 @@ def _finish(run: _Run, session: Session, match: Match, result: Result) -> None:
 
 def seen_of_rival(result: Result) -> Observation:
     """The most of each thing of the rival's that A's looks showed. Without looks, the rival's final counts."""
-    peaks: dict[str, float] = {}
-    for look in result.a.looks:
-        for name, number in look.items():
-            if name.startswith("their."):
-                peaks[name] = max(peaks.get(name, number), number)
+    looks = result.a.looks
+    names = [name for name in dict.fromkeys(chain.from_iterable(looks)) if name.startswith("their.")]
+    peaks = {name: max([look[name] for look in looks if name in look]) for name in names}
     return peaks or result.b.made
 
 
-def _states_begun(session: Session, tally: Tally) -> Iterator[str]:
+def _states_begun(drawn: Sequence[tuple[str, Choice]], tally: Tally) -> Iterator[str]:
     """The state of each tactic of the drawn script that began, as far as the game tells."""
     entered, genes = {step.state for step in tally.steps}, 0
-    for state, choice in draw(Session(session.runtime, session.profile.copy())):
+    for state, choice in drawn:
         if genes and (genes >= (tally.activated or MAX_GENES) or (entered and state not in entered)):
             return
         yield state
