@@ -32,7 +32,6 @@ UNSEEN = [
     *("melee16x16Mixed8", "itsNotSafe", "basesWorkers24x24C", "chambers32x32"),
 ]
 RUSHES, CHAMPIONS = ["WorkerRush", "LightRush"], ["coac", "mayari"]
-SLOW = "mayari@DoubleGame24x24"  # it thinks for a hundred times as long as in other matches
 
 
 def speed(_):
@@ -69,12 +68,9 @@ def speed(_):
 
 
 def training(options):
-    """A rival with a map of its own teaches the opponent which plans suit that map."""
-    rivals = [*RUSHES, *(name for bot in CHAMPIONS for map in OPEN if (name := f"{bot}@{map}") != SLOW)]
-    rivals.append("combined")  # a script among the rivals is also one to start from
     with MicroRTS() as game:
         settings = {"budget": options.budget, "seed": options.seed, "workers": options.workers}
-        report_training(train(rivals, game=game, map=OPEN, out=options.out, **settings))
+        report_training(train(RUSHES + CHAMPIONS, game=game, map=OPEN, out=options.out, **settings))
 
 
 def strength(options, bots, maps, games):

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
+from math import exp
 from statistics import median
 from typing import Any, NamedTuple
 
@@ -19,6 +21,7 @@ _TROOPS = ("attack", "defend")
 _FEW_VALUES = 4  # a setting with more is only high or low
 _SURE = 0.95  # no chance in a table is nearer to 1 or 0 than this
 _LEAST_ODDS = 1e-6
+_MAP_NOISE = 0.02  # a plan that is so much weaker on a map gets 1/e of the first games there
 
 # Besides training's rivals, players who are simply weaker or stronger: a plan's odds against each, and its share.
 _SKILLS = ((40.0, 0.1), (5.0, 0.05), (0.2, 0.03), (0.025, 0.02))
@@ -95,7 +98,8 @@ def priors_data(entries: Sequence[Entry], rivals: Sequence[Data], map_name: str,
         for chance, mean in zip(chances, means, strict=True)
     ]
     reacting = any(entry.plan.blind is not None for entry in entries)
-    offsets = [0.0] * len(entries) if blind and reacting else _offsets([entry.plan for entry in entries])
+    plans = _as_on([entry.plan for entry in entries], map_name)
+    offsets = [0.0] * len(entries) if blind and reacting else _offsets(plans)
     return {"chances": chances, "odds": [float(f"{one:.6g}") for one in odds], "offsets": offsets}
 
 
@@ -109,10 +113,21 @@ def _prior(entry: Entry, map_name: str, blind: bool) -> float:
     return chance
 
 
+def _as_on(plans: Sequence[Plan], map_name: str) -> Sequence[Plan]:
+    """The shares of first games are for all maps together. On one that is known, they go to what suits it."""
+    if not any(map_name in plan.on_map for plan in plans):
+        return plans
+    strengths = [plan.on_map.get(map_name, plan.strength) for plan in plans]
+    return [
+        replace(plan, strength=own, share=None if plan.share is None else exp(own / _MAP_NOISE))
+        for plan, own in zip(plans, strengths, strict=True)
+    ]
+
+
 def _offsets(plans: Sequence[Plan]) -> list[float]:
     """Added to the strengths, these make `draw_plan` give each plan its share of first games.
 
-    A designer's plan has none, so it competes by its strength, and a weight or a map moves the shares.
+    A designer's plan has none, so it competes by its strength, and a weight moves the shares.
     """
     if not (most := max((plan.share or 0 for plan in plans), default=0)):
         return [0.0] * len(plans)

@@ -54,6 +54,17 @@ class Settings:
     trimming_share: float = 0.04  # of the budget, for cutting what makes no difference
     blind_share: float = 0.025  # and for playing the openings alone
 
+    # The best script for each map, where rivals are given
+    young_league: int = 300  # matches, before which its scripts are too rough to be worth a record
+    tryouts: int = 3  # of the league's leaders, that try a map in each round
+    tryout_games: int = 8  # at a time
+    tryout_share: float = 0.1  # of the budget, at most, for those of the last leaders
+    proof_games: int = 32  # after which a script's share of wins on a map is believed
+    tolerated_loss: float = 0.02  # a map's best script that loses no more is left alone
+    map_searches: int = 2  # in a round
+    map_panel: int = 12  # more than a young league's, since the start already wins most games
+    map_matches: int = 300  # and so the search must be longer too
+
 
 SETTINGS = Settings()
 

@@ -1,6 +1,6 @@
 """What a league's table says about each script: its strength, whom it beats, and whether it repeats another."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +9,7 @@ from sparmate.adapt.opponent import MAX_TRUST, MIN_TRUST, USUAL_TRUST, Plan, Riv
 from sparmate.scripts.genes import reactions_of
 from sparmate.training.league.equilibrium import Floats
 from sparmate.training.league.standings import Standings
+from sparmate.training.settings import SETTINGS
 
 _RIVAL_TYPES = 40  # the learner's time grows with their number, and its strength no further
 _SIGNS = 12  # the most kinds of unit by which rivals are told apart
@@ -17,6 +18,12 @@ _DIGITS = 3
 _MIX_SHARE = 0.35  # of the players expected, those who play the equilibrium
 _GIVEN_SHARE = 0.4  # and those who play like the given rivals
 _NOVICE_SHARE = 0.25  # and those who are weaker than any of the league's rivals
+_RECORD_SHARE = (
+    0.9  # of a chance on one map, the most that the games there decide; the league's are on all maps
+)
+_CLEAR_GAP = (
+    0.06  # between a map's best script and the league's leaders there, from which they decide so much
+)
 _TRUST_SCALE = 1.2  # from the ablation: a little more than the table's variances call for
 _ATTACKS = 0.25  # a script that attacks in fewer of its games than this looks like throwing them
 _RUSH_QUANTILE = 1 / 3
@@ -43,7 +50,10 @@ def appraise(standings: Standings, maps: Sequence[str]) -> Appraisal:
         name: chances @ _expected_players(standings, chances, name)
         for name in (dict.fromkeys([*maps, *own_maps]) if own_maps else ())
     }
-    rows = _distinct(standings, np.argsort(-strength, kind="stable").tolist())
+    for name, record in (standings.on_map or {}).items():
+        on_map[name] = _with_record(on_map.get(name, strength), record)
+    champions = {int(values.argmax()) for values in on_map.values()}
+    rows = _distinct(standings, np.argsort(-strength, kind="stable").tolist(), champions)
     rivals, results = _rival_types(standings, chances, players)
     shares = first_shares(chances[rows], players)
     attacks = [cycle for row in rows if (cycle := standings.habits[row].first_attack) is not None]
@@ -108,6 +118,17 @@ def _expected_players(standings: Standings, chances: Floats, map_name: str | Non
     return weights / weights.sum()
 
 
+def _with_record(league: Floats, record: Floats) -> Floats:
+    """Chances on one map. The games there count the more, the further the league's best fall short in them.
+
+    A script that never played there is taken to be no better than those that did.
+    """
+    tried = ~np.isnan(record)
+    leaders = record[tried][np.argsort(-league[tried], kind="stable")[: SETTINGS.tryouts]]
+    share = np.interp(record[tried].max() - leaders.max(), (0, _CLEAR_GAP), (_GIVEN_SHARE, _RECORD_SHARE))
+    return share * np.where(tried, record, np.minimum(league, record[tried].mean())) + (1 - share) * league
+
+
 def _rival_types(
     standings: Standings, chances: Floats, players: Floats
 ) -> tuple[tuple[RivalType, ...], Floats]:
@@ -150,12 +171,13 @@ def _fields(standings: Standings) -> tuple[list[str], Floats]:
     return [names[place] for place in kept], table / np.maximum(table.sum(axis=1, keepdims=True), 1e-9)
 
 
-def _distinct(standings: Standings, order: list[int]) -> list[int]:
-    """The rows that attack, less those that behave like a stronger one. The equilibrium's all stay."""
+def _distinct(standings: Standings, order: list[int], champions: Collection[int]) -> list[int]:
+    """The rows that attack, less those that behave like a stronger one. The equilibrium's and the champions stay."""
     attacking = [row for row in order if standings.habits[row].attacks >= _ATTACKS] or order
     kept: list[int] = []
     for row in order:
-        if standings.mix[row] > 0 or (row in attacking and not any(_alike(standings, row, k) for k in kept)):
+        needed = standings.mix[row] > 0 or row in champions
+        if needed or (row in attacking and not any(_alike(standings, row, k) for k in kept)):
             kept.append(row)
     return kept
 

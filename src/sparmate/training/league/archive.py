@@ -16,13 +16,16 @@ _OTHER_GENES = 0.25  # and that wholly other genes add; results alone are too no
 def prune(table: PayoffTable, faction: Faction, mix: Floats, size: int) -> None:
     """Removes the weaker of the two most alike scripts, until `size` are left.
 
-    Given rivals, the mix, each main unit's best script, blind and not, and the last few of each strength stay.
+    Given rivals, the mix, each map's best script, each main unit's best, blind and not, and the last few of each
+    strength stay.
     """
     players, chances = list(table.players(faction)), table.chances(faction)
     strength = chances.mean(axis=1)
     units = np.array([f"{player.habits().main_unit} {player.blind}" for player in players])
     bands = np.minimum((strength * _BANDS).astype(int), _BANDS - 1)
     kept = (mix > 0) | np.array([player.given for player in players])
+    champions = [table.best_on(name)[0] for name in table.maps_on_record()]
+    kept |= np.array([player in champions for player in players])
     for unit in set(units.tolist()):
         kept[np.where(units == unit, strength, -1).argmax()] = True
 

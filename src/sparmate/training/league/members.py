@@ -1,5 +1,6 @@
 """A member of a league: a script or a given rival, with what it has been seen to do."""
 
+import math
 from collections import defaultdict, deque
 from collections.abc import Mapping
 from statistics import median
@@ -38,6 +39,7 @@ class Member:
         self.witnesses: dict[
             int | None, list[Witness]
         ] = {}  # by the reaction that fired; None: the longest games
+        self.on_map: dict[str, list[bool]] = {}  # whether it won each game there against the given rivals
         self._games = self._attacks = 0
         self._made = defaultdict[str, float](int)
         self._army = defaultdict[str, float](
@@ -61,6 +63,10 @@ class Member:
     def blind(self) -> bool:
         """Whether it has no reactions but the answers that every script has."""
         return self.has_script and all(is_answer(self.rules, one) for one in reactions_of(self.script))
+
+    def chance_on(self, map: str) -> float:
+        """Against the given rivals. Few games stay near a half, and none give NaN."""
+        return (sum(won) + 1) / (len(won) + 2) if (won := self.on_map.get(map)) else math.nan
 
     def note(self, game: Witness) -> None:
         tally = seen_by(game.result, game.side).a

@@ -87,6 +87,13 @@ class PayoffTable:
         shares[blind] = blind_part * (mix + field_of(among, list(compress(habits, blind)))) / 2
         return shares
 
+    def best_on(self, map: str) -> list[Member]:
+        """The scripts that have a record on this map, the best first."""
+        return sorted((one for one in self.rows if map in one.on_map), key=lambda one: -one.chance_on(map))
+
+    def maps_on_record(self) -> list[str]:
+        return sorted({name for member in self.rows for name in member.on_map})
+
     def mixes(self) -> tuple[Floats, Floats]:
         return solve(self.chances())
 
@@ -144,6 +151,9 @@ class PayoffTable:
             blind=self._blind,
             field=self.field("a"),
             even_share=self.info.even_share,
+            on_map={
+                name: np.array([one.chance_on(name) for one in self.rows]) for name in self.maps_on_record()
+            },
         )
 
     def play_blind(self, most: int) -> None:

@@ -18,6 +18,7 @@ from sparmate.training.league.archive import prune
 from sparmate.training.league.equilibrium import soften
 from sparmate.training.league.goals import Goals
 from sparmate.training.league.payoffs import PayoffTable
+from sparmate.training.league.specialists import Specialists
 from sparmate.training.league.trimming import trim
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.outcomes import Faction, rules_of
@@ -42,6 +43,7 @@ class League:
             self._goals["b"] = Goals(
                 self.table, "b", Breeding(operators=breeding.operators, reactions=breeding.reactions)
             )
+        self._specialists = Specialists(arena, self.table, maps, seed, breeding)
         self._cases = iter(breeding.cases)
         self._admitted = 0
         self._sees = breeding.reactions and arena.game.info.look_period is not None
@@ -51,17 +53,21 @@ class League:
         arena, info, start = self._arena, self.table.info, self._arena.matches
         trimming = int(arena.left * SETTINGS.trimming_share) if info.rules.armies else 0
         blind = int(arena.left * SETTINGS.blind_share) if self._sees else 0
-        with arena.reserving(trimming + blind):
+        with arena.reserving(trimming + blind + self._specialists.matches_to_close(arena.left)):
             self._found()
             yield self.table
             for number in count():
                 schedule, before = Schedule(arena.matches - start), arena.matches
                 self._search(schedule, number)
                 self._confirm(schedule)
+                self._specialists.improve(schedule, number)
+                self._fill()
                 if arena.matches == before:
                     break
                 yield self.table
-        if trimming or blind:
+        with arena.reserving(trimming + blind):
+            self._specialists.close()
+        if trimming or blind or self.table.maps_on_record():
             self._close(blind)
             yield self.table
 

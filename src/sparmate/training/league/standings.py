@@ -1,5 +1,6 @@
 """What a league knows: its scripts, its rivals, and how each pair of them has fared."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -35,6 +36,9 @@ class Standings:
     even_share: float = 0.5  # of its games, what a script wins against its equals; less with more seats
     chances: Floats | None = None  # of winning, where more is known than the table's games
     trust: float | None = None  # and the games that such a chance is worth
+    on_map: Mapping[str, Floats] | None = (
+        None  # each script's chance against the given rivals; NaN if untried
+    )
 
     def expected(self) -> Floats:
         """Each script's chance against each rival. A cell without games is guessed from its row and column."""

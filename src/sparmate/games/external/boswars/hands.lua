@@ -48,8 +48,6 @@ end
 
 function hands.troops(_, text) return text end
 
-function hands.prepare_attack() end
-
 -- The engine keeps a force's earlier kinds unless they are set to 0.
 local function set_force(number, before, after)
   local list, listed = {}, {}
@@ -69,6 +67,17 @@ function hands.set_forces(run, guard, army)
     AiForceRole(GUARD, "defend")
   end
   if army ~= run.army then set_force(ARMY, run.army, army) end
+end
+
+-- Everyone who is no guard goes along, such as the troops that a map gives. The engine fills the force at once.
+function hands.prepare_attack(run)
+  local parts = {}
+  for _, name in ipairs(NAMES) do
+    if MADE_AT[name] and standing(name) > 0 then table.insert(parts, name .. " " .. standing(name)) end
+  end
+  local everyone = table.concat(parts, ", ")
+  hands.set_forces(run, run.guard, everyone)
+  run.army = everyone
 end
 
 local function price(name) return kind(name).EnergyValue + 2 * kind(name).MagmaValue end

@@ -32,7 +32,13 @@ TRAINING_BOTS = ("ai-air_attack", "ai-blitz", "ai-just_attack", "ai-spacious")
 TEST_BOTS = ("ai-attackdefense", "ai-default", "ai-rush", "ai-tankrush")
 
 DUEL = "duel64"
-TRAINING_MAPS = (DUEL, "river", "the-small-ring", "volcanic-grounds")
+TRAINING_MAPS = (
+    DUEL,
+    "river",
+    "the-small-ring",
+    "volcanic-grounds",
+    "wetlands02",
+)  # the last has a fortified side
 TEST_MAPS = ("battlefield", "canyon", "bridge")
 
 INFO = GameInfo(
