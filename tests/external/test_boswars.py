@@ -137,6 +137,12 @@ def test_a_side_sees_the_map_and_its_rival_and_reacts(game):
     assert 0 < cycle < tally.first_attack  # the reaction has also ordered the camp that its force needs
 
 
+def test_the_troops_that_a_map_gives_go_along_with_an_attack(game):
+    once = "attack assault 1\nwhen my.attacking >= 3: workers 5\nwhen my.attacks >= 1: hold"
+    tally = game.play([Match(parse_script("build camp\n" + once, RULES), IDLE, "river")])[0].a
+    assert {reaction for reaction, _ in tally.fired} == {0, 1}  # the map's buggy is worth two assaults
+
+
 def test_idle_sides_draw_at_the_cap(game):
     result = game.play([Match(IDLE, IDLE)])[0]
     assert (result.winner, result.timed_out, result.cycles) == (None, True, INFO.end_cycle)
