@@ -17,9 +17,10 @@ Side: TypeAlias = Any
 Unit: TypeAlias = Any
 Record: TypeAlias = Any
 
-Int: Any = (
-    np.int64
-)  # a number is passed as this where numba would else compile a large function once more for it
+# A number is passed as `Int` where numba would else compile a large function once more for it.
+Int: Any = np.int64
+# numba checks a signed index for counting from the end, which is slow where each step waits for the last.
+Index: Any = np.uint32
 
 SECOND = 30  # cycles
 END_CYCLE = 54_000

@@ -7,7 +7,7 @@ the tiles that only a long detour could use, and tries again with more of them i
 import numpy as np
 
 from sparmate.base.jit import inner
-from sparmate.games.skirmish.kernel.layout import MAX_TILES, NO_PATH, NONE, Int, Unit, World
+from sparmate.games.skirmish.kernel.layout import DX, DY, MAX_TILES, NO_PATH, NONE, Index, Int, Unit, World
 
 _ALMOST_FULL = 1 << 3 * 19  # the leading 1 of a path with room for one more step
 _SLACKS = np.array(
@@ -43,10 +43,12 @@ def _search_within(world: World, unit: Unit, cx: int, cy: int, reach: int, longe
     """A path of at most so many steps, NO_PATH if there is none at all, or NONE if there may be a longer one."""
     world.queue[0], world.open[unit.tile] = unit.tile, 0
     path, head, tail, ring_end = NO_PATH, Int(0), 1, 1
+    first, stride = 4 * Int(unit.seat), world.stride
+    sign = 1 - 2 * Int(unit.seat)
     while head < tail:
         if head == ring_end:
             longest, ring_end = longest - 1, tail
-        tile = world.queue[head] & _TILE_MASK
+        tile = world.queue[Index(head)] & _TILE_MASK
         steps = _least_steps(world, tile, cx, cy, reach)
         if steps <= 0:
             path = _path_to(world, head)
@@ -54,12 +56,9 @@ def _search_within(world: World, unit: Unit, cx: int, cy: int, reach: int, longe
         if steps > longest:
             path = NONE
         else:
-            for turn in range(
-                8
-            ):  # each neighbour is written down and only an open one kept, which needs no branch
-                direction = (turn + 4 * unit.seat) & 7
-                ahead = (tile + world.steps[direction]) & _TILE_MASK
-                world.queue[tail] = (head << 3 | direction) << _TILE_BITS | ahead
+            for turn in range(8):  # each neighbour is written down and only an open one kept: no branch
+                ahead = (tile + sign * (DY[turn] * stride + DX[turn])) & _TILE_MASK
+                world.queue[Index(tail)] = (head << 3 | turn ^ first) << _TILE_BITS | ahead
                 tail += world.open[ahead]
                 world.open[ahead] = 0
         head += 1

@@ -17,6 +17,7 @@ from sparmate.games.skirmish.kernel.layout import (
     NOBODY,
     WALL,
     Board,
+    Index,
     Record,
     Unit,
     World,
@@ -42,23 +43,28 @@ def _straight(dx: int, dy: int) -> int:
 
 
 @inner(forceinline=True)
+def _beside(world: World, unit: Unit, direction: int) -> int:
+    """The next tile in a direction."""
+    return Index(unit.tile + world.steps[direction & 7])
+
+
+@inner(forceinline=True)
 def _heading(world: World, board: Board, unit: Unit, dx: int, dy: int, tile: int) -> int:
     camp = board.camps[unit.seat]
-    beacon = camp.beacon[tile]
+    beacon = camp.beacon[Index(tile)]
     arrived = camp.beacon[unit.tile] == beacon
     if arrived or (unit.detour == 0 and max(abs(dx), abs(dy)) <= NEAR):
         direction = _straight(dx, dy)
         # Terrain may be a dead end, so the unit then keeps to the flow until it is by its goal.
-        unit.detour = not arrived and world.tiles[unit.tile + world.steps[direction]].holder[0] == WALL
+        unit.detour = not arrived and world.tiles[_beside(world, unit, direction)].holder[0] == WALL
         if unit.detour == 0:
             return direction
-    return camp.flow[beacon * board.tile_count + unit.tile]
+    return camp.flow[Index(beacon * board.tile_count + unit.tile)]
 
 
 @inner(forceinline=True)
 def _move(world: World, unit: Unit, direction: int, layer: int) -> None:
-    unit.back = unit.tile
-    unit.tile += world.steps[direction]
+    unit.back, unit.tile = unit.tile, _beside(world, unit, direction)
     world.tiles[unit.tile].holder[layer] = unit.id
     set_centre(world.sides[unit.seat], unit, unit.cx + 2 * DX[direction], unit.cy + 2 * DY[direction])
 
@@ -73,7 +79,7 @@ def _gives_way(world: World, other: Unit, unit: Unit, kind: Record) -> bool:
 
 @inner(forceinline=True)
 def _try_step(world: World, unit: Unit, kind: Record, direction: int, pushing: bool) -> bool:
-    holder = world.tiles[unit.tile + world.steps[direction]].holder[kind.layer]
+    holder = world.tiles[_beside(world, unit, direction)].holder[kind.layer]
     if holder == NOBODY:
         world.tiles[unit.tile].holder[kind.layer] = NOBODY
     elif pushing and holder != WALL and _gives_way(world, world.units[holder], unit, kind):
@@ -109,7 +115,7 @@ def walk(world: World, board: Board, unit: Unit, cx: int, cy: int, tile: int, re
     heading = _straight(dx, dy) if kind.layer == AIR else _heading(world, board, unit, dx, dy, tile)
     for attempt in range(len(_SWERVES)):
         direction = (heading + unit.turn * _SWERVES[attempt]) & 7
-        ahead = unit.tile + world.steps[direction]
+        ahead = _beside(world, unit, direction)
         clear = attempt < _FORWARD and world.tiles[ahead].holder[kind.layer] == NOBODY
         if ahead != unit.back and _try_step(world, unit, kind, direction, unit.stuck == _PATIENCE):
             unit.stuck = 0 if clear else min(unit.stuck + 1, _PATIENCE)
