@@ -54,6 +54,13 @@ def test_the_cache_goes_by_all_the_sources_and_not_by_their_place_or_time(first,
     assert run(first, tmp_path / "cache")[0] == 10
 
 
+def test_loading_from_the_cache_imports_nothing_that_only_compiling_needs(first, tmp_path):
+    (first / "toy/__init__.py").write_text(
+        "import atexit, sys; atexit.register(lambda: print('numba.np.arraymath' in sys.modules, file=sys.stderr))"
+    )
+    assert [run(first, tmp_path / "cache")[1].split()[-1] for _ in range(2)] == ["True", "False"]
+
+
 def test_without_a_writable_folder_it_compiles_and_says_so(first, tmp_path):
     (tmp_path / "file").touch()
     value, notes = run(first, tmp_path / "file/cache")

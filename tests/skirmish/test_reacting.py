@@ -3,7 +3,7 @@
 import pytest
 
 from sparmate.base.errors import InputError
-from sparmate.games.protocol import Match
+from sparmate.games.protocol import Match, Tally
 from sparmate.games.skirmish.game import Skirmish, packaged
 from sparmate.games.skirmish.kernel import layout
 from sparmate.scripts import genes
@@ -159,3 +159,12 @@ def test_a_side_sees_the_rivals_own_kinds_and_none_of_its_secrets():
 def test_an_illegal_gene_in_a_reaction_is_refused(game):
     with pytest.raises(InputError, match="not legal in a reaction"):
         game.play([Match((split_reaction("when time > 1: attack dragon 2"),), ())])
+
+
+@pytest.mark.parametrize(("focus", "other"), ["ab", "ba"])
+def test_a_focus_leaves_out_only_the_other_sides_details(game, script, focus, other):
+    match = Match(script("counterer"), script("punisher"), observe=True, detail=True)
+    whole, brief = game.play([match, match._replace(focus=focus)])
+    left = getattr(whole, other)
+    assert left.looks and left.fired
+    assert brief == whole._replace(**{other: Tally(left.points, made=left.made)})

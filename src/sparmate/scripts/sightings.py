@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import partial
-from itertools import chain
+from itertools import chain, filterfalse
 from operator import methodcaller
 from random import Random
 
-from sparmate.scripts.conditions import holds, writable
+import numpy as np
+from numpy.typing import NDArray
+
+from sparmate.scripts.conditions import COMPARE, writable
 from sparmate.scripts.genes import Condition
 
 Look = Mapping[str, float]
@@ -24,10 +26,10 @@ class Sightings:
     """The looks of each game that went badly, and of each that went well. It is false if nothing ever varied."""
 
     def __init__(self, lost: Sequence[Sequence[Look]], won: Sequence[Sequence[Look]]) -> None:
-        self._lost = [look for game in lost for look in game]
-        self._won = [look for game in won for look in game]
-        self._looks = self._lost + self._won
+        self._lost = sum(map(len, lost))  # so many of the looks, from the first
+        self._looks = [look for game in (*lost, *won) for look in game]
         names = dict.fromkeys(chain.from_iterable(self._looks))
+        self._columns: dict[str, NDArray[np.float64]] = {}
         columns = {name: set(map(methodcaller("get", name), self._looks)) for name in names}
         kinds = {name: len(column) for name, column in columns.items()}
         values = {name: column - {None} for name, column in columns.items()}
@@ -65,7 +67,7 @@ class Sightings:
         if condition.other and rng.random() < 0.5:
             step = rng.choice((-0.3, -0.2, -0.1, 0.1, 0.2, 0.3))
             return condition._replace(factor=round(max(0.1, condition.factor + step), 1))
-        values = set(map(_short, set(_gaps(condition, self._looks)))) - {condition.number}
+        values = set(map(_short, set(_known(self._gaps(condition))))) - {condition.number}
         if not values:
             return condition
         wanted = rng.gauss(condition.number, _STEP * (max(values) - min(values)))
@@ -84,27 +86,35 @@ class Sightings:
 
     def _placed(self, condition: Condition, rng: Random) -> Condition:
         """With a seen threshold at which it is not always true."""
-        gaps = _gaps(condition, self._looks) or [0.0]
+        seen = self._gaps(condition)
+        gaps = _known(seen) or [0.0]
         always = min(gaps) if condition.operator == ">=" else max(gaps)
-        telling = [gap for gap in _gaps(condition, self._lost) or gaps if gap != always] or [always]
+        telling = [gap for gap in _known(seen[: self._lost]) or gaps if gap != always] or [always]
         return condition._replace(number=_short(min(rng.choices(telling, k=2), key=abs)))
 
     def _telling(self, condition: Condition) -> float:
-        return _share_true(condition, self._lost[::2]) - _share_true(condition, self._won[::2])
+        """How much more often it holds in lost games than in won ones, by every second look."""
+        name, operator, number, factor, other = condition
+        true = COMPARE[operator](
+            self._column(name), factor * self._column(other) + number if other else number
+        )
+        lost, won = true[: self._lost : 2].tolist(), true[self._lost :: 2].tolist()
+        return float(sum(lost) / max(1, len(lost)) - sum(won) / max(1, len(won)))
+
+    def _gaps(self, condition: Condition) -> NDArray[np.float64]:
+        """For each look, what the condition compares with its number."""
+        name, _, _, factor, other = condition
+        return self._column(name) - factor * self._column(other) if other else self._column(name)
+
+    def _column(self, name: str) -> NDArray[np.float64]:
+        """NaN where a look lacks the name."""
+        if name not in self._columns:
+            self._columns[name] = np.array([look.get(name, math.nan) for look in self._looks], float)
+        return self._columns[name]
 
 
-def _share_true(condition: Condition, looks: Sequence[Look]) -> float:
-    return sum(map(partial(holds, condition), looks)) / max(1, len(looks))
-
-
-def _gaps(condition: Condition, looks: Sequence[Look]) -> list[float]:
-    """The seen values of what the condition compares with its number."""
-    name, _, _, factor, other = condition
-    return [
-        look[name] - factor * look.get(other, 0)
-        for look in looks
-        if name in look and (not other or other in look)
-    ]
+def _known(values: NDArray[np.float64]) -> list[float]:
+    return list(filterfalse(math.isnan, values.tolist()))
 
 
 def _short(value: float) -> float:

@@ -29,16 +29,26 @@ _RESEARCH = "research"
 
 def finished(rules: Rules, script: Script, *, sees: bool = False) -> Script:
     """The script without idle genes. With armies it always attacks and, if it `sees`, can hit any unit."""
-    opening, reactions = _with_attack(rules, opening_of(script)), reactions_of(script)
-    reactions = tuple(
-        dict.fromkeys(one for n, one in enumerate(reactions) if not is_shadowed(one, reactions[:n]))
-    )
-    own = [one for one in reactions if not _answered(rules, one)]
-    opening = _without_overridden(rules, _without_idle(rules, opening, _units(genes_of((*opening, *own)))))
+    reactions, units = tidy_reactions(rules, reactions_of(script), sees)
+    return (*tidy_opening(rules, opening_of(script), units), *reactions)
+
+
+def tidy_reactions(
+    rules: Rules, reactions: tuple[Reaction, ...], sees: bool
+) -> tuple[tuple[Reaction, ...], frozenset[str]]:
+    """Those of a finished script, and the units that they order other than in an answer."""
+    kept = tuple(dict.fromkeys(one for n, one in enumerate(reactions) if not is_shadowed(one, reactions[:n])))
+    own = tuple([one for one in kept if not _answered(rules, one)])
     if sees:  # first, since the first true reaction wins
-        answers = [one for one in reactions if one not in own]
-        reactions = (*answers, *_missing_answers(rules, answers), *own)
-    return (*opening, *reactions)
+        answers = [one for one in kept if one not in own]
+        kept = (*answers, *_missing_answers(rules, answers), *own)
+    return kept, frozenset(_units(genes_of(own)))
+
+
+def tidy_opening(rules: Rules, opening: Genes, units: frozenset[str]) -> Genes:
+    """That of a finished script, whose reactions order these units."""
+    opening = _with_attack(rules, opening)
+    return _without_overridden(rules, _without_idle(rules, opening, units | _units(opening)))
 
 
 def is_answer(rules: Rules, reaction: Reaction) -> bool:

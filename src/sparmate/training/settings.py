@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True)
@@ -12,7 +13,6 @@ class Settings:
     newcomers: int = 4  # of those, where a search starts from the league's own scripts
     niche_newcomers: int = 30  # and where those may all be far from its niche
     first_games: int = 2  # of a child, among those that its parent did worst in: most children end there
-    matches_per_child: int = 80  # a longer search tries more children at once, to keep many workers busy
     finalists: int = 3  # that play fresh games at the end, since the best of many is mostly the luckiest
     line_cost: float = 0.002  # off the mean reward for each gene or condition, so that idle ones leave
     slow_cost: float = 0.35  # off the reward of a win at the time limit, since nobody enjoys such a game
@@ -24,7 +24,6 @@ class Settings:
     max_reactions: int = 8  # so that a plan stays readable
 
     # Tuning all numbers at once
-    tuning_share: float = 0.4  # of a search's matches
     least_pairs: int = 80  # with fewer, the numbers would move more by luck than by merit
     tuning_steps: int = 8  # few, so that each is a large batch
     tuning_rate: float = 0.1  # steps moved for each point of reward by which one of a pair led
@@ -34,6 +33,7 @@ class Settings:
     knob_step: float = 0.1  # of its range
 
     # The league
+    wide_after: int = 30_000  # matches; a younger league's searches are too short to be spread so thin
     field_mix: float = 0.35  # the equilibrium's share among a search's rivals; the field has the rest
     exploiter_mix: float = 0.55  # the same for a search that is to find the mix's holes
     temperature: float = 0.03  # a script that wins so much less has about a third of the share in the mix
@@ -69,6 +69,18 @@ class Settings:
 SETTINGS = Settings()
 
 
+class Breadth(NamedTuple):
+    """How a search spreads its matches. A wide one needs half the batches, and so keeps more workers busy."""
+
+    growth: int  # a script that goes on plays until it has so many times its games
+    matches_per_child: int  # of the search, for each child that is on its way at once
+    tuning_share: float  # of its matches, for tuning all numbers at once
+
+
+NARROW = Breadth(growth=2, matches_per_child=80, tuning_share=0.4)
+WIDE = Breadth(growth=4, matches_per_child=28, tuning_share=0.0)  # ripe scripts gain nothing from tuning
+
+
 @dataclass(frozen=True)
 class Schedule:
     """The size of a league's round, for the matches played so far. It takes no notice of the budget."""
@@ -83,6 +95,10 @@ class Schedule:
     def matches(self) -> int:
         """For each search."""
         return _clamp(70 + 4 * math.sqrt(self.played), 100, 1600)
+
+    @property
+    def breadth(self) -> Breadth:
+        return WIDE if self.played >= SETTINGS.wide_after else NARROW
 
     @property
     def panel(self) -> int:

@@ -83,6 +83,7 @@ class Goals:
             weights=weights.tolist(),
             panel=schedule.panel,
             matches=schedule.matches,
+            breadth=schedule.breadth,
             start=[member.script for member in ranked[:_STARTS]],
             unit=breeding.unit,
             cases=breeding.cases,

@@ -20,6 +20,7 @@ from sparmate.training.rivals import Rival
 COLUMNS = "match,stage,seed,seat,map,a,b,outcome,score_a,score_b,cycles,timed_out,script_a,script_b"
 SEAT_COLUMNS = ",players,rank"  # of a game for more than two
 
+_LEVEL = 9  # a quarter fewer bytes than the usual 3; a thread of its own does the work
 _NEEDS_QUOTES = re.compile(r'[",\r\n]')
 
 
@@ -53,7 +54,7 @@ def logging_matches(arena: Arena, path: StrPath, rivals: Sequence[Rival]) -> Ite
             )
         packed.write("".join(rows).encode(errors="replace"))
 
-    packer = zstandard.ZstdCompressor(write_checksum=True)
+    packer = zstandard.ZstdCompressor(_LEVEL, write_checksum=True, threads=1)
     with replacing(path) as file, packer.stream_writer(file, closefd=False) as packed:
         packed.write(f"{COLUMNS}{SEAT_COLUMNS if several else ''}\n".encode())
         arena.watch = write

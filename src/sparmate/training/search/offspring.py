@@ -1,18 +1,19 @@
 """How the default method makes a child: an edit to a parent's opening or to its reactions, and then a tidying."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cache, partial
 from random import Random
 
 from sparmate.scripts.armies import with_unit
 from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.doctrine import doctrine
 from sparmate.scripts.edits import insert_gene, operators_for
-from sparmate.scripts.genes import Script, opening_of
+from sparmate.scripts.genes import Script, opening_of, reactions_of
 from sparmate.scripts.operators import Operator, Parent
 from sparmate.scripts.reaction_edits import ReactionEditor
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.sightings import Sightings
-from sparmate.scripts.tidying import finished
+from sparmate.scripts.tidying import tidy_opening, tidy_reactions
 from sparmate.training.search.genome import apply_operator, unplayed
 from sparmate.training.settings import SETTINGS
 
@@ -33,9 +34,13 @@ class Offspring:
         shares = operators or operators_for(rules)
         self._operators, self._shares = list(shares), list(shares.values())
         self._donors, self._own = donors, operators is None
+        # A child has either its parent's opening or its reactions, so one half is tidy already.
+        self._tidy_opening = cache(partial(tidy_opening, rules))
+        self._tidy_reactions = cache(partial(tidy_reactions, rules, sees=not blind))
 
     def finish(self, script: Script) -> Script:
-        return finished(self.rules, opening_of(script) if self.blind else script, sees=not self.blind)
+        reactions, units = self._tidy_reactions(() if self.blind else reactions_of(script))
+        return self._tidy_opening(opening_of(script), units) + reactions
 
     def founders(self, count: int, unit: str | None, rng: Random) -> list[Script]:
         """Plain build orders. Once there are sightings, most come with a commander's first reactions."""

@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain, count, islice
-from math import prod
+from math import ceil, prod
 from statistics import fmean
 
 import numpy as np
@@ -28,7 +28,7 @@ from sparmate.training.rivals import Rival
 from sparmate.training.search.genome import quick_random, unplayed
 from sparmate.training.search.gradient import tuning
 from sparmate.training.search.offspring import Offspring
-from sparmate.training.settings import SETTINGS
+from sparmate.training.settings import NARROW, SETTINGS, Breadth
 
 Shaping = Callable[[Script, Tally], float]
 """How well a game was played in some wanted manner, from 0 to 1. It multiplies that game's reward."""
@@ -47,6 +47,7 @@ class Goal:
     weights: Sequence[float]
     panel: int  # the games that a good script plays
     matches: int  # the search stops soon after this many
+    breadth: Breadth = NARROW
     start: Sequence[Script] = ()
     unit: str | None = None  # of the build orders that join `start`; by default, any
     newcomers: int = SETTINGS.newcomers  # how many join it
@@ -131,7 +132,7 @@ class Race:
             yield from self._observe(
                 [(leader.script, game) for game in games[: 2 * third or 1] + games[::-1][:third]]
             )
-        pairs = int(goal.matches * SETTINGS.tuning_share) // 2
+        pairs = int(goal.matches * goal.breadth.tuning_share) // 2
         tunes = pairs >= SETTINGS.least_pairs and not goal.operators  # a user's own get the whole search
         yield from self._climb(goal.matches - (2 * pairs if tunes else 0))
         if tunes:
@@ -140,7 +141,7 @@ class Race:
 
     def _found(self) -> Batches:
         """Successive halving among the starting scripts, some cases and some new build orders."""
-        goal, size = self.goal, len(self._panel)
+        goal, size, growth = self.goal, len(self._panel), self.goal.breadth.growth
         new = min(goal.newcomers if goal.start else SETTINGS.founders, max(4, goal.matches // 12))
         cases = self._rng.sample(goal.cases, min(len(goal.cases), SETTINGS.newcomers))
         known = map(self._offspring.finish, [*goal.start, *cases])
@@ -151,7 +152,7 @@ class Race:
             running.sort(key=lambda candidate: -candidate.fitness)
             if len(running[0].rewards) == size:
                 break
-            del running[max(1, len(running) // 3 if len(running) > 8 else (len(running) + 1) // 2) :]
+            del running[len(running) // (growth + 1) if len(running) > 8 else ceil(len(running) / growth) :]
         self._population = running[: SETTINGS.population]
 
     def _observe(self, games: Sequence[tuple[Script, int]]) -> Batches:
@@ -181,7 +182,7 @@ class Race:
 
     def _climb(self, matches: int) -> Batches:
         """Keeps some children on their way. One that is through, or falls behind, makes room for the next."""
-        leader, room = self._population[0], max(2, self.goal.matches // SETTINGS.matches_per_child)
+        leader, room = self._population[0], max(2, self.goal.matches // self.goal.breadth.matches_per_child)
         cuts = self._new(
             map(self._offspring.finish, cuts_of(self._offspring.rules, leader.script, leader.fired))
         )
@@ -222,7 +223,7 @@ class Race:
             second = self._rng.choice(self._population)
             script = self._offspring.child(first.member, second.member, first.fired, self._rng)
             misses += 1
-            if not first.member.plays_like(script) and self._new([script]):
+            if not first.member.plays_like(script) and self._is_new(script):
                 misses = 0
                 yield self._child(script, first)
 
@@ -234,16 +235,21 @@ class Race:
         return Candidate(script, first + rest, parent)
 
     def _new(self, scripts: Iterable[Script]) -> list[Script]:
-        new = [script for script in dict.fromkeys(scripts) if script not in self._tried]
-        self._tried.update(new)
-        return new
+        return list(filter(self._is_new, scripts))
+
+    def _is_new(self, script: Script) -> bool:
+        """From now on it is not."""
+        before = len(self._tried)
+        self._tried.add(script)
+        return len(self._tried) > before
 
     def _play(self, candidates: Sequence[Candidate]) -> Batches:
-        """Each plays as many games again as it has played."""
+        """Each plays its next games, the more of them the further it has come."""
+        growth = self.goal.breadth.growth
         due = [
             (one, game)
             for one in candidates
-            for game in one.order[len(one.rewards) : max(SETTINGS.first_games, 2 * len(one.rewards))]
+            for game in one.order[len(one.rewards) : max(SETTINGS.first_games, growth * len(one.rewards))]
         ]
         results = yield [self._match(one.script, self._panel[game]) for one, game in due]
         self._played += len(due)
