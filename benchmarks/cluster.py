@@ -1,4 +1,4 @@
-"""Two Dask worker processes on loopback against two threads, and what a match costs the coordinator."""
+"""Two Dask worker processes on loopback against two threads and against plain Dask calls."""
 
 import argparse
 import json
@@ -19,7 +19,6 @@ from sparmate.api.training import train
 from sparmate.runs.cluster import ClusterExecutor
 
 LOOPBACK = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-SLOW_MATCH = 1.0  # seconds: an external engine
 
 
 class Cluster(NamedTuple):
@@ -34,6 +33,22 @@ class Timing(NamedTuple):
     seconds: float
     coordinator: float  # CPU seconds of this process and the scheduler
     workers: float  # and of the workers
+
+
+class PlainDask:
+    """The least that Dask's manual would have one write. It cannot close an engine, or say what went wrong."""
+
+    task_seconds = ClusterExecutor.task_seconds
+
+    def __init__(self, address):
+        self.client, self.games = Client(address, set_as_default=False), {}
+        self.workers, self.close = sum(self.client.nthreads().values()), self.client.close
+
+    def map(self, function, shared, items):
+        if id(shared) not in self.games:
+            (self.games[id(shared)],) = self.client.scatter([shared], broadcast=True, hash=False)
+        futures = self.client.map(function, [self.games[id(shared)]] * len(items), items, pure=False)
+        return (future.result() for future in futures)
 
 
 @contextmanager
@@ -83,13 +98,14 @@ def timed(job, size, dask, **where):
 
 
 def compare(job, size, dask):
-    """Both timings, and the mean number of matches that the job hands out at once."""
     for where in ({"workers": 2}, {"cluster": dask.address}):
         job(200, **where)  # loads the compiled game in every process
-    threads = timed(job, size, dask, workers=2)
-    with patch.object(ClusterExecutor, "map", autospec=True, side_effect=ClusterExecutor.map) as calls:
-        cluster = timed(job, size, dask, cluster=dask.address)
-    return threads, cluster, cluster.matches / calls.call_count
+    timings = {
+        "threads": timed(job, size, dask, workers=2),
+        "cluster": timed(job, size, dask, cluster=dask.address),
+    }
+    with patch("sparmate.runs.cluster.ClusterExecutor", PlainDask):
+        return timings | {"plain Dask calls": timed(job, size, dask, cluster=dask.address)}
 
 
 def killed_halfway(size, dask):
@@ -104,33 +120,30 @@ def killed_halfway(size, dask):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--matches", type=int, default=100_000, help="the default is the budget of `train`")
-    size = parser.parse_args().matches
+    parser.add_argument("--matches", type=int, default=20_000, help="of `match`")
+    parser.add_argument("--budget", type=int, default=6000, help="of `train`")
+    options = parser.parse_args()
     with TemporaryDirectory() as folder, two_workers(folder) as dask:
-        rows = {name: compare(job, size, dask) for name, job in (("match", play), ("train", training))}
-        survived = killed_halfway(size, dask) == rows["train"][0].outcome
-    print("Skirmish on two threads, and on two Dask worker processes on loopback. Wall-clock time, warm.\n")
-    head = "Command | Matches | Threads | Cluster | Share of threads' speed | CPU time beside threads'"
-    print(f"| {head} | Same result |\n" + "|---" * 7 + "|")
-    for name, (threads, cluster, _) in rows.items():
-        times = f"{threads.seconds:.1f} s | {cluster.seconds:.1f} s | {threads.seconds / cluster.seconds:.0%}"
-        cost = (cluster.coordinator + cluster.workers) / threads.coordinator
-        same = yes(threads.outcome == cluster.outcome)
-        print(f"| `{name}` | {cluster.matches:,} | {times} | {cost:.2f} times | {same} |")
-    print(f"\nThe same opponent.json, byte for byte, with one worker killed halfway: {yes(survived)}.\n")
-    print_projection(rows)
-
-
-def print_projection(rows):
-    print("The coordinator is the command with the scheduler. The last two columns are a projection, not a")
-    print("measurement: the workers that one run could keep busy, which is a match's CPU time over the")
-    print("coordinator's cost, and at most the matches that the command hands out at once.\n")
-    head = f"Worker, a match | Matches at once | Projected: Skirmish | Projected: {SLOW_MATCH:g} s a match"
-    print(f"| Command | Coordinator, a match | {head} |\n" + "|---" * 6 + "|")
-    for name, (_, cluster, batch) in rows.items():
-        cost, work = cluster.coordinator / cluster.matches, cluster.workers / cluster.matches
-        busy = " | ".join(f"{min(seconds / cost, batch):,.0f}" for seconds in (work, SLOW_MATCH))
-        print(f"| `{name}` | {cost * 1e3:.2f} ms | {work * 1e3:.2f} ms | {batch:,.0f} | {busy} |")
+        rows = {
+            "match": compare(play, options.matches, dask),
+            "train": compare(training, options.budget, dask),
+        }
+        survived = killed_halfway(options.budget, dask) == rows["train"]["threads"].outcome
+    print("Skirmish on two threads, and on two Dask worker processes on loopback. Wall-clock time, warm. The")
+    print("coordinator is the command with the scheduler; a run can keep busy at most as many workers as a")
+    print("match's time is a multiple of the coordinator's.\n")
+    head = "Command | Matches | On | Seconds | Coordinator, ms a match | Worker, ms a match | Same result"
+    print(f"| {head} |\n" + "|---" * 7 + "|")
+    for name, timings in rows.items():
+        for where, one in timings.items():
+            costs = [f"{1e3 * spent / one.matches:.2f}" for spent in (one.coordinator, one.workers)]
+            cells = (
+                ["", "", ""]
+                if where == "threads"
+                else [*costs, yes(one.outcome == timings["threads"].outcome)]
+            )
+            print(f"| `{name}` | {one.matches:,} | {where} | {one.seconds:.1f} | {' | '.join(cells)} |")
+    print(f"\nThe same opponent.json, byte for byte, with one worker killed halfway: {yes(survived)}.")
 
 
 def yes(truth):

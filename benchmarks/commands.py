@@ -1,10 +1,13 @@
 """Times each command as a user runs it, on a small input and on one ten times as large.
 
-Run it on an installed package, since imports are slower without bytecode. Memory is sampled 50 times a second.
+    python benchmarks/commands.py [RUN]
+
+RUN is the folder of a default `train`; without one, it trains first. Memory is sampled 50 times a second.
 """
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -45,10 +48,10 @@ class Timing(NamedTuple):
     out: str
 
 
-def run(line: str, folder: Path) -> Timing:
-    """The compiled code is cached in `folder`, so the first command there compiles."""
+def run(line: str, folder: Path, **settings: str) -> Timing:
+    """Python keeps its bytecode, as it does for an installed package."""
     print(f"sparmate {line}", file=sys.stderr)
-    environment = os.environ | {"SPARMATE_CACHE": str(folder / "cache")}
+    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", **settings}
     with tempfile.TemporaryFile("w+") as out:
         started, peak = time.perf_counter(), 0
         arguments = [sys.executable, "-m", "sparmate", *line.split()]
@@ -69,16 +72,14 @@ def row(*cells: object) -> None:
 
 
 def first_use(folder: Path) -> None:
-    print("With nothing compiled yet:\n\n| Command | Seconds | Peak MB |\n|---|---|---|")
-    for line in ("train --out trained", "strike plan corridor"):
-        timing = run(line, folder)
-        row(f"`{line}`", f"{timing.seconds:.1f}", f"{timing.megabytes:.0f}")
-    size = sum(file.stat().st_size for file in (folder / "trained").rglob("*"))
-    print(f"\nThat run's folder takes {size / 1e6:.0f} MB.")
+    timing = run("strike plan corridor", folder, SPARMATE_CACHE=str(folder / "cache"))
+    print(f"With nothing compiled yet, `strike plan corridor` takes {timing.seconds:.1f} s.")
+    for line in ("match balanced balanced", "strike plan corridor"):  # the usual cache may be empty too
+        run(line, folder)
 
 
 def scaling(folder: Path) -> None:
-    print("\nWith N and with ten times N. `trained` is the default `train` from above.\n")
+    print("\nWith N and with ten times N. `trained` is a default `train`.\n")
     print("| Command | N | Seconds | At 10 N | Ratio | Peak MB | At 10 N |\n|---|---|---|---|---|---|---|")
     for line, size in SMALL_AND_LARGE:
         small, large = (run(line.format(n), folder) for n in (size, 10 * size))
@@ -106,5 +107,9 @@ def warm(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
+        if sys.argv[1:]:
+            shutil.copytree(sys.argv[1], Path(scratch, "trained"))
+        else:
+            run("train --out trained", Path(scratch))
         for part in (first_use, scaling, warm):
             part(Path(scratch))

@@ -1,14 +1,12 @@
-"""Skirmish's speed beside Bos Wars's, on one thread and on two, and the time that it takes to start.
+"""Skirmish's speed beside Bos Wars's, and on one thread and on two.
 
 Bos Wars is run by `../shared/engines/boswars/run_match.py`, or by the script given as `--boswars`.
 """
 
 import argparse
 import json
-import os
 import subprocess
 import sys
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -100,25 +98,12 @@ def simulation(game, busy, peer):
 
 def thread_gain(game, busy):
     size = game.info.batch
-    chunks = [busy[first : first + size] for first in range(0, len(busy), size)] * 4
+    chunks = [busy[first : first + size] for first in range(0, len(busy), size)] * 2
     times = []
     for threads in (1, 2):
         with ThreadPoolExecutor(threads) as pool:
             times.append(seconds(lambda pool=pool: list(pool.map(game.play, chunks)), time.perf_counter))
     return times[0] / times[1]
-
-
-def start_times():
-    """The wall time of one `match` with an empty cache, and with a full one."""
-    command = [sys.executable, "-m", "sparmate", "match", "balanced", "soldier-rush", "--games", "1"]
-    with tempfile.TemporaryDirectory() as cache:
-
-        def run():
-            subprocess.run(
-                command, env={**os.environ, "SPARMATE_CACHE": cache}, capture_output=True, check=True
-            )
-
-        return seconds(run, time.perf_counter, 1), seconds(run, time.perf_counter)
 
 
 def main():
@@ -129,11 +114,7 @@ def main():
         print(f"{probe} is not here, so Bos Wars is left out", file=sys.stderr)
     busy = fought_out(game, "small", 2000)
     simulation(game, busy, boswars_rate(probe) if probe.is_file() else None)
-    head("In wall time, best of three except the first use.", "Measure", "Result")
-    row("Two threads against one", f"{thread_gain(game, busy):.2f} times")
-    cold, warm = start_times()
-    row("`sparmate match`, first use (compiling)", f"{cold:.1f} s")
-    row("`sparmate match`, warm", f"{warm:.2f} s")
+    print(f"\nIn wall time, two threads play {thread_gain(game, busy):.2f} times as fast as one.")
 
 
 if __name__ == "__main__":

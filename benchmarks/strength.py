@@ -1,7 +1,8 @@
 """How strong the default opponent is on Skirmish, against rivals that neither training nor tuning saw.
 
-Run it with `python benchmarks/strength.py --seeds 101 102 103`. Each seed takes about four minutes on two cores.
-`--runs FOLDER` keeps the trained opponents, so that a second call only measures.
+Run it with `python benchmarks/strength.py --seeds 201 202 203`. Each seed takes about four minutes on two cores.
+`--runs FOLDER` keeps the trained opponents, so that a second call only measures. `--one-blind` saves a third of
+the time: the first seed's blind league is then the rival for all seeds.
 """
 
 import argparse
@@ -37,22 +38,25 @@ Runs = list[list[Series]]  # for each rival
 
 
 class Bench:
-    def __init__(self, seed: int, folder: Path, budget: int | None, workers: int | None) -> None:
+    def __init__(
+        self, seed: int, blind_seed: int, folder: Path, budget: int | None, workers: int | None
+    ) -> None:
         self.seed, self.folder, self.workers = seed, folder, workers
         self.game = WithPlayers()
         self.arena = Arena(self.game, Threads(workers))
-        self.ours = self.trained("default", budget=budget)[0]
-        self.blind = self.trained("blind", budget=budget, reactions=False)[0]
-        self.paper, self.paper_matches = self.trained("paper", method="paper")
-        self.small = self.trained("small", budget=self.paper_matches)[0]
+        self.ours = self.trained("default", seed, budget=budget)[0]
+        self.blind = self.trained("blind", blind_seed, budget=budget, reactions=False)[0]
+        self.measured = {"": self.ours} | ({", `--no-reactions`": self.blind} if blind_seed == seed else {})
+        self.paper, self.paper_matches = self.trained("paper", seed, method="paper")
+        self.small = self.trained("small", seed, budget=self.paper_matches)[0]
         self.unseen = [Rival(player.__name__, Bot(player.__name__)) for player in UNSEEN]
         self.written = written_field(self.game)
 
-    def trained(self, name: str, **options: Any) -> tuple[Opponent, int]:
+    def trained(self, name: str, seed: int, **options: Any) -> tuple[Opponent, int]:
         """The opponent, and the matches that made it."""
-        folder = self.folder / f"{name}-{self.seed}"
+        folder = self.folder / f"{name}-{seed}"
         if not (folder / "report.html").exists():
-            train(out=folder, seed=self.seed, workers=self.workers, **options)
+            train(out=folder, seed=seed, workers=self.workers, **options)
         return read_opponent(folder), read_record(folder / "run.json").trained
 
     def play(self, opponent: Opponent, rivals: Sequence[Rival], looks: bool = True, **terms: Any) -> Runs:
@@ -75,8 +79,8 @@ def worst(runs: Runs, rivals: Sequence[Rival]) -> str:
 
 
 def against_players(bench: Bench) -> Iterator[Figure]:
-    ours, blind = bench.play(bench.ours, bench.unseen), bench.play(bench.blind, bench.unseen)
-    for name, runs in (("", ours), (", `--no-reactions`", blind)):
+    for name, opponent in bench.measured.items():
+        runs = bench.play(opponent, bench.unseen)
         yield f"Unseen players{name}", won(runs)
         yield f"The worst of them{name}", worst(runs, bench.unseen)
         yield f"Games 1 to {EARLY}{name}", won(runs, EARLY)
@@ -107,7 +111,7 @@ def without_memory(bench: Bench) -> Iterator[Figure]:
         "Frozen, against a blind league's twelve best",
         won(bench.play(bench.ours, strongest, frozen=True, games=20)),
     )
-    for name, opponent in (("", bench.ours), (", `--no-reactions`", bench.blind)):
+    for name, opponent in bench.measured.items():
         found = evolve(opponent, budget=COUNTER_BUDGET, seed=bench.seed, workers=bench.workers)
         counter = [Rival("counter", found.script)]
         yield (
@@ -140,23 +144,25 @@ def against_scripts(bench: Bench) -> Iterator[Figure]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[101, 102, 103])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[201, 202, 203])
     parser.add_argument("--budget", type=int, help="matches for each league; default: the game's")
     parser.add_argument("--runs", type=Path, help="a folder for the trained opponents")
     parser.add_argument("--workers", type=int)
+    parser.add_argument("--one-blind", action="store_true")
     given = parser.parse_args()
-    table: dict[str, list[str]] = {}
+    table: dict[str, dict[int, str]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         for seed in given.seeds:
-            bench = Bench(seed, given.runs or Path(scratch), given.budget, given.workers)
+            blind_seed = given.seeds[0] if given.one_blind else seed
+            bench = Bench(seed, blind_seed, given.runs or Path(scratch), given.budget, given.workers)
             for part in (against_players, without_memory, against_scripts):
                 for what, figure in part(bench):
                     print(f"seed {seed}: {what}: {figure}", flush=True)
-                    table.setdefault(what, []).append(figure)
+                    table.setdefault(what, {})[seed] = figure
     print(f"\n| Games won | {' | '.join(f'Seed {seed}' for seed in given.seeds)} |")
     print("|---" * (1 + len(given.seeds)) + "|")
     for what, figures in table.items():
-        print(f"| {what} | {' | '.join(figures)} |")
+        print(f"| {what} | {' | '.join(figures.get(seed, '') for seed in given.seeds)} |")
 
 
 if __name__ == "__main__":
