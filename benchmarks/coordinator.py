@@ -127,6 +127,7 @@ def python_game(matches, folder):
             game=Dice(), budget=matches, workers=workers, out=folder / str(workers)
         ),
     }
+    sparmate.train(game=Dice(), budget=100, workers=1, out=folder / "imports")
     for name, job in jobs.items():
         times = []
         for workers in (1, 2):
@@ -141,7 +142,7 @@ def python_game(matches, folder):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--budget", type=int, help="of Skirmish, by default its own; 0 leaves it out")
-    parser.add_argument("--matches", type=int, default=4000, help="of the game in Python; 0 leaves it out")
+    parser.add_argument("--matches", type=int, default=10_000, help="of the game in Python; 0 leaves it out")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, help="a folder that gets a copy of the Skirmish run")
     parser.add_argument("--compiled", action="store_true", help="uses the compiled code that is there")

@@ -12,7 +12,7 @@ The logic is in `adapt/core`, which the other languages share.
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple, get_args
 
 from sparmate.adapt.compile import compile_opponent
@@ -55,9 +55,6 @@ from sparmate.base.errors import InputError, quote, suggest
 from sparmate.base.files import StrPath, read_json_text, write_file
 from sparmate.scripts.genes import Genes, Reaction, split_gene
 from sparmate.scripts.reactions import split_reaction
-
-_gene = lru_cache(maxsize=4096)(split_gene)
-_reaction = lru_cache(maxsize=4096)(split_reaction)
 
 
 class Choice(NamedTuple):
@@ -216,7 +213,9 @@ class Session:
 
     def reactions(self) -> tuple[Reaction, ...]:
         """Those of the game's first plan; none before the first choice."""
-        return tuple(_reaction(line.text) for line in reactions_in(self.runtime.data, game_of(self._data)))
+        return tuple(
+            split_reaction(line.text) for line in reactions_in(self.runtime.data, game_of(self._data))
+        )
 
     def reward(self, value: float) -> None:
         """Judges, in mid-game, the choices made since the last reward: from 0 (bad) to 1 (good).
@@ -297,7 +296,7 @@ def _layout(learner: Learner) -> Layout:
 
 
 def _genes(genes: Iterable[GeneData]) -> Genes:
-    return tuple([_gene(gene.text) for gene in genes])
+    return tuple([split_gene(gene.text) for gene in genes])
 
 
 def _pair(scores: list[float]) -> Scores | None:

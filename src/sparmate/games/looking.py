@@ -7,7 +7,6 @@ from functools import lru_cache, partial
 
 from sparmate.base.errors import quote
 from sparmate.games.protocol import Counts, Game, GameInfo, Match, Policy, Result, Side, Tally
-from sparmate.games.runner import PolicyRunner, ScriptRunner
 from sparmate.games.tunable import values_of
 from sparmate.scripts.genes import NAME, Reaction, Script, opening_of
 from sparmate.scripts.reactions import JOINING_WORDS
@@ -22,6 +21,8 @@ class Runners:
     """The runners of one try of a match, by seat."""
 
     def __init__(self, info: GameInfo, match: Match) -> None:
+        from sparmate.games.runner import ScriptRunner  # a worker for a game without looks starts sooner
+
         self._info, self._match = info, match
         self.by_seat = {
             seat: ScriptRunner(side, info, self._rules(seat), match.observe)
@@ -31,6 +32,8 @@ class Runners:
 
     def add_policies(self, choose: Callable[[int, str, Counts], Script]) -> None:
         """Gives each policy a runner too. `choose` is told the seat first."""
+        from sparmate.games.runner import PolicyRunner
+
         for seat, side in enumerate(self._match.sides):
             if isinstance(side, Policy):
                 ask = partial(choose, seat)

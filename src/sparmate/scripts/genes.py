@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from sparmate.base.errors import InputError, quote
@@ -144,6 +145,7 @@ def _limit_text(number: float) -> str:
     return plain if len(plain) <= _MAX_DIGITS else _short_text(number)
 
 
+@lru_cache(maxsize=4096)  # an opponent's plans have most of their lines in common
 def split_gene(line: str) -> Gene:
     """The gene that a line spells, whatever the game. Whether it is legal is for the rules to say."""
     whole = _VERB.fullmatch(fold(line.strip()))

@@ -1,6 +1,7 @@
 """A reaction's line of text, whatever the game. Standard library only, so that the run-time can use it."""
 
 import re
+from functools import lru_cache
 
 from sparmate.base.errors import InputError, quote
 from sparmate.scripts.genes import (
@@ -42,6 +43,7 @@ def split_line(line: str) -> Gene | Reaction:
     return split_reaction(line) if is_reaction(line) else split_gene(line)
 
 
+@lru_cache(maxsize=4096)
 def split_reaction(line: str) -> Reaction:
     """The reaction that a line spells. Whether it is legal is for the rules to say."""
     conditions, orders = split_parts(line)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 from sparmate.adapt.learner import MakeLearner
 from sparmate.adapt.opponent import MethodName, Opponent, content_id
@@ -55,9 +55,9 @@ def fit_opponent(opponent: OpponentRef, rules: Rules) -> Opponent:
     read = partial(
         parse_opponent,
         text,
-        partial(_legal_gene, rules),
+        cache(partial(_legal_gene, rules)),
         place,
-        read_reaction=lambda line: str(read_reaction(line, rules)),
+        read_reaction=cache(lambda line: str(read_reaction(line, rules))),
     )
     states = rules.states if rules.lists_states else [one for one in read().states if one in rules.exits]
     known = read({state: {str(gene): to for gene, to in rules.exits[state].items()} for state in states})
