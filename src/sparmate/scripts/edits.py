@@ -83,6 +83,19 @@ def change_army(rules: Rules, first: Parent, second: Parent, rng: Random) -> Gen
     return repair(rules, genes, provide=True)
 
 
+def optional_knobs(rules: Rules) -> list[str]:
+    """In a game with armies, the settings that a script can leave to the engine."""
+    words = rules.options[rules.start] if rules.armies else ()
+    return [word for word in words if rules.verbs[word].default is not None]
+
+
+def reset_knobs(rules: Rules, script: Genes, rng: Random) -> Genes:
+    """Draws one or two of those anew, for the whole game."""
+    words = dict.fromkeys(rng.choices(optional_knobs(rules), k=rng.choice((1, 2))))
+    drawn = [random_gene(rules, rules.start, word, rng) for word in words]
+    return (*drawn, *(gene for gene in script if gene.verb not in words))[:MAX_GENES]
+
+
 def regrow(rules: Rules, first: Parent, second: Parent, rng: Random) -> Genes:
     """Keeps the opening and draws the rest anew."""
     at = _pick(first, rng) + 1

@@ -119,6 +119,14 @@ def reactive_rivals(game: Game) -> list[Rival]:
     return [Rival(*_built_in(game, name, game.info.rules_b)) for name in game.info.reactive_rivals]
 
 
+def sample_scripts(game: Game) -> list[Script]:
+    """The game's own scripts that are no rivals of it. Nothing is tested against them, so training may start there."""
+    info = game.info
+    rivals = {rival.name for rival in [*static_rivals(game, own_maps=False), *reactive_rivals(game)]}
+    names = [] if info.rival_rules else [name for name in info.scripts if name not in rivals]
+    return [parse_script(info.scripts[name], info.rules, name) for name in names]
+
+
 def _readings(text: str) -> Iterator[tuple[str, str | None]]:
     """Each way to read the text as a script and a map, the longest script first. Either path may hold an @."""
     yield text, None

@@ -20,6 +20,9 @@ class Settings:
     observed_games: int = 6  # of a search's leader, whose looks give the thresholds of new reactions
     doctrine: float = 0.7  # the chance that a founder has each of a commander's first reactions
     new_army: float = 0.02  # of children, those that field another unit throughout
+    knob_share: float = (
+        0.45  # of children, where a game with armies has knobs too: few other edits reach them
+    )
     reaction_share: float = 0.5  # of children, those that differ in their reactions
     max_reactions: int = 8  # so that a plan stays readable
 
@@ -60,8 +63,10 @@ class Settings:
     tryout_games: int = 8  # at a time
     tryout_share: float = 0.1  # of the budget, at most, for those of the last leaders
     proof_games: int = 32  # after which a script's share of wins on a map is believed
+    proof_losses: int = 4  # or fewer, once it has lost so many: it will not keep the map for long
     tolerated_loss: float = 0.02  # a map's best script that loses no more is left alone
-    map_searches: int = 2  # in a round
+    map_searches: int = 2  # side by side
+    map_turns: int = 2  # of those in a round, since a search on one map gains more than one on all
     map_panel: int = 12  # more than a young league's, since the start already wins most games
     map_matches: int = 300  # and so the search must be longer too
 

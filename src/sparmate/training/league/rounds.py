@@ -22,7 +22,7 @@ from sparmate.training.league.specialists import Specialists
 from sparmate.training.league.trimming import trim
 from sparmate.training.matches.arena import Arena
 from sparmate.training.matches.outcomes import Faction, rules_of
-from sparmate.training.rivals import Rival
+from sparmate.training.rivals import Rival, sample_scripts
 from sparmate.training.search.breeding import Breeding
 from sparmate.training.search.genome import quick_random
 from sparmate.training.search.racing import Race, run_races
@@ -44,7 +44,7 @@ class League:
                 self.table, "b", Breeding(operators=breeding.operators, reactions=breeding.reactions)
             )
         self._specialists = Specialists(arena, self.table, maps, seed, breeding)
-        self._cases = iter(breeding.cases)
+        self._cases = iter([*breeding.cases, *(() if breeding.style else sample_scripts(arena.game))])
         self._admitted = 0
         self._sees = breeding.reactions and arena.game.info.look_period is not None
 

@@ -34,6 +34,9 @@ class Venue:
         """The games that make a champion. Each search is another chance for a lucky one, so more are asked."""
         return max(2 * len(self.rivals), SETTINGS.proof_games * min(1 + self.searches, 3))
 
+    def proves(self, won: Sequence[bool]) -> bool:
+        return len(won) >= self.proof or won.count(False) >= SETTINGS.proof_losses
+
     def rival(self, game: int) -> Rival:
         return self.rivals[game // 2 % len(self.rivals)]
 
@@ -56,18 +59,22 @@ class Specialists:
         """The league's leaders try each map that needs a better script. The neediest maps then get searches."""
         if not self._venues or schedule.played < SETTINGS.young_league:
             return
-        arena, table = self._arena, self._table
         leaders = self._leaders()
-        run_batches(arena, [self._contest(one, leaders) for one in self._venues if self._need(one)])
+        run_batches(self._arena, [self._contest(one, leaders) for one in self._venues if self._need(one)])
+        for turn in range(SETTINGS.map_turns):
+            self._search(schedule, number * SETTINGS.map_turns + turn)
+
+    def _search(self, schedule: Schedule, number: int) -> None:
+        arena, table = self._arena, self._table
         known = [venue for venue in self._venues if table.best_on(venue.map) and self._need(venue)]
         chosen = sorted(known, key=self._need, reverse=True)[: SETTINGS.map_searches]
         races = [
             Race(table.info, [one.map], self._goal(one, schedule), generator_at(self._seed, one.map, number))
             for one in chosen
         ]
-        entry = 2 * (len(table.columns) + len(races))
-        with arena.reserving(entry * len(races)):
-            with arena.reserving(sum(2 * venue.proof for venue in chosen)):
+        newcomers = len(races) * SETTINGS.map_turns
+        with arena.reserving(2 * (len(table.columns) + newcomers) * newcomers):
+            with arena.reserving(sum(venue.proof for venue in chosen)):
                 run_races(arena, races)
             contests = []
             for venue, race in zip(chosen, races, strict=True):
@@ -103,7 +110,7 @@ class Specialists:
         yield from self._play(venue, [one for one in entrants if venue.map not in one.on_map])
         while known := [*entrants, *self._table.best_on(venue.map)]:
             leader = max(known, key=lambda member: fmean(member.on_map[venue.map]))
-            if len(leader.on_map[venue.map]) >= venue.proof:
+            if venue.proves(leader.on_map[venue.map]):
                 break
             yield from self._play(venue, [leader])
         yield []

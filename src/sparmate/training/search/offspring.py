@@ -7,7 +7,7 @@ from random import Random
 from sparmate.scripts.armies import with_unit
 from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.doctrine import doctrine
-from sparmate.scripts.edits import insert_gene, operators_for
+from sparmate.scripts.edits import insert_gene, operators_for, optional_knobs, reset_knobs
 from sparmate.scripts.genes import Script, opening_of, reactions_of
 from sparmate.scripts.operators import Operator, Parent
 from sparmate.scripts.reaction_edits import ReactionEditor
@@ -37,6 +37,7 @@ class Offspring:
         # A child has either its parent's opening or its reactions, so one half is tidy already.
         self._tidy_opening = cache(partial(tidy_opening, rules))
         self._tidy_reactions = cache(partial(tidy_reactions, rules, sees=not blind))
+        self._sets_knobs = self._own and bool(optional_knobs(rules))
 
     def finish(self, script: Script) -> Script:
         reactions, units = self._tidy_reactions(() if self.blind else reactions_of(script))
@@ -58,7 +59,9 @@ class Offspring:
         if self.rules.armies and self._own and rng.random() < SETTINGS.new_army:
             unit = rng.choice(self.rules.verbs[ATTACK].names)
             return self.finish(with_unit(self.rules, first.whole, unit))
-        if self.sightings and rng.random() < SETTINGS.reaction_share:
+        if self._sets_knobs and rng.random() < SETTINGS.knob_share:
+            opening = reset_knobs(self.rules, opening, rng)
+        elif self.sightings and rng.random() < SETTINGS.reaction_share:
             editor = ReactionEditor(self.rules, self.sightings, first.whole, self._donors, rng)
             reactions = editor.edited(fired, SETTINGS.max_reactions)
         elif not opening:  # the engine's defaults, with nothing to edit
