@@ -5,8 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from toys import PHASES, TREE
 
+from sparmate.games.external.microrts.game import INFO as MICRORTS
 from sparmate.scripts.drawing import random_script
-from sparmate.scripts.edits import operators_for, repair
+from sparmate.scripts.edits import operators_for, optional_knobs, repair, reset_knobs
 from sparmate.scripts.operators import (
     PAPER_OPERATORS,
     Parent,
@@ -56,3 +57,16 @@ def test_repair_drops_or_provides():
     genes = parent("build mill; attack soldier 2, archer 3").script
     assert repair(TREE, genes[1:]) == parent("attack soldier 2").script
     assert repair(TREE, genes[1:], provide=True) == genes
+
+
+@given(st.integers(0, 10**6))
+def test_a_knob_that_is_drawn_anew_holds_for_the_whole_game_and_nothing_else_changes(seed):
+    rules, rng = MICRORTS.rules, Random(seed)
+    script = random_script(rules, rng)
+    child = reset_knobs(rules, script, rng)
+    assert repair(rules, child) == child
+    assert [gene.verb for gene in child].count(child[0].verb) == 1
+    knobs = optional_knobs(rules)
+    assert child[0].verb in knobs
+    assert [one for one in child if one.verb not in knobs] == [one for one in script if one.verb not in knobs]
+    assert optional_knobs(TREE) == optional_knobs(PHASES) == []

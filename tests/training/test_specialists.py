@@ -1,3 +1,4 @@
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -35,8 +36,8 @@ def army(script):
     return next(({item.name for item in gene.items} for gene in script[::-1] if gene.verb == "attack"), set())
 
 
-def standings_of(maps, given, budget=4000):
-    arena = Arena(Terrain())
+def standings_of(maps, given, budget=4000, game=Terrain):
+    arena = Arena(game())
     arena.limit = budget
     *_, table = League(arena, maps, given, 0, Breeding()).rounds()
     assert arena.matches <= budget
@@ -56,10 +57,8 @@ def test_where_many_scripts_beat_the_rival_the_strongest_keeps_the_map():
         def _wins(self, match):
             return isinstance(match.b, Bot) or super()._wins(match)
 
-    arena = Arena(Easy())
-    arena.limit = 3000
-    *_, table = League(arena, list(NEEDED), [Rival("keeper", Bot("keeper"))], 0, Breeding()).rounds()
-    plans = appraise(table.standings(), list(NEEDED)).plans.values()
+    standings = standings_of(list(NEEDED), [Rival("keeper", Bot("keeper"))], 3000, Easy)
+    plans = appraise(standings, list(NEEDED)).plans.values()
     for name in NEEDED:
         best = max(plans, key=lambda plan: plan.on_map[name])
         assert best.strength > max(plan.strength for plan in plans) - 0.05
@@ -80,6 +79,15 @@ def test_any_budget_is_kept(budget):
         for plan in appraise(standings, list(NEEDED)).plans.values()
         for chance in plan.on_map.values()
     )
+
+
+@pytest.mark.parametrize(("bots", "starts"), [(("keeper",), True), ((), False)])
+def test_a_league_starts_from_the_games_scripts_unless_they_are_its_test(bots, starts):
+    class Sampled(Terrain):
+        info = replace(Terrain.info, bots=bots, scripts={"odd": "workers 17\nattack soldier 23"})
+
+    scripts = standings_of(["plain"], [], 60, Sampled).scripts
+    assert any("attack soldier 23" in map(str, script) for script in scripts) == starts
 
 
 def test_a_first_game_on_a_known_map_goes_to_the_best_plan_there_and_not_the_most_improved():
