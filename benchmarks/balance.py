@@ -2,9 +2,9 @@
 
     python benchmarks/balance.py [CELL ...] [--scale 0.2] [--folder runs/balance-benchmark] [--workers N]
 
-A cell is a name from the table, or the start of some, such as `flaw` or `equal-1`. Each finished cell is kept in the
+A cell is a name from the table, or the start of some, such as `faction` or `equal-1`. Each finished cell is kept in the
 folder, so the benchmark goes on where it stopped. `--scale` multiplies the default budgets. All cells at the default
-budgets take about three core-hours.
+budgets take about two core-hours. For the times, run `time` by itself with `--workers 2`.
 """
 
 import argparse
@@ -17,8 +17,8 @@ from sparmate import Skirmish, balance
 from sparmate.games.skirmish.game import packaged
 from sparmate.games.skirmish.tunable import retuned
 
-JUDGING, COMPARING, TUNING = 100_000, 50_000, 300_000  # Skirmish's default budgets
-SEED = 100
+JUDGING, COMPARING, TUNING = 80_000, 32_000, 240_000  # Skirmish's default budgets
+SEED = 700
 
 DOMINANCES = {  # the number that is planted, and then tuned
     "archer-price": ("units.archer.gold", 200),
@@ -38,12 +38,12 @@ USELESS = {
     "short-catapult": ("units.catapult.range", 2),
 }
 FACTIONS = {  # faction A's numbers; faction B has the packaged rules
-    "faction-harvest": ("harvest.load", 125),
-    "faction-gold": ("start.gold", 2500),
-    "faction-workers": ("units.worker.gold", 700),
-    "faction-soldiers": ("units.soldier.hp", 80),
+    "harvest": ("harvest.load", 125),
+    "gold": ("start.gold", 2500),
+    "workers": ("units.worker.gold", 700),
+    "soldiers": ("units.soldier.hp", 80),
 }
-MAPS = {"map-small": ("small", 1), "map-small-turned": ("small", -1), "map-open": ("open", 1)}
+MAPS = {"small": ("small", 1), "small-turned": ("small", -1), "open": ("open", 1)}
 
 
 class OtherLuck(Skirmish):
@@ -67,14 +67,20 @@ def names(found, kind: str, subject: str | None = None) -> bool:
     return any(flaw["kind"] == kind and flaw["subject"] == subject for flaw in found.flaws)
 
 
-def unit_flaw(kind, key, value, run):
-    found = run(planted(key, value), JUDGING)
-    return names(found, kind, key.split(".")[1]), found
+def dominance(key, value, run):
+    """Tuning begins with the very judgement that `balance` alone would give, so one run serves both targets."""
+    found = run(planted(key, value), TUNING, tune=key)
+    mended = bool(found.rules) and run(found.rules, JUDGING, seed=SEED + 1).dominant is None
+    return {"named": names(found, "dominant", key.split(".")[1]), "mended": mended}
+
+
+def useless_unit(key, value, run):
+    return {"named": names(run(planted(key, value), JUDGING), "useless", key.split(".")[1])}
 
 
 def faction_flaw(key, value, run):
     found = run(Skirmish(planted(key, value).factions[0], packaged("rules.toml")), JUDGING)
-    return names(found, "faction"), found
+    return {"named": names(found, "faction")}
 
 
 def map_flaw(name, step, run):
@@ -83,62 +89,84 @@ def map_flaw(name, step, run):
     first = next(number for number, row in enumerate(rows) if "MMM" in row)
     rows[first : first + 3] = [row.replace("MMM", "...", 1) for row in rows[first : first + 3]]
     (file := run.folder / f"lopsided-{name}{step}.map").write_text("\n".join(rows[::step]) + "\n")
-    found = run(Skirmish(), JUDGING, map=file)
-    return names(found, "seat"), found
+    return {"named": names(run(Skirmish(), JUDGING, map=file), "seat")}
 
 
-def no_flaw(run):
-    found = run(Skirmish(), JUDGING)
-    return not found.alarms and not names(found, "seat"), found
+def no_flaw(number, run):
+    found = run(Skirmish(), JUDGING, seed=SEED + number)
+    return {"fair": not found.alarms and not names(found, "seat")}
 
 
 def equal_rules(number, run):
     found = run(OtherLuck(number * 7919), COMPARING, versus=Skirmish(), seed=SEED + number)
-    return not found.differences and not found.alarms, found
+    return {"same": not found.differences and not found.alarms}
 
 
 def change(run):
     found = run(planted("units.archer.gold", 400), COMPARING, versus=Skirmish())
-    return any(
-        one["subject"] == "archer" and one["after"] > one["before"] for one in found.differences
-    ), found
+    rose = [one["subject"] for one in found.differences if one["after"] > one["before"]]
+    return {"seen": "archer" in rose}
 
 
-def tuning(key, value, run):
-    found = run(planted(key, value), TUNING, tune=key)
-    return bool(found.rules) and run(found.rules, JUDGING, seed=SEED + 1).dominant is None, found
+def one_number(run):
+    return {
+        "proposed": bool(run(planted("units.archer.gold", 250), TUNING, tune="units.archer.gold").proposal)
+    }
 
 
 CELLS = {
-    "packaged": no_flaw,  # first, so that the comparisons have an earlier run
-    "change": change,
-    **{f"flaw-{name}": partial(unit_flaw, "dominant", *one) for name, one in DOMINANCES.items()},
-    **{f"flaw-{name}": partial(unit_flaw, "useless", *one) for name, one in USELESS.items()},
-    **{f"flaw-{name}": partial(faction_flaw, *one) for name, one in FACTIONS.items()},
-    **{f"flaw-{name}": partial(map_flaw, *one) for name, one in MAPS.items()},
+    "time-judgement": partial(no_flaw, 0),  # first, so that the comparisons have an earlier run
+    "time-comparison": change,
+    "time-tuning": one_number,
+    **{f"dominant-{name}": partial(dominance, *one) for name, one in DOMINANCES.items()},
+    **{f"useless-{name}": partial(useless_unit, *one) for name, one in USELESS.items()},
+    **{f"faction-{name}": partial(faction_flaw, *one) for name, one in FACTIONS.items()},
+    **{f"map-{name}": partial(map_flaw, *one) for name, one in MAPS.items()},
     **{f"equal-{number:02}": partial(equal_rules, number) for number in range(1, 21)},
-    **{f"tune-{name}": partial(tuning, *one) for name, one in DOMINANCES.items()},
+    **{f"fair-{number}": partial(no_flaw, number) for number in range(1, 5)},
 }
 TARGETS = {
-    "flaw": "Planted flaws that were named (target: 19 of 20)",
-    "equal": "Comparisons of equal rules with no difference (19 of 20)",
-    "tune": "Dominances that were mended (9 of 10)",
+    "named": "Planted flaws that were named (target: 19 of 20)",
+    "same": "Comparisons of equal rules with no difference (target: 19 of 20)",
+    "mended": "Dominances that were mended (target: 9 of 10)",
+    "fair": "Judgements of the packaged rules with no false alarm",
 }
+SECONDS = {"time-comparison": 30, "time-judgement": 180, "time-tuning": 300}  # the targets, on two cores
 
 
 class Runner:
-    """Calls `balance` for one cell, and notes the CPU time of its first call."""
+    """Calls `balance` for one cell, and notes what each call found and took."""
 
     def __init__(self, cell: str, options: argparse.Namespace) -> None:
         self.folder, self._cell, self._options = options.folder, cell, options
-        self.cpu: list[float] = []
+        self.calls: list[dict] = []
 
     def __call__(self, game, budget, seed=SEED, **more):
-        started, out = time.process_time(), self.folder / f"{self._cell}-{len(self.cpu)}"
+        started, out = time.process_time(), self.folder / f"{self._cell}-{len(self.calls)}"
         budget = int(budget * self._options.scale)
         found = balance(game, budget=budget, seed=seed, out=out, workers=self._options.workers, **more)
-        self.cpu.append(time.process_time() - started)
+        work = {"matches": found.matches, "seconds": found.seconds, "cpu": time.process_time() - started}
+        self.calls.append({"summary": found.summary, "proposal": found.proposal, **work})
         return found
+
+
+def print_results(done: dict[str, dict]) -> None:
+    print(
+        "| Cell | Checks | Share of the default budget | Matches | CPU seconds | Seconds |\n"
+        + "|---" * 6
+        + "|"
+    )
+    for cell in (cell for cell in CELLS if cell in done):
+        one, first = done[cell], done[cell]["calls"][0]
+        checks = ", ".join(name if passed else f"NOT {name}" for name, passed in one["checks"].items())
+        work = f"{first['matches']:,} | {first['cpu']:.0f} | {first['seconds']:.0f}"
+        print(f"| {cell} | {checks} | {one['scale']:.0%} | {work} |")
+    print()
+    for check, title in TARGETS.items():
+        passed = [one["checks"][check] for one in done.values() if check in one["checks"]]
+        print(f"{title}: {passed.count(True)} of the {len(passed)} that were run.")
+    for cell in (cell for cell in SECONDS if cell in done):
+        print(f"{cell}: {done[cell]['calls'][0]['seconds']:.0f} s by the clock (target: {SECONDS[cell]} s).")
 
 
 def main() -> None:
@@ -153,22 +181,10 @@ def main() -> None:
     done = json.loads(store.read_text()) if store.exists() else {}
     for cell in (cell for start in options.cells for cell in CELLS if cell.startswith(start)):
         if cell not in done or done[cell]["scale"] < options.scale:
-            passed, found = CELLS[cell](run := Runner(cell, options))
-            work = {"matches": found.matches, "seconds": found.seconds, "cpu": run.cpu[0]}
-            done[cell] = {"passed": passed, "scale": options.scale, "summary": found.summary, **work}
+            checks = CELLS[cell](run := Runner(cell, options))
+            done[cell] = {"checks": checks, "scale": options.scale, "calls": run.calls}
             store.write_text(json.dumps(done, indent=1))
-    print(
-        "| Cell | Passed | Share of the default budget | Matches | CPU seconds | Seconds |\n"
-        + "|---" * 6
-        + "|"
-    )
-    for cell in (cell for cell in CELLS if cell in done):
-        one = done[cell]
-        work = f"{one['matches']:,} | {one['cpu']:.0f} | {one['seconds']:.0f}"
-        print(f"| {cell} | {'yes' if one['passed'] else 'no'} | {one['scale']:.0%} | {work} |")
-    for start, title in TARGETS.items():
-        passed = [one["passed"] for cell, one in done.items() if cell.startswith(start)]
-        print(f"\n{title}: {passed.count(True)} of the {len(passed)} that were run.")
+    print_results(done)
 
 
 if __name__ == "__main__":

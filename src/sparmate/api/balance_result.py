@@ -106,8 +106,13 @@ class Balance:
         }
         if self.mending:
             trials = [
-                {"numbers": dict(numbers), "value": figure.value, "interval": list(figure.interval())}
-                for numbers, figure in self.mending.trials
+                {
+                    "numbers": dict(numbers),
+                    "value": figure.value,
+                    "interval": list(figure.interval()),
+                    "mends": mends,
+                }
+                for numbers, figure, _, mends in self.mending.trials
             ]
             found |= {"proposal": self.proposal, "trials": trials}
         return found

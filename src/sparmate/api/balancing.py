@@ -33,8 +33,8 @@ from sparmate.training.matches.opponents import open_opponent
 SMALLEST_BUDGET = 200
 SMALLEST_TUNING_BUDGET = 2000
 
-_USUAL_MOST = 100_000  # matches of a judgement by default, at most
-_COMPARING = 25_000  # matches by default, at most; a comparison should be quick enough to follow every edit
+_USUAL_MOST = 80_000  # matches of a judgement by default, at most
+_COMPARING = 16_000  # matches by default, at most; a comparison should be quick enough to follow every edit
 _TUNING = 3  # times a judgement's matches, by default
 _COLD_LEAGUES = 5  # of a comparison that has no earlier run; they take as many matches again
 _MOST_MAPS = 8  # that are measured without being named
@@ -143,7 +143,7 @@ class _Job:
             self._budget(_TUNING * _usual_budget(version)),
             named_by(keys, subjects_of(version.info)),
         )
-        judgement, pools = judge(version, self.seed, int(budget * JUDGING), named)
+        judgement, pools = judge(version, self.seed, int(budget * JUDGING))
         mending = Mending(judgement, retuning.named(keys), flaw_to_mend(judgement, named))
         if mending.flaw is None:
             return Balance(self.folder, judgement, mending=mending)
@@ -159,7 +159,7 @@ class _Job:
         mender = Mender(mending, pools, version_with, self.seed, budget)
         if found := mender.search():
             self.arenas.task = "Confirming"
-            mender.confirm(*found)
+            mender.confirm(*found, budget - self.arenas.matches)
         written = retuning.write(mending.proposal, self.folder) if mending.proposal else None
         return Balance(self.folder, judgement, mending=mending, rules=written)
 

@@ -65,14 +65,14 @@ def _method(judgement: Judgement) -> html.Section:
     return html.section(
         "How to read this",
         html.note(
-            f"Each of {judgement.leagues} leagues searched for the best strategies by itself, and then played fresh "
-            "matches to measure them. A figure is their mean, and its 95% interval comes from how much they differ. "
-            f"So it covers the luck of the search, but not a strategy that all of them missed.{seats}"
+            "Several leagues searched for the best strategies, each by itself, and then played fresh matches to "
+            "measure them. A figure is their mean, and its 95% interval comes from how much they differ. So it "
+            "covers the luck of the search, but not a strategy that all of them missed. A suspected flaw was tested "
+            f"again in a play-off, by leagues that began with the best scripts of all.{seats}"
         ),
         html.note(
-            f"Something dominates if it is most of what winners use, and a player who "
-            f"keeps it under {standards.SIDELINE:.0%} wins under {standards.HELD_DOWN:.0%} of games, "
-            "or somewhat more where winners field little else. It is never "
+            "Something dominates if winners rely on it, and a player who "
+            f"uses little of it wins under about {standards.HELD_DOWN:.0%} of games. It is never "
             "worth its price if winners hardly use it, and the best strategy that a search for it finds wins "
             f"under {standards.OUTCLASSED:.0%}. A faction or a seat is lopsided from "
             f"{0.5 + standards.LOPSIDED:.0%}. Each of these must also be beyond noise."

@@ -1,9 +1,11 @@
 """The sections of the balance report on a change: one that was made, and one that is proposed."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 
 from markupsafe import Markup
+from matplotlib.axes import Axes
 
 from sparmate.base.words import interval_text
 from sparmate.games.protocol import Game
@@ -14,7 +16,8 @@ from sparmate.reports.balance_figures import cell, row_height, share_rows
 from sparmate.reports.replay import record_replay, write_replay
 from sparmate.scripts.text import format_script
 from sparmate.training.balance.comparison import Comparison, Difference, Exhibit
-from sparmate.training.balance.mending import Mending
+from sparmate.training.balance.estimates import Estimate
+from sparmate.training.balance.mending import Mending, Trial
 from sparmate.training.balance.study import OTHER
 from sparmate.training.balance.subjects import Subject
 from sparmate.training.balance.words import flaw_words, measure_words, numbers_words, value_words
@@ -57,7 +60,7 @@ def changes_section(comparison: Comparison, game: Game, folder: Path) -> html.Se
 def mending_section(mending: Mending) -> html.Section:
     assert mending.flaw
     measure, before = mending.flaw.measure, mending.before
-    what = measure_words(measure, before.info)
+    what, use = measure_words(measure, before.info), measure._replace(kind="usage")
     what = what[0].upper() + what[1:]
     keys = [key for key in mending.tunable if any(key in trial.numbers for trial in mending.trials)]
     blocks = []
@@ -65,31 +68,31 @@ def mending_section(mending: Mending) -> html.Section:
         chart, panels = charts.new_figure(len(keys), columns=min(len(keys), 2), share=True)
         for axes, key in zip(panels, keys, strict=True):
             own = mending.tunable[key].value
-            points = [(own, before.figures[measure])]
-            points += [(numbers.get(key, own), figure) for numbers, figure in mending.trials]
-            values, figures = zip(*sorted(points), strict=True)
-            lows, highs = zip(*(figure.interval() for figure in figures), strict=True)
-            charts.curve(
-                axes, values, [one.value for one in figures], (lows, highs), name="Trials", dots=True
-            )
-            axes.axhline(mending.goal, color=charts.GREY, linewidth=0.8, linestyle="--", label="Goal")
+            trials = {own: Trial({}, before.figures[measure], before.figures.get(use), mends=False)}
+            trials |= {trial.numbers[key]: trial for trial in mending.trials if key in trial.numbers}
+            values = sorted(trials)
+            _curve(axes, {one: trials[one].figure for one in values}, what, charts.BLUE)
+            if used := {one: usage for one in values if (usage := trials[one].usage)}:
+                _curve(axes, used, "Use by winners", charts.PURPLE)
+            if mended := [one for one in values if trials[one].mends]:
+                heights = [trials[one].figure.value for one in mended]
+                axes.plot(mended, heights, "o", color=charts.GREEN, label="Mended, with a margin")
+            axes.axhline(0.5, color=charts.GREY, linewidth=0.8, linestyle="--")
             axes.axvline(own, color=charts.ORANGE, linewidth=1.2, label="Now")
             if key in mending.proposal:
                 axes.axvline(mending.proposal[key], color=charts.GREEN, linewidth=1.2, label="Proposal")
             if min(values) > 0 and max(values) > 12 * min(values):
                 axes.set_xscale("log")
-            charts.label(axes, title=html.shorten(what, 100 // min(len(keys), 2)), x=key, percent=True)
+            charts.label(axes, x=key, percent=True)
         charts.legend(chart)
-        caption = "Strategies adapted to each value before it was measured."
-        if mending.flaw.kind == "dominant":
-            caption += " A value also counts as mending the flaw once winners no longer rely on the unit."
+        caption = "Strategies adapted to each value before it was measured. The bands are 95% intervals."
         blocks.append(html.figure(chart, caption + (" The numbers moved together." if keys[1:] else "")))
     rows = [
         [
             numbers_words(numbers) if numbers else "The rules as they are",
             " ".join(flaw_words(flaw, judgement) for flaw in judgement.flaws if flaw.kind != "useless")
             or "None",
-            cell(judgement, measure._replace(kind="usage")),
+            cell(judgement, use),
             cell(judgement, measure),
         ]
         for numbers, judgement in [({}, before), *mending.confirmations]
@@ -99,6 +102,12 @@ def mending_section(mending: Mending) -> html.Section:
     )
     table = html.table(["", "Grave flaws", "Use by winners", what], rows, caption=caption, left=2)
     return html.section("The search for a number", *blocks, table)
+
+
+def _curve(axes: Axes, figures: Mapping[float, Estimate], name: str, colour: str) -> None:
+    lows, highs = zip(*(figure.interval() for figure in figures.values()), strict=True)
+    means = [figure.value for figure in figures.values()]
+    charts.curve(axes, list(figures), means, (lows, highs), name=name, colour=colour, dots=True)
 
 
 def _change(difference: Difference) -> str:

@@ -163,6 +163,8 @@ def _beyond_noise(
         least = (
             before * standards.LEAST_CHANGE_OF_LENGTH if measure.kind == "length" else standards.LEAST_CHANGE
         )
+        if groups[measure] == "changed":
+            least = standards.LEAST_CHANGE_OF_EDITED
         if len(readings) < standards.WITNESSES or abs(change.value) < least:
             continue
         questions = len(sizes) * sizes[groups[measure]]

@@ -1,23 +1,30 @@
 """What several leagues say of one version of the rules."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 from typing import Literal, NamedTuple
+
+import numpy as np
 
 from sparmate.games.protocol import GameInfo
 from sparmate.runs.seeds import seed_at
 from sparmate.scripts.genes import Script
 from sparmate.training.balance import standards
 from sparmate.training.balance.estimates import Estimate, Reading, estimate_of
-from sparmate.training.balance.leagues import examine, fresh_pool, league_count
+from sparmate.training.balance.leagues import examine, fresh_pool, league_count, merged
 from sparmate.training.balance.measuring import Measure, Sample
 from sparmate.training.balance.study import Pool
-from sparmate.training.balance.subjects import Limit, Subject
+from sparmate.training.balance.subjects import Limit, Subject, subjects_of
 from sparmate.training.balance.versions import Version
 
 _LEAGUE_SHARE = 0.4  # of the matches, for the leagues in which nobody has a limit
+_PLAYOFF = 0.35  # of the matches, for the flaws that the independent leagues leave in doubt
+_PLAYOFF_LEAGUES = 3
+_DOUBT = 0.15  # in use and in games won: from so near the line of a dominance, the play-off decides
+_MUCH = 0.25  # of what winners use, which a dominance must exceed beyond doubt
+_UNTRIED = 0.1  # among winners; under this, the play-off searches for a strategy with it
 
 FlawKind = Literal["dominant", "faction", "seat", "useless"]
 
@@ -34,7 +41,8 @@ class Judgement:
     lengths: Sequence[int]
     examples: Mapping[Subject, Script]  # the best script with each subject
     leagues: int
-    unproven: Collection[Subject | None]  # too little searched for, or of use in one of the leagues
+    searched: Counter[Limit]  # the matches that went into each
+    of_use: Collection[Subject | None]  # one of the leagues found a strategy with it that holds its own
 
     @property
     def flaws(self) -> list[Flaw]:
@@ -67,17 +75,24 @@ class Judgement:
         figure = self.figures.get(Measure("usage", subject))
         return figure.value if figure else 0.0
 
+    def leads(self, subject: Subject | None, margin: float = 0.0) -> bool:
+        """Whether its figures are past the line of a dominance by a margin. A negative one asks if they are near."""
+        held = self.figures.get(Measure("sideline", subject))
+        return held is not None and is_dominant(subject, self.usage(subject) - margin, held.value + margin)
+
     def _dominates(self, measure: Measure) -> bool:
         subject, held = measure.subject, self.figures[measure]
         used = self.figures.get(measure._replace(kind="usage"))
         if not (subject and used and is_dominant(subject, used.value, held.value)):
             return False
-        crowding = subject.kind == "unit" and used.is_above(standards.MOST["unit"])
-        return crowding or (used.is_above(standards.SIDELINE) and held.is_below(0.5))
+        crowding = subject.kind == "unit" and used.is_above(standards.FIELDED[1])
+        return crowding or (used.is_above(_MUCH) and held.is_below(0.5))
 
     def _useless(self, measure: Measure) -> bool:
-        won = self.figures[measure]
-        rare = self.usage(measure.subject) < standards.RARE and measure.subject not in self.unproven
+        subject, won = measure.subject, self.figures[measure]
+        if not subject or self.searched[Limit(subject, "with")] < standards.LEAST_SEARCH[subject.kind]:
+            return False
+        rare = self.usage(subject) < standards.RARE and subject not in self.of_use
         return rare and won.value < standards.OUTCLASSED and won.is_below(0.5)
 
     def _lopsided(self, measures: Sequence[Measure]) -> list[Measure]:
@@ -93,22 +108,73 @@ class Judgement:
 
 def is_dominant(subject: Subject | None, usage: float, held: float) -> bool:
     """`held` is the share won by a player who keeps the subject to a sideline, against one who knows that."""
-    if subject is None or (excess := usage - standards.MOST[subject.kind]) < 0:
+    if subject is None or usage < subject.most:
         return False
-    return held < standards.HELD_DOWN + (standards.SLOPE * excess if subject.kind == "unit" else 0)
+    if subject.kind != "unit":
+        return held < standards.HELD_DOWN
+    return held < float(np.interp(usage, standards.FIELDED, standards.HELD_AT))
 
 
 def judge(
-    version: Version, seed: int, matches: int, first: Sequence[Subject] = ()
+    version: Version, seed: int, matches: int, known: Sequence[Pool] = ()
 ) -> tuple[Judgement, list[Pool]]:
-    """From leagues that share nothing. Also gives each league's scripts."""
-    count = league_count(matches)
-    findings = []
+    """From leagues that share nothing, and a play-off for what they leave in doubt. Also gives each league's scripts.
+
+    One league may miss a strategy, or the answer to one, that another has found. So the leagues of the play-off begin
+    with the best scripts of all, and with those that are `known` from elsewhere.
+    """
+    count, last = league_count(matches), version.arena.matches + matches
+    each, first = int(matches * (1 - _PLAYOFF)) // count, []
     for number in range(count):
-        own, end = seed_at(seed, "league", number), version.arena.matches + matches // count
-        pool = fresh_pool(version, own, int(matches // count * _LEAGUE_SHARE))
-        findings += examine([version], pool, own, end - version.arena.matches, first=first)[1]
-    return judgement_of(version.info, [one.sample for one in findings]), [one.pool for one in findings]
+        own, end = seed_at(seed, "league", number), version.arena.matches + each
+        pool = fresh_pool(version, own, int(each * _LEAGUE_SHARE))
+        first += examine([version], pool, own, end - version.arena.matches)[1]
+    pools, samples = [one.pool for one in first], [one.sample for one in first]
+    judgement = judgement_of(version.info, samples)
+    if not (doubts := _doubts(judgement)) and not judgement.info.rival_rules:
+        return judgement, pools
+    each, later = (last - version.arena.matches) // _PLAYOFF_LEAGUES, []
+    for number in range(_PLAYOFF_LEAGUES):
+        pool = merged(*pools[number:], *pools[:number], *known)
+        later += examine([version], pool, seed_at(seed, "play-off", number), each, only=doubts)[1]
+    pools[:_PLAYOFF_LEAGUES] = [one.pool for one in later]
+    return _joined(version.info, samples, [one.sample for one in later]), pools
+
+
+def _joined(info: GameInfo, independent: Sequence[Sample], play_off: Sequence[Sample]) -> Judgement:
+    """Where both see the same dominance, all leagues count. Where they differ on one, the play-off knows better.
+
+    Without any, the play-off only answers what it was asked, and the shares keep their independent intervals.
+    """
+    first, later, both = (
+        judgement_of(info, one) for one in (independent, play_off, [*independent, *play_off])
+    )
+    was, now = ({one for one in subjects_of(info) if own.leads(one)} for own in (first, later))
+    if now and now == was:
+        return both
+    figures = {
+        measure: figure
+        for measure, figure in later.figures.items()
+        if was != now or (measure.kind in ("with", "sideline") and figure.leagues >= standards.WITNESSES)
+    }
+    edges = {
+        measure: figure for measure, figure in both.figures.items() if measure.kind in ("faction", "seat")
+    }
+    retried = {measure.subject for measure in figures if measure.kind == "with"}
+    return replace(
+        both,
+        figures={**first.figures, **figures, **edges},
+        lengths=(first if was == now else later).lengths,
+        of_use={*first.of_use} - retried | {*later.of_use},
+    )
+
+
+def _doubts(judgement: Judgement) -> list[Limit]:
+    subjects = sorted(subjects_of(judgement.info), key=lambda one: one.kind == "upgrade")
+    return [
+        *(Limit(one, "sideline") for one in subjects if judgement.leads(one, -_DOUBT)),
+        *(Limit(one, "with") for one in subjects if judgement.usage(one) < _UNTRIED),
+    ]
 
 
 def judgement_of(info: GameInfo, samples: Sequence[Sample]) -> Judgement:
@@ -120,16 +186,10 @@ def judgement_of(info: GameInfo, samples: Sequence[Sample]) -> Judgement:
         for subject, example in sample.examples.items():
             examples[subject] = max(examples.get(subject, example), example, key=lambda one: one[0])
     longest = info.end_cycle or inf
-    unproven = {
-        subject
-        for (kind, subject, *_), own in readings.items()
-        if kind == "with"
-        and subject
-        and (
-            sum(sample.searched.get(Limit(subject, "with"), 0) for sample in samples)
-            < standards.LEAST_SEARCH[subject.kind]
-            or any(reading.value >= 0.5 for reading in own)
-        )
+    of_use = {
+        measure.subject
+        for measure, own in readings.items()
+        if measure.kind == "with" and any(reading.value >= 0.5 for reading in own)
     }
     return Judgement(
         info,
@@ -140,5 +200,6 @@ def judgement_of(info: GameInfo, samples: Sequence[Sample]) -> Judgement:
         [length for sample in samples for length in sample.lengths],
         {subject: script for subject, (_, script) in examples.items()},
         len(samples),
-        unproven,
+        sum((Counter(sample.searched) for sample in samples), Counter()),
+        of_use,
     )

@@ -11,7 +11,7 @@ from sparmate.runs.seeds import generator_at
 from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.genes import Script
 from sparmate.training.balance.measuring import Sample, measure
-from sparmate.training.balance.study import Pool, Study
+from sparmate.training.balance.study import OTHER, Pool, Study
 from sparmate.training.balance.subjects import Limit, Subject
 from sparmate.training.balance.versions import Version
 from sparmate.training.league.rounds import League
@@ -24,7 +24,7 @@ from sparmate.training.tuning.line import suits
 
 # Shares of the matches that follow a league's own.
 _FIRST_TABLE, _SEARCHES, _SETTLING, _MEASURING = 0.1, 0.4, 0.06, 0.18
-_CONTRAST = 0.22  # of a comparison's matches, for the strategies with what has changed
+_CONTRAST = 0.3  # of a comparison's matches, for the strategies with what has changed
 _MOST_SCRIPTS = 24  # of each faction, at the start
 _ROUND = 2500  # matches, for each round of searches
 _MOST_ROUNDS = 3
@@ -82,7 +82,8 @@ def examine(
         version.arena.limit = end - contrast - int(matches * _MEASURING)
     size = min(max(studies[0].room(int(matches * _FIRST_TABLE)), 3), _MOST_SCRIPTS)
     for study in studies:
-        study.admit(_legal(study, {faction: scripts[:size] for faction, scripts in pool.items()}, size))
+        shared = _shared(study, pool)
+        study.admit(_legal(study, {faction: scripts[:size] for faction, scripts in shared.items()}, size))
         study.deepen(int(matches * _SETTLING / 2))
     rounds = min(max(round(matches / _ROUND), 1), _MOST_ROUNDS)
     asked: dict[Limit, None] = {}
@@ -99,6 +100,7 @@ def examine(
             joined = {
                 faction: [one for own in found for one in own.get(faction, ())] for faction in study.factions
             }
+            joined = dict(_shared(study, joined))
             room = study.room(max(0, study.arena.left - int(matches * _SETTLING)))
             study.admit({faction: own[:room] for faction, own in _legal(study, joined, 0).items()})
     findings = []
@@ -116,12 +118,29 @@ def examine(
     return studies, findings
 
 
+def merged(*pools: Pool) -> Pool:
+    """The pools' scripts in turn, so that the most useful of each come first."""
+    turns = {faction: chain(*zip_longest(*(pool[faction] for pool in pools))) for faction in pools[0]}
+    return {faction: [one for one in dict.fromkeys(own) if one is not None] for faction, own in turns.items()}
+
+
 def _limits(
     studies: Sequence[Study], first: Sequence[Subject], only: Sequence[Limit] | None, turn: int
 ) -> list[Limit]:
     turns = zip_longest(*(study.limits(first, turn) for study in reversed(studies)))
     wanted = [limit for limit in chain(*turns) if limit and (only is None or limit.way == "sideline")]
     return list(dict.fromkeys([*(only or ()), *wanted]))
+
+
+def _shared(study: Study, pool: Pool) -> Pool:
+    """Each faction gets the other's scripts too, if it can play them. Else a luckier search would seem an edge."""
+    if "b" not in pool or study.table.mirrored:
+        return pool
+    playable = {
+        faction: [one for one in pool[OTHER[faction]] if list(fitted(study.rules(faction), [one])) == [one]]
+        for faction in study.factions
+    }
+    return merged(pool, playable)
 
 
 def _legal(study: Study, pool: Mapping[Faction, Sequence[Script]], least: int) -> Pool:

@@ -35,6 +35,7 @@ _TEMPERATURE = 0.03  # the winners' mix spreads over scripts that are within abo
 _OPEN_SHARE = 0.45  # of the matches, for the games between winners
 _MOST_GAMES = 400  # of any one figure, where the luck of the search already outweighs that of the matches
 _LEAST_GAMES = 8
+_HALFWAY = 0.5  # to the real use of a subject, for a game to count as one in which it was fielded
 _OTHER_MAPS = 0.4  # games on a map that was not searched on, for each on one that was
 
 
@@ -79,9 +80,14 @@ def measure(study: Study, limits: Sequence[Limit], maps: Sequence[str], matches:
     for limit in asked:
         faction = limit.subject.faction
         if duel := _duel(study, faction, *_limited(study, limit, mixes[OTHER[faction]]), study.maps, games):
-            won = _won(study, [seen_by(result, faction) for _, result in duel], faction)
+            results = [seen_by(result, faction) for _, result in duel]
+            won = _won(study, results, faction)
+            if limit.way == "with" and len(fielded := _fielded(study, limit, results)) >= _LEAST_GAMES:
+                won = min(won, _won(study, fielded, faction))
             even = usual if faction == "a" else 1 - usual
-            readings[Measure(limit.way, limit.subject)] = won._replace(value=won.value + 0.5 - even)
+            # As if the factions were even. The stronger has more to lose, so its loss counts in proportion.
+            evened = won.value * 0.5 / even if even > 0.5 else won.value + 0.5 - even
+            readings[Measure(limit.way, limit.subject)] = won._replace(value=evened)
     examples = {}
     for subject in study.subjects:
         if (inside := study.within(Limit(subject, "with"))).any():
@@ -100,6 +106,13 @@ def _limited(study: Study, limit: Limit, winners: Floats) -> tuple[Floats, Float
         return study.mixes(limit.subject.faction, inside)
     best = np.where(inside, study.strengths(limit.subject.faction, winners), -1).argmax()
     return (np.arange(len(inside)) == best).astype(float), winners
+
+
+def _fielded(study: Study, limit: Limit, results: Sequence[Result]) -> list[Result]:
+    """The games that lasted until side A had the subject. A rush that wins before then says nothing for it."""
+    subject, rules = limit.subject, study.rules(limit.subject.faction)
+    told = [result for result in results if result.a.made and subject.kind in ("unit", "upgrade")]
+    return [result for result in told if limit.miss(subject.usage(rules, (), result.a.made)) <= _HALFWAY]
 
 
 def _duel(

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, zip_longest
+from itertools import chain
 from math import hypot
 from typing import Literal, NamedTuple
 
@@ -13,9 +13,9 @@ from sparmate.runs.seeds import seed_at
 from sparmate.training.balance import standards
 from sparmate.training.balance.comparison import shift_of
 from sparmate.training.balance.estimates import Estimate
-from sparmate.training.balance.judgement import Flaw, Judgement, is_dominant, judge, judgement_of
+from sparmate.training.balance.judgement import Flaw, Judgement, judge, judgement_of
 from sparmate.training.balance.ladder import TOP, values_at
-from sparmate.training.balance.leagues import examine
+from sparmate.training.balance.leagues import examine, merged
 from sparmate.training.balance.measuring import Measure, measure
 from sparmate.training.balance.study import Pool, Study
 from sparmate.training.balance.subjects import Limit, Subject
@@ -23,20 +23,22 @@ from sparmate.training.balance.versions import Version
 
 Numbers = Mapping[str, float]
 
-# Shares of the budget.
-JUDGING, _LEANING, _TRIALS, _CONFIRMING = 0.2, 0.03, 0.24, 0.175
+# Shares of the budget. The confirmations have what is left.
+JUDGING, _LEANING, _TRIALS = 1 / 3, 0.025, 0.2
 _MOST_TRIALS, _CONFIRMATIONS = 8, 3
 _LEAGUES = 3  # in each trial
 _CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
 _SWING = 20  # the rung at which a number's two directions are compared
 _SIDES: tuple[Literal["faction", "seat"], ...] = ("faction", "seat")
-_NEAR = 0.08  # to the goal; half of the way there counts too
+_NEAR = 0.08  # to an even game; half of the way there counts too
 _CLEAR = 2.0  # standard errors, for a direction to count as known
 
 
 class Trial(NamedTuple):
     numbers: Numbers
     figure: Estimate  # the flaw's
+    usage: Estimate | None  # of its subject
+    mends: bool
 
 
 @dataclass
@@ -47,12 +49,6 @@ class Mending:
     trials: list[Trial] = field(default_factory=list)
     confirmations: list[tuple[Numbers, Judgement]] = field(default_factory=list)
     proposal: Numbers = field(default_factory=dict)  # only one that fresh leagues have confirmed
-
-    @property
-    def goal(self) -> float:
-        """What the flaw's figure is to reach."""
-        goals = {"dominant": standards.MENDED_HELD, "useless": standards.MENDED_WITH}
-        return goals.get(self.flaw.kind, 0.5) if self.flaw else 0.5
 
 
 def named_by(keys: Sequence[str], subjects: Sequence[Subject]) -> list[Subject]:
@@ -68,14 +64,16 @@ def flaw_to_mend(judgement: Judgement, named: Sequence[Subject]) -> Flaw | None:
     """A dominance of what the keys name comes first. A flaw that these leagues only suspect counts too."""
     figures, flaws = judgement.figures, judgement.flaws
     leading = [
-        Flaw("dominant", Measure("sideline", one)) for one in named if _nearly_dominant(judgement, one)
+        Flaw("dominant", Measure("sideline", one))
+        for one in named
+        if judgement.leads(one, -standards.CONFIRMED_MARGIN)
     ]
     unused = [
         Flaw("useless", one)
         for one in (Measure("with", subject) for subject in named)
         if one in figures
         and judgement.usage(one.subject) < standards.RARE
-        and figures[one].value < standards.MENDED_HELD
+        and figures[one].value < standards.NEARLY_WITH
     ]
     grave = [flaw for flaw in flaws if flaw.kind in ("dominant", "faction")]
     uneven = {
@@ -120,7 +118,7 @@ class Mender:
                 return ways, rung
         return None
 
-    def confirm(self, directions: Mapping[str, int], rung: int) -> None:
+    def confirm(self, directions: Mapping[str, int], rung: int, matches: int) -> None:
         """Fresh leagues judge the value. If the flaw is still there, or the change went too far, another is tried."""
         mending, low, high = self._mending, 0, None
         for number in range(_CONFIRMATIONS):
@@ -128,8 +126,10 @@ class Mender:
             tried = [own for own, _ in mending.confirmations]
             if not numbers or numbers in tried or (version := self._version_with(numbers)) is None:
                 break
-            seed, first = seed_at(self._seed, "confirmation", number), [one.subject for one in self._limits]
-            judgement, _ = judge(version, seed, int(self._budget * _CONFIRMING), first)
+            seed = seed_at(self._seed, "confirmation", number)
+            share = matches // 2 if number + 1 < _CONFIRMATIONS else matches  # the first mostly decides
+            judgement, _ = judge(version, seed, share, [merged(*self._latest)])
+            matches -= share
             mending.confirmations.append((numbers, judgement))
             if self._remains(judgement):
                 low = rung
@@ -157,8 +157,8 @@ class Mender:
             farthest = self._at(directions, TOP)
             figures = [trial.figure.value for trial in self._mending.trials if trial.numbers == farthest]
             start = self._mending.before.figures[self._flaw.measure].value
-            near = max(_NEAR, abs(self._mending.goal - start) / 2)
-            return TOP if figures and self._side * (self._mending.goal - figures[0]) < near else None
+            near = max(_NEAR, abs(0.5 - start) / 2)
+            return TOP if figures and self._side * (0.5 - figures[0]) < near else None
         while high - low > max(1, high // 8) and len(self._mending.trials) < _MOST_TRIALS:
             middle = (low + high) // 2
             low, high = (low, middle) if self._mends(self._at(directions, middle)) else (middle, high)
@@ -173,22 +173,24 @@ class Mender:
         each, findings = int(self._budget * _TRIALS) // (_MOST_TRIALS * _LEAGUES), []
         for number, pools in enumerate(zip(self._first, self._latest, strict=True)):
             own = seed_at(self._seed, "trial", number)
-            findings += examine([version], _merged(*pools), own, each, only=self._limits)[1]
+            findings += examine([version], merged(*pools), own, each, only=self._limits)[1]
         self._latest = [one.pool for one in findings]
         judgement = judgement_of(version.info, [one.sample for one in findings])
-        figure = judgement.figures.get(self._flaw.measure)
-        if figure:
-            self._mending.trials.append(Trial(numbers, figure))
-        slack = standards.MENDED_EDGE if self._flaw.kind in _SIDES else 0
-        reached = figure is not None and self._side * (figure.value - self._mending.goal) >= -slack
+        self._mended[key] = mends = self._has_margin(judgement)
+        if figure := judgement.figures.get(self._flaw.measure):
+            usage = judgement.figures.get(Measure("usage", self._flaw.measure.subject))
+            self._mending.trials.append(Trial(numbers, figure, usage, mends))
+        return mends
+
+    def _has_margin(self, judgement: Judgement) -> bool:
+        figure, subject = judgement.figures.get(self._flaw.measure), self._flaw.measure.subject
+        if figure is None:
+            return False
         if self._flaw.kind == "dominant":
-            subject = self._flaw.measure.subject
-            deposed = not is_dominant(subject, judgement.usage(subject) + standards.MENDED_USE, 0)
-            reached = deposed or (reached and not _nearly_dominant(judgement, subject))
-        elif self._flaw.kind == "useless":  # once winners use it, it can do no better than they do
-            reached = reached or judgement.usage(self._flaw.measure.subject) >= standards.MENDED_USE
-        self._mended[key] = reached
-        return self._mended[key]
+            return not judgement.leads(subject, -standards.MENDED_MARGIN)
+        if self._flaw.kind == "useless":  # once winners use it, it can do no better than they do
+            return figure.value >= standards.MENDED_WITH or judgement.usage(subject) >= standards.MENDED_USE
+        return self._side * (figure.value - 0.5) >= -standards.MENDED_EDGE
 
     def _leaning(self, key: str) -> float:
         """In standard errors, how much better a higher value is than a lower one, for the scripts as they are."""
@@ -199,7 +201,7 @@ class Mender:
             version.arena.limit = version.arena.matches + max(matches, 20)
             study = Study(version.arena, version.maps, seed_at(self._seed, "leaning"), version.reactions)
             size = max(3, study.room(matches if self._limits else matches // 4))
-            study.admit({faction: scripts[:size] for faction, scripts in _merged(*self._first).items()})
+            study.admit({faction: scripts[:size] for faction, scripts in merged(*self._first).items()})
             study.deepen(matches if self._flaw.kind != "seat" else 0)
             studies.append((study, version))
         if subject := self._flaw.measure.subject:
@@ -225,10 +227,10 @@ class Mender:
         """By the figure itself: a flaw that the leagues merely fail to prove is not mended."""
         figure, subject = judgement.figures.get(self._flaw.measure), self._flaw.measure.subject
         if self._flaw.kind == "dominant":
-            return _nearly_dominant(judgement, subject)
+            return judgement.leads(subject, -standards.CONFIRMED_MARGIN)
         if self._flaw.kind == "useless":
             return judgement.usage(subject) < standards.RARE and (
-                not figure or figure.value < standards.MENDED_HELD
+                not figure or figure.value < standards.NEARLY_WITH
             )
         return figure is not None and self._side * (0.5 - figure.value) >= standards.LOPSIDED
 
@@ -239,14 +241,3 @@ class Mender:
         return any(
             flaw.kind == "dominant" and flaw not in self._mending.before.flaws for flaw in judgement.flaws
         )
-
-
-def _nearly_dominant(judgement: Judgement, subject: Subject | None) -> bool:
-    held, margin = judgement.figures.get(Measure("sideline", subject)), standards.MENDED_MARGIN
-    return held is not None and is_dominant(subject, judgement.usage(subject) + margin, held.value - margin)
-
-
-def _merged(*pools: Pool) -> Pool:
-    """The pools' scripts in turn, so that the most useful of each come first."""
-    turns = {faction: chain(*zip_longest(*(pool[faction] for pool in pools))) for faction in pools[0]}
-    return {faction: [one for one in dict.fromkeys(own) if one is not None] for faction, own in turns.items()}

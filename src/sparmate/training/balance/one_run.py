@@ -11,13 +11,16 @@ import numpy as np
 from sparmate.games.protocol import GameInfo
 from sparmate.scripts.genes import Script
 from sparmate.training.balance.judgement import is_dominant
-from sparmate.training.balance.standards import HELD_DOWN, MOST, SIDELINE
-from sparmate.training.balance.subjects import Limit, Subject, subjects_of
+from sparmate.training.balance.standards import HELD_DOWN
+from sparmate.training.balance.subjects import Subject, subjects_of
 from sparmate.training.league.equilibrium import Floats, solve
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.outcomes import against_one
 
-_MARGIN = 0.1  # of use, beyond what is asked of several leagues: about how much one league's differs from the next's
+_OWNS_THE_ARMIES = (
+    0.7  # of a unit; more than is asked of several leagues, since one differs much from the next
+)
+_SIDELINE = 0.4
 _OWNS_THE_MIX = 0.9  # of a single script
 _LARGE_LEAGUE = 24  # scripts; a smaller one often just has not met the answer yet
 _GROWN_LEAGUE = 14  # scripts, in a game of knobs
@@ -48,8 +51,8 @@ def dominant_in(standings: Standings, info: GameInfo) -> Dominant | None:
     ) and mix.max() >= _OWNS_THE_MIX:  # among a few armies, one often beats the rest by chance
         usages[None] = leader
     for subject, usage in usages.items():
-        outside, share = usage <= SIDELINE, float(usage @ mix)
-        if outside.any() and share >= MOST["unit"] + _MARGIN:
+        outside, share = usage <= _SIDELINE, float(usage @ mix)
+        if outside.any() and share >= _OWNS_THE_ARMIES:
             held = _value(chances[outside]) + 0.5 - _value(chances)
             lead = chances[~outside].mean() - chances[outside].mean()
             if held < HELD_DOWN and (large or lead >= _CLEAR_LEAD):
@@ -68,8 +71,7 @@ def lasting_dominant(
         return None
     if subject := dominant.subject:
         led = is_dominant(subject, float(_usage(subject, earlier, info) @ earlier.mix), dominant.held)
-        limit = Limit(subject, "sideline")
-        answers = [one for one in answers if limit.miss(subject.usage(info.rules, one, {})) == 0]
+        answers = [one for one in answers if subject.usage(info.rules, one, {}) <= _SIDELINE]
     else:
         led = (
             earlier.mix[[one == standings.scripts[dominant.script] for one in earlier.scripts]].sum()
@@ -85,7 +87,7 @@ def describe_dominant(dominant: Dominant, standings: Standings) -> str:
         what = f"an army of mostly {dominant.subject.name}, as in the script {name}"
         how = (
             f"That unit is {dominant.share:.0%} of what the best mix fields, "
-            f"and a player who keeps it under {SIDELINE:.0%}"
+            f"and a player who keeps it under {_SIDELINE:.0%}"
         )
     else:
         what = f"the script {name}"

@@ -7,7 +7,7 @@ to a limit and the other knows that. Both players get searches, so neither is fl
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, count, zip_longest
+from itertools import chain, count, cycle, islice, zip_longest
 from math import isqrt
 
 import numpy as np
@@ -18,7 +18,6 @@ from sparmate.runs.seeds import generator_at
 from sparmate.scripts.genes import Script, opening_of
 from sparmate.scripts.rules import ATTACK, Rules
 from sparmate.scripts.tidying import finished
-from sparmate.training.balance.standards import MOST, SIDELINE
 from sparmate.training.balance.subjects import Keeping, Limit, Subject, subjects_of
 from sparmate.training.league.equilibrium import Floats, soften, solve
 from sparmate.training.league.payoffs import DRAWS, FITNESS, GAMES, WINS, PayoffTable
@@ -37,10 +36,12 @@ _OVERRUN = 1.35  # a search's matches for each that it is asked to play
 _FIELD = 0.2  # of a search's rivals are drawn from all scripts, so that a find is no one-trick answer
 _IN_USE = 0.04  # among winners, for it to be worth asking what doing without costs
 _SELDOM = 0.2  # among winners; below this, a strategy that uses it is searched for
+_SHOWN = 0.4  # the same for what a designer has changed
 _DOUBT = 0.08  # in a script's chances while questions are chosen, or a lucky one would pass for the leader
-_NEARLY = 0.2  # of use under the line of a dominance, from where it is worth asking about one
+_NEARLY = 0.1  # of use under the line of a dominance, from where it is worth asking about one
 _ALWAYS = 2  # the most pressing limits get their searches, however short
-_STARTS, _DONORS = 3, 16
+_DECISIVE = 3  # times the matches of another search, for the player on whom the verdict of a dominance rests
+_STARTS, _LEADERS, _DONORS = 3, 6, 16
 _PAIR_GAMES = 8  # of the pairs that decide a mix
 _MOST_PAIR_GAMES = 60
 
@@ -110,39 +111,47 @@ class Study:
         mixes = dict(zip("ab", soften(self.table.chances(), _DOUBT), strict=True))
         used = {one: weighted(self.usage(one), mixes[one.faction]) for one in self.subjects}
         leaders = sorted((one for one in used if one.kind != "upgrade"), key=lambda one: -used[one])
-        seldom = [Limit(one, "with") for one in sorted(used, key=used.__getitem__) if used[one] < _SELDOM]
+        # Units come before their upgrades, and in the rules' order, which mostly is that of the tech tree.
+        seldom = [Limit(one, "with") for one in used if used[one] < _SELDOM]
         usual = [Limit(one, "without") for one in dict.fromkeys([*leaders, *used]) if used[one] >= _IN_USE]
         rest = [limit for limit in chain(*zip_longest(seldom, usual)) if limit]
         start = turn * max(1, len(rest) // 3) % max(1, len(rest))
-        asked = [Limit(one, "sideline") for one in leaders if used[one] > MOST[one.kind] - _NEARLY]
-        asked[1:1] = [Limit(one, "with") for one in first if used.get(one, 1) < SIDELINE]
+        asked = [Limit(one, "sideline") for one in leaders if used[one] > one.most - _NEARLY]
+        asked[1:1] = [Limit(one, "with") for one in first if used.get(one, 1) < _SHOWN]
         return list(dict.fromkeys([*asked, *rest[start:], *rest[:start]]))
 
     def search(self, limits: Sequence[Limit], matches: int) -> Pool:
         """One round of searches, for as many of the limits as so many matches allow. Gives what they found."""
         rng = generator_at(self.seed, "balance", next(self._rounds))
         goals = [self._goal(faction, self.mixes(faction)[1]) for faction in self.factions]
-        afforded, untried = [], []
+        shares, afforded, untried = [1] * len(goals), {}, []
         for limit in limits:
             more = self._goals_for(limit, rng)
-            if limit in limits[:_ALWAYS] or (len(goals) + len(more)) * _LEAST_SEARCH * _OVERRUN <= matches:
-                goals += more
-                afforded.append(limit)
-            elif not self.within(limit).any():
-                untried.append(more[0])
-        each = int(matches / len(goals) / _OVERRUN)
-        self.searched.update(dict.fromkeys(afforded, each))
+            own = [_DECISIVE if limit.way == "sideline" else 1, 1][: len(more)]
+            if limit in limits[:_ALWAYS] or (sum(shares) + sum(own)) * _LEAST_SEARCH * _OVERRUN <= matches:
+                goals, shares, afforded[limit] = goals + more, shares + own, own[0]
+            if not self.within(limit).any() and (limit.way == "sideline" or limit not in afforded):
+                untried.append((limit, more[0].start[0]))
+        each = int(matches / sum(shares) / _OVERRUN)
+        self.searched.update({limit: share * each for limit, share in afforded.items()})
         races = [
             Race(
-                self.info, self.maps, replace(goal, matches=each, panel=min(max(each // 36 * 2, 4), 16)), rng
+                self.info, self.maps, replace(goal, matches=size, panel=min(max(size // 36 * 2, 4), 16)), rng
             )
-            for goal in goals
+            for goal, size in zip(goals, (share * each for share in shares), strict=True)
         ]
         with self.arena.reserving(max(0, self.arena.left - matches)):
             run_races(self.arena, races)
-        # A script that was only made to fit a limit is better than none.
         found = [(race.goal.faction, (race.ranking() or race.goal.start)[0]) for race in races]
-        found += [(goal.faction, goal.start[0]) for goal in untried]
+        # A script that was only made to fit a limit is better than none. Under a gross dominance, a search would
+        # sooner break the limit than lose every game, so it gets one that surely keeps it.
+        for limit, script in untried:
+            faction = limit.subject.faction
+            if limit.way == "sideline":
+                without = Limit(limit.subject, "without")
+                found.insert(1, (faction, without.adopt(self.rules(faction), script, quick_random(rng))))
+            else:
+                found.append((faction, script))
         return {faction: [one for own, one in found if own == faction] for faction in self.factions}
 
     def settle(self, limits: Sequence[Limit], matches: int) -> None:
@@ -206,7 +215,10 @@ class Study:
         free, scripts = self._goal(faction, theirs), self.scripts(faction)
         order = np.argsort(-self.strengths(faction, theirs), kind="stable")
         start = [scripts[row] for row in order if inside[row]][:_STARTS]
-        start += [limit.adopt(rules, script, quick) for script in free.donors[: _STARTS + 1]]
+        adopted = (_STARTS + 1) * (_DECISIVE if limit.way == "sideline" else 1)
+        start += [
+            limit.adopt(rules, script, quick) for script in islice(cycle(free.donors[:_LEADERS]), adopted)
+        ]
         goal = replace(free, start=start, shaping=[Keeping(rules, limit)], unit=_unit_for(limit, rules))
         if limit.way == "with" or not inside.any():
             return [goal]

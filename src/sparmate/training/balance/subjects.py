@@ -2,17 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import nan
 from random import Random
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from sparmate.base.words import plural
 from sparmate.games.protocol import GameInfo, Tally
 from sparmate.scripts.edits import repair
 from sparmate.scripts.genes import Gene, Genes, Item, Reaction, Script, genes_of, opening_of, reactions_of
 from sparmate.scripts.rules import ATTACK, Rules
-from sparmate.training.balance.standards import SIDELINE
+from sparmate.training.balance.standards import MOST, SIDELINE
 from sparmate.training.matches.outcomes import Faction, army_of, army_ordered, rules_of, shares_of
 
 _RESEARCH = "research"
@@ -25,13 +25,25 @@ _TRACE = 0.03  # such as the archers that any script trains against a flyer
 _REAL_USE = {"unit": 0.3, "upgrade": 0.35, "choice": 0.5, "amount": 0.5}
 
 
-class Subject(NamedTuple):
+@dataclass(frozen=True)
+class Subject:
     """A unit, an upgrade, one name of a choice, or an amount."""
 
     faction: Faction
     kind: Literal["unit", "upgrade", "choice", "amount"]
     name: str
     verb: str = ""  # of a choice
+    first: bool = field(default=False, compare=False)  # a unit that takes no more buildings than any other
+
+    @property
+    def most(self) -> float:
+        """The least that winners use of it, if it dominates."""
+        return MOST["first unit" if self.first else self.kind]
+
+    @property
+    def sideline(self) -> float:
+        """The most that a player uses who does not rely on it."""
+        return SIDELINE["first unit" if self.first else self.kind]
 
     @property
     def label(self) -> str:
@@ -89,7 +101,7 @@ class Limit:
             return 1.0
         if self.way == "with":
             return max(0.0, 1 - usage / _REAL_USE[self.subject.kind])
-        return min(1.0, 4 * max(0.0, usage - (SIDELINE if self.way == "sideline" else _TRACE)))
+        return min(1.0, 4 * max(0.0, usage - (self.subject.sideline if self.way == "sideline" else _TRACE)))
 
     def adopt(self, rules: Rules, script: Script, rng: Random) -> Script:
         """The script, changed so that it may well keep the limit."""
@@ -125,7 +137,13 @@ def _subjects(rules: Rules, faction: Faction) -> list[Subject]:
     found = []
     if rules.armies:
         units = rules.verbs[ATTACK].names
-        found += [Subject(faction, "unit", name) for name in units if len(units) > 1]
+        steps = {name: len(way) for name in units if (way := rules.way_to(rules.start, ATTACK, name))}
+        fewest = min(steps.get(name, 0) for name in units)
+        found += [
+            Subject(faction, "unit", name, first=steps.get(name, 0) == fewest)
+            for name in units
+            if len(units) > 1
+        ]
         found += [Subject(faction, "upgrade", name) for name in rules.needs.get(_RESEARCH, ())]
     ranges = Counter(verb.legal for verb in rules.verbs.values() if verb.knob in ("whole", "decimal"))
     for word, verb in rules.verbs.items():
@@ -149,10 +167,12 @@ def _near(rules: Rules, units: list[str], rng: Random) -> str:
 
 
 def _fielding(rules: Rules, script: Script, unit: str, replaced: str | None, opener: bool) -> Script:
-    """With `unit` in place of `replaced`, or of every unit. With `opener`, the first force stays."""
+    """With `unit` in place of `replaced`, or of every unit. With `opener`, the first force and the guards stay."""
 
     def changed(gene: Gene) -> Gene:
         if gene.verb not in rules.verbs or rules.verbs[gene.verb].kind != "combat":
+            return gene
+        if opener and gene.verb != ATTACK:
             return gene
         counts = {unit if replaced in (None, name) else name: number for name, number in reversed(gene.items)}
         return Gene(gene.verb, tuple(Item(*item) for item in counts.items()))

@@ -7,7 +7,6 @@ from sparmate.training.balance.estimates import Estimate
 from sparmate.training.balance.judgement import Flaw, Judgement
 from sparmate.training.balance.measuring import Measure
 from sparmate.training.balance.mending import Mending, Numbers
-from sparmate.training.balance.standards import SIDELINE
 
 THIN = "This budget is under a fifth of the default, so only gross flaws and differences could show."
 
@@ -62,7 +61,7 @@ def flaw_words(flaw: Flaw, judgement: Judgement) -> str:
     if subject.kind == "unit":
         return (
             f"One strategy dominates: an army of mostly {subject.name}{faction}. That unit is {used} of what winners "
-            f"field, and a player who keeps it under {SIDELINE:.0%} can be held to {won} of games won."
+            f"field, and a player who keeps it under {subject.sideline:.0%} can be held to {won} of games won."
         )
     if subject.kind == "choice":
         return (
@@ -71,7 +70,7 @@ def flaw_words(flaw: Flaw, judgement: Judgement) -> str:
         )
     return (
         f"One strategy dominates: a high number for {name}. Winners take {used} of the most that is allowed, and a "
-        f"player who takes under {SIDELINE:.0%} of that can be held to {won} of games won."
+        f"player who takes under {subject.sideline:.0%} of that can be held to {won} of games won."
     )
 
 
