@@ -144,6 +144,7 @@ class _Job:
             named_by(keys, subjects_of(version.info)),
         )
         judgement, pools = judge(version, self.seed, int(budget * JUDGING))
+        store_pools(place_of(version.arena.game, self.folder), pools)
         mending = Mending(judgement, retuning.named(keys), flaw_to_mend(judgement, named))
         if mending.flaw is None:
             return Balance(self.folder, judgement, mending=mending)

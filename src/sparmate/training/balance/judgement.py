@@ -13,7 +13,7 @@ from sparmate.runs.seeds import seed_at
 from sparmate.scripts.genes import Script
 from sparmate.training.balance import standards
 from sparmate.training.balance.estimates import Estimate, Reading, estimate_of
-from sparmate.training.balance.leagues import examine, fresh_pool, league_count, merged
+from sparmate.training.balance.leagues import Finding, examine, fresh_pool, league_count, merged
 from sparmate.training.balance.measuring import Measure, Sample
 from sparmate.training.balance.study import Pool
 from sparmate.training.balance.subjects import Limit, Subject, subjects_of
@@ -120,8 +120,8 @@ def judge(
 ) -> tuple[Judgement, list[Pool]]:
     """From leagues that share nothing, and a play-off for what they leave in doubt. Also gives each league's scripts.
 
-    One league may miss a strategy, or the answer to one, that another has found. So the leagues of the play-off begin
-    with the best scripts of all, and with those that are `known` from elsewhere.
+    One league may miss a strategy, or the answer to one, that another has found. So each league of the play-off begins
+    with the best scripts so far, and with those that are `known` from elsewhere.
     """
     count, last = league_count(matches), version.arena.matches + matches
     each, first = int(matches * (1 - _PLAYOFF)) // count, []
@@ -133,9 +133,9 @@ def judge(
     judgement = judgement_of(version.info, samples)
     if not (doubts := _doubts(judgement)) and not judgement.info.rival_rules:
         return judgement, pools
-    each, later = (last - version.arena.matches) // _PLAYOFF_LEAGUES, []
+    each, later = (last - version.arena.matches) // _PLAYOFF_LEAGUES, list[Finding]()
     for number in range(_PLAYOFF_LEAGUES):
-        pool = merged(*pools[number:], *pools[:number], *known)
+        pool = merged(*(one.pool for one in later[-1:]), *pools[number:], *pools[:number], *known)
         later += examine([version], pool, seed_at(seed, "play-off", number), each, only=doubts)[1]
     pools[:_PLAYOFF_LEAGUES] = [one.pool for one in later]
     return _joined(version.info, samples, [one.sample for one in later]), pools

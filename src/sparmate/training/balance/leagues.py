@@ -24,6 +24,7 @@ from sparmate.training.tuning.line import suits
 
 # Shares of the matches that follow a league's own.
 _FIRST_TABLE, _SEARCHES, _SETTLING, _MEASURING = 0.1, 0.4, 0.06, 0.18
+_MERGED_TABLE = 0.16  # the first table where few questions are asked, of the scripts of several leagues
 _CONTRAST = 0.3  # of a comparison's matches, for the strategies with what has changed
 _MOST_SCRIPTS = 24  # of each faction, at the start
 _ROUND = 2500  # matches, for each round of searches
@@ -80,7 +81,8 @@ def examine(
     matches -= contrast
     for version, end in zip(versions, ends, strict=True):
         version.arena.limit = end - contrast - int(matches * _MEASURING)
-    size = min(max(studies[0].room(int(matches * _FIRST_TABLE)), 3), _MOST_SCRIPTS)
+    table = int(matches * (_FIRST_TABLE if only is None else _MERGED_TABLE))
+    size = min(max(studies[0].room(table), 3), _MOST_SCRIPTS)
     for study in studies:
         shared = _shared(study, pool)
         study.admit(_legal(study, {faction: scripts[:size] for faction, scripts in shared.items()}, size))

@@ -186,7 +186,7 @@ class Study:
         return games if faction == "a" else games.T
 
     def pool(self) -> Pool:
-        """The mix first, with the best script within each limit among it, and then the others by strength."""
+        """The mix and the answers to it first, then the best script with each subject, then the others by strength."""
         return {faction: self._useful(faction) for faction in self.factions}
 
     def strengths(self, faction: Faction, theirs: Floats) -> Floats:
@@ -198,11 +198,12 @@ class Study:
         strength = self.strengths(faction, theirs)
         order = np.lexsort((-strength, -own)).tolist()
         limits = [Limit(one, "with") for one in self.subjects if one.faction == faction]
-        limits += [Limit(one.subject, "sideline") for one in limits if one.subject.kind != "upgrade"]
         inside = [self.within(limit) for limit in limits]
         best = [int(np.where(rows, strength, -1).argmax()) for rows in inside if rows.any()]
+        leaders = [one for one in self.limits() if one.way == "sideline" and one.subject.faction == faction]
+        answers = [int(self.mixes(faction, self.within(limit))[0].argmax()) for limit in leaders]
         scripts = self.scripts(faction)
-        return [scripts[row] for row in dict.fromkeys([*order[:4], *best, *order])]
+        return [scripts[row] for row in dict.fromkeys([order[0], *answers, *order[:4], *best, *order])]
 
     def _play(self, wanted: Iterable[tuple[int, int, int]], most: int) -> int:
         self._usage.clear()
