@@ -80,7 +80,7 @@ def compare(
     paired: dict[Measure, list[tuple[float, float, float]]] = defaultdict(list)
     for number, pool in enumerate(pools):
         own = seed_at(seed, "comparison", number)
-        studies, (before, after) = examine([old, new], pool, own, each, turn=number, first=first)
+        studies, (before, after) = examine([old, new], pool, own, each, first=first)
         samples.append((before.sample, after.sample))
         adapted.append(after.pool)
         for measure, was in before.sample.readings.items():

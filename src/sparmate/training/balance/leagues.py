@@ -65,7 +65,6 @@ def examine(
     seed: int,
     matches: int,
     *,
-    turn: int = 0,
     first: Sequence[Subject] = (),
     only: Sequence[Limit] | None = None,
 ) -> tuple[list[Study], list[Finding]]:
@@ -89,8 +88,8 @@ def examine(
         study.deepen(int(matches * _SETTLING / 2))
     rounds = min(max(round(matches / _ROUND), 1), _MOST_ROUNDS)
     asked: dict[Limit, None] = {}
-    for number in range(rounds):
-        limits = _limits(studies, first, only, turn + number)
+    for _ in range(rounds):
+        limits = _limits(studies, first, only)
         asked |= dict.fromkeys(limits)
         found = [
             study.search(
@@ -126,10 +125,8 @@ def merged(*pools: Pool) -> Pool:
     return {faction: [one for one in dict.fromkeys(own) if one is not None] for faction, own in turns.items()}
 
 
-def _limits(
-    studies: Sequence[Study], first: Sequence[Subject], only: Sequence[Limit] | None, turn: int
-) -> list[Limit]:
-    turns = zip_longest(*(study.limits(first, turn) for study in reversed(studies)))
+def _limits(studies: Sequence[Study], first: Sequence[Subject], only: Sequence[Limit] | None) -> list[Limit]:
+    turns = zip_longest(*(study.limits(first) for study in reversed(studies)))
     wanted = [limit for limit in chain(*turns) if limit and (only is None or limit.way == "sideline")]
     return list(dict.fromkeys([*(only or ()), *wanted]))
 

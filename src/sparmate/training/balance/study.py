@@ -106,19 +106,19 @@ class Study:
         own[inside], theirs = solve(chances[inside])
         return own, theirs
 
-    def limits(self, first: Sequence[Subject] = (), turn: int = 0) -> list[Limit]:
-        """What is worth asking now, the most pressing first. The rest begin at another place in each `turn`."""
+    def limits(self, first: Sequence[Subject] = ()) -> list[Limit]:
+        """What is worth asking now: about the leader, then what has not been asked yet, units before upgrades."""
         mixes = dict(zip("ab", soften(self.table.chances(), _DOUBT), strict=True))
         used = {one: weighted(self.usage(one), mixes[one.faction]) for one in self.subjects}
         leaders = sorted((one for one in used if one.kind != "upgrade"), key=lambda one: -used[one])
-        # Units come before their upgrades, and in the rules' order, which mostly is that of the tech tree.
         seldom = [Limit(one, "with") for one in used if used[one] < _SELDOM]
         usual = [Limit(one, "without") for one in dict.fromkeys([*leaders, *used]) if used[one] >= _IN_USE]
         rest = [limit for limit in chain(*zip_longest(seldom, usual)) if limit]
-        start = turn * max(1, len(rest) // 3) % max(1, len(rest))
+        rest.sort(key=lambda limit: limit.subject.kind == "upgrade")
         asked = [Limit(one, "sideline") for one in leaders if used[one] > one.most - _NEARLY]
         asked[1:1] = [Limit(one, "with") for one in first if used.get(one, 1) < _SHOWN]
-        return list(dict.fromkeys([*asked, *rest[start:], *rest[:start]]))
+        others = sorted([*asked[1:], *rest], key=self.searched.__contains__)
+        return list(dict.fromkeys([*asked[:1], *others]))
 
     def search(self, limits: Sequence[Limit], matches: int) -> Pool:
         """One round of searches, for as many of the limits as so many matches allow. Gives what they found."""
