@@ -109,9 +109,7 @@ def change(run):
 
 
 def one_number(run):
-    return {
-        "proposed": bool(run(planted("units.archer.gold", 250), TUNING, tune="units.archer.gold").proposal)
-    }
+    return {"proposed": bool(run(planted("units.archer.hp", 100), TUNING, tune="units.archer.hp").proposal)}
 
 
 CELLS = {

@@ -35,17 +35,17 @@ def test_a_circle_has_no_dominance_but_its_useless_beast_and_lopsided_map_are_na
     assert flaws(found) == {("useless", "beast snail"), ("seat", "hill")}
     assert found.dominant is None and found.matches <= 14_000
     figures = {one["what"]: one["interval"] for one in found.to_json()["figures"]}
-    for what, truth in {
-        "use of beast wolf by winners": 1 / 3,
-        "games won from seat 0 on the map plain": 0.5,
-    }.items():
-        assert figures[what][0] < truth < figures[what][1]
+    truths = {f"use of beast {name} by winners": 1 / 3 for name in ("wolf", "boar", "bear")}
+    truths["games won from seat 0 on the map plain"] = 0.5
+    missed = [what for what, truth in truths.items() if not figures[what][0] < truth < figures[what][1]]
+    assert len(missed) <= 1  # each is a 95% interval
     page = found.report.read_text(encoding="utf-8")
     assert "Never worth the price: beast snail" in page and page.count("<svg") == 2
 
 
 def test_nothing_is_called_useless_without_a_real_search_for_its_use(no_report):
-    assert not run(Beasts(), 400).flaws
+    found = run(Beasts(), 400)
+    assert not found.flaws and "not shown to be useless: beast snail" in found.summary[-1]
 
 
 def test_a_lopsided_faction_raises_the_alarm(no_report):
@@ -57,6 +57,7 @@ def test_a_comparison_names_what_rose_and_starts_from_the_earlier_run():
     first = run(Beasts(wolf=16), 8000, versus=Beasts())
     rose = {one["what"] for one in first.differences if one["after"] > one["before"]}
     assert "games won by strategies with beast wolf" in rose
+    assert "The change: wolf.might from 10 to 16." in first.summary
     assert "beast wolf" in first.dominant and first.alarms == [first.dominant]
     assert "Strategies with beast wolf rose" in first.report.read_text(encoding="utf-8")
     again = run(Beasts(wolf=16), 8000, versus=Beasts(), workers=2)
@@ -81,6 +82,11 @@ def test_tuning_evens_two_factions(no_report):
     }
 
 
+def test_tuning_mends_the_flaw_that_its_number_moves(no_report):
+    found = run(Beasts(wolf=16, first=6), 5000, tune="first.might", map="hill")
+    assert found.dominant and found.proposal == {"first.might": 0} and "evens the seats" in found.summary[-1]
+
+
 def test_tuning_makes_a_beast_worth_using(no_report):
     assert 8 <= run(Beasts(), 12_000, tune="snail.might").proposal["snail.might"] <= 11
 
@@ -88,6 +94,10 @@ def test_tuning_makes_a_beast_worth_using(no_report):
 def test_tuning_says_when_no_value_helps(no_report):
     found = run(Beasts(wolf=16), 8000, tune="paint.might")
     assert found.to_json()["proposal"] == {} and found.summary[-1].startswith("No value of paint.might helps")
+
+
+def test_tuning_begins_with_the_plain_judgement(no_report):
+    assert run(Beasts(), 2100, tune="paint.might").judgement == run(Beasts(), 700).judgement
 
 
 def test_a_stopped_command_goes_on_and_ends_the_same(no_report):

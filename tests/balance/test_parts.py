@@ -20,9 +20,13 @@ from sparmate.games.tunable import Tunable, with_numbers
 from sparmate.scripts.build_orders import build_orders
 from sparmate.scripts.edits import repair
 from sparmate.training.balance.estimates import Reading, estimate_of
+from sparmate.training.balance.judgement import is_dominant, joined
 from sparmate.training.balance.ladder import TOP, value_at
-from sparmate.training.balance.subjects import Limit, spending, subjects_of
+from sparmate.training.balance.measuring import Measure, Sample
+from sparmate.training.balance.mending import named_by
+from sparmate.training.balance.subjects import Limit, Subject, spending, subjects_of
 
+ARCHER = Subject("a", "unit", "archer")
 PHASE = 'command = ["python"]\n[[rules.phases]]\nname = "x"\nnumbers = { y = [0, 1] }\n'
 
 
@@ -89,6 +93,40 @@ def test_a_bad_tunable_number_is_refused_with_its_line(tmp_path, entry):
     (tmp_path / "game.toml").write_text(f"{PHASE}[tunable]\ncost = {entry}\n")
     with pytest.raises(InputError, match=r"game.toml:6: .*value"):
         load_game(tmp_path)
+
+
+def test_a_key_names_its_first_subject_alone():
+    subjects = subjects_of(Skirmish().info)
+    named = named_by(["units.knight.armor", "research.spells.range"], subjects)
+    assert [one.name for one in named] == ["knight", "spells"]
+
+
+def test_the_unit_of_every_first_force_takes_more_to_dominate():
+    soldier, archer, *_ = subjects_of(Skirmish().info)
+    assert is_dominant(archer, 0.5, 0.1) and not is_dominant(soldier, 0.5, 0.1)
+    assert is_dominant(soldier, 0.8, 0.4) and not is_dominant(soldier, 0.6, 0.4)
+
+
+def league(usage, held):
+    readings = {
+        Measure("usage", ARCHER): Reading(usage, 0.03),
+        Measure("sideline", ARCHER): Reading(held, 0.03),
+    }
+    return Sample(readings, [], {}, {})
+
+
+@pytest.mark.parametrize(
+    ("independent", "play_off", "named", "usage"),
+    [
+        ((0.8, 0.1), (0.3, 0.5), False, 0.3),  # the play-off found the answer
+        ((0.3, 0.5), (0.8, 0.1), True, 0.8),  # or the strategy
+        ((0.3, 0.5), (0.2, 0.5), False, 0.3),  # or nothing new
+        ((0.7, 0.1), (0.77, 0.1), True, 0.73),
+    ],
+)
+def test_the_play_off_decides_a_dominance(independent, play_off, named, usage):
+    found = joined(Skirmish().info, [league(*independent)] * 4, [league(*play_off)] * 3)
+    assert bool(found.flaws) == named and found.usage(ARCHER) == pytest.approx(usage)
 
 
 def test_spending_goes_by_price():

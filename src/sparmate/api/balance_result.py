@@ -85,7 +85,9 @@ class Balance:
         lines = [flaw["text"] for flaw in self.flaws]
         if not self.dominant:
             lines.insert(0, "No strategy was found to dominate.")
+        lines += words.remark_words(self.judgement)
         if self.comparison:
+            lines += words.edit_words(self.comparison)
             lines += [one["text"] for one in self.differences] or [
                 "The change made no difference beyond noise."
             ]

@@ -14,7 +14,6 @@ from sparmate.api.retuning import Retuning
 from sparmate.base.errors import InputError, in_range
 from sparmate.base.files import StrPath, listed, stamp, write_file
 from sparmate.base.progress import Progress, silent
-from sparmate.games.identity import game_identity
 from sparmate.games.load import DEFAULT_GAME, GameRef, open_game, use_maps
 from sparmate.games.protocol import Game
 from sparmate.runs.folder import OPPONENT
@@ -23,7 +22,7 @@ from sparmate.training.balance.comparison import compare
 from sparmate.training.balance.earlier import find_pools, place_of, read_pools, store_pools, trained_pools
 from sparmate.training.balance.judgement import judge
 from sparmate.training.balance.leagues import fresh_pool
-from sparmate.training.balance.mending import JUDGING, Mender, Mending, Numbers, flaw_to_mend, named_by
+from sparmate.training.balance.mending import JUDGING, Mender, Mending, Numbers, flaws_to_mend, named_by
 from sparmate.training.balance.study import Pool
 from sparmate.training.balance.subjects import subjects_of
 from sparmate.training.balance.versions import Arenas, Version
@@ -85,7 +84,7 @@ def balance(
         version = job.version(game)
         job.folder = claim_folder(out, game.info.name, stack)
         if versus is not None:
-            result = job.compare(job.version(old), version, trained, retuning.changed_from(Retuning(old)))
+            result = job.compare(job.version(old), version, trained)
         elif keys:
             result = job.tune(version, retuning, list(tunable))
         else:
@@ -116,7 +115,7 @@ class _Job:
         store_pools(place_of(version.arena.game, self.folder), pools)
         return Balance(self.folder, judgement)
 
-    def compare(self, old: Version, new: Version, trained: Path | None, changed: Sequence[str]) -> Balance:
+    def compare(self, old: Version, new: Version, trained: Path | None) -> Balance:
         games = old.arena.game, new.arena.game
         found = (trained, trained_pools(trained, old.info)) if trained else None
         for game in games:
@@ -130,13 +129,14 @@ class _Job:
         else:
             log.info("No earlier run of these rules is at hand, so strategies are searched for first.")
         pools = found[1] if found else self._cold_pools(old, matches)
-        first = named_by(changed, subjects_of(new.info))
+        was, now = map(Retuning, games)
+        edits = now.changed_from(was)
+        first = named_by([*edits, *now.added_to(was)], subjects_of(new.info))
         comparison, adapted = compare(old, new, pools, self.seed, matches, first)
-        if not (place := place_of(games[1], self.folder)).exists() and game_identity(
-            games[0]
-        ) != game_identity(games[1]):
+        old_place, place = (place_of(game, self.folder) for game in games)
+        if place != old_place and not place.exists():
             store_pools(place, adapted)
-        return Balance(self.folder, comparison.after, comparison=comparison)
+        return Balance(self.folder, comparison.after, comparison=replace(comparison, edits=edits))
 
     def tune(self, version: Version, retuning: Retuning, keys: Sequence[str]) -> Balance:
         budget, named = (
@@ -145,8 +145,8 @@ class _Job:
         )
         judgement, pools = judge(version, self.seed, int(budget * JUDGING))
         store_pools(place_of(version.arena.game, self.folder), pools)
-        mending = Mending(judgement, retuning.named(keys), flaw_to_mend(judgement, named))
-        if mending.flaw is None:
+        mending = Mending(judgement, retuning.named(keys))
+        if not (flaws := flaws_to_mend(judgement, named)):
             return Balance(self.folder, judgement, mending=mending)
         versions: dict[str, Version | None] = {"{}": version}
 
@@ -157,7 +157,9 @@ class _Job:
             return versions[key]
 
         self.arenas.task = "Trying values"
-        mender = Mender(mending, pools, version_with, self.seed, budget)
+        menders = [Mender(mending, flaw, pools, version_with, self.seed, budget) for flaw in flaws]
+        mender = max(menders, key=lambda one: one.grip)
+        mending.flaw = mender.flaw
         if found := mender.search():
             self.arenas.task = "Confirming"
             mender.confirm(*found, budget - self.arenas.matches)

@@ -39,8 +39,13 @@ class Retuning:
             raise InputError(f"name from 1 to {MAX_KEYS} numbers to tune, not {len(found)}")
         return found
 
-    def changed_from(self, old: "Retuning") -> list[str]:
-        return [key for key, number in self.tunable.items() if old.tunable.get(key) != number]
+    def changed_from(self, old: "Retuning") -> dict[str, tuple[float, float]]:
+        """The old and the new value of each number that both versions have, where they differ."""
+        was, now = values_of(old.tunable), values_of(self.tunable)
+        return {key: (was[key], value) for key, value in now.items() if was.get(key, value) != value}
+
+    def added_to(self, old: "Retuning") -> list[str]:
+        return [key for key in self.tunable if key not in old.tunable]
 
     def game_with(self, numbers: Mapping[str, float]) -> tuple[Game, Mapping[str, float] | None] | None:
         """The game to play and the numbers for its matches to carry, or None if the rules forbid these values."""

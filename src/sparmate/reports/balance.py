@@ -4,7 +4,6 @@ from pathlib import Path
 
 from sparmate.base.files import write_file
 from sparmate.games.protocol import Game
-from sparmate.games.seats import describe_seats
 from sparmate.reports import page as html
 from sparmate.reports.balance_changes import changes_section, mending_section
 from sparmate.reports.balance_figures import edges_section, lengths_section, subjects_section
@@ -13,7 +12,7 @@ from sparmate.training.balance import standards
 from sparmate.training.balance.comparison import Comparison
 from sparmate.training.balance.judgement import Judgement
 from sparmate.training.balance.mending import Mending
-from sparmate.training.balance.words import THIN, flaw_words, mending_words
+from sparmate.training.balance.words import THIN, flaw_words, mending_words, remark_words
 from sparmate.training.matches.outcomes import rules_of
 
 
@@ -37,7 +36,7 @@ def write_balance_report(
         parts.append(mending_section(mending))
     sections = subjects_section(judgement), edges_section(judgement), lengths_section(judgement)
     parts += [section for section in sections if section.blocks]
-    parts.append(_method(judgement))
+    parts.append(_method())
     lead = f"{matches:,} matches · {judgement.leagues} leagues · seed {seed}"
     write_file(path, html.page(f"The balance of {judgement.info.name}", *parts, lead=lead))
 
@@ -52,23 +51,17 @@ def _verdict(judgement: Judgement) -> list[str]:
             script = format_script(judgement.examples[subject], rules_of(judgement.info, subject.faction))
             shown = [html.details(f"The best script with {subject.words(judgement.info)}", html.code(script))]
         blocks.append(html.warning(flaw_words(flaw, judgement), *shown))
-    return blocks
+    return [*blocks, *map(html.text, remark_words(judgement))]
 
 
-def _method(judgement: Judgement) -> html.Section:
-    seats = ""
-    if judgement.info.seats[-1] > 2:
-        seats = (
-            f" Games are for {describe_seats(judgement.info)} players, and shares of games won are converted to "
-            "what they would be between two, where equals win a half."
-        )
+def _method() -> html.Section:
     return html.section(
         "How to read this",
         html.note(
             "Several leagues searched for the best strategies, each by itself, and then played fresh matches to "
             "measure them. A figure is their mean, and its 95% interval comes from how much they differ. So it "
             "covers the luck of the search, but not a strategy that all of them missed. A suspected flaw was tested "
-            f"again in a play-off, by leagues that began with the best scripts of all.{seats}"
+            "again in a play-off, by leagues that began with the best scripts of all."
         ),
         html.note(
             "Something dominates if winners rely on it, and a player who "

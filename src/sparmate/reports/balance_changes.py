@@ -1,11 +1,9 @@
 """The sections of the balance report on a change: one that was made, and one that is proposed."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from markupsafe import Markup
-from matplotlib.axes import Axes
 
 from sparmate.base.words import interval_text
 from sparmate.games.protocol import Game
@@ -16,11 +14,10 @@ from sparmate.reports.balance_figures import cell, row_height, share_rows
 from sparmate.reports.replay import record_replay, write_replay
 from sparmate.scripts.text import format_script
 from sparmate.training.balance.comparison import Comparison, Difference, Exhibit
-from sparmate.training.balance.estimates import Estimate
 from sparmate.training.balance.mending import Mending, Trial
 from sparmate.training.balance.study import OTHER
 from sparmate.training.balance.subjects import Subject
-from sparmate.training.balance.words import flaw_words, measure_words, numbers_words, value_words
+from sparmate.training.balance.words import edit_words, flaw_words, measure_words, numbers_words, value_words
 from sparmate.training.matches.outcomes import rules_of
 
 REPLAYS = "replays"
@@ -29,7 +26,8 @@ REPLAYS = "replays"
 def changes_section(comparison: Comparison, game: Game, folder: Path) -> html.Section:
     info, before, after = comparison.after.info, comparison.before, comparison.after
     gone = [flaw for flaw in before.flaws if flaw not in after.flaws and flaw.kind != "useless"]
-    blocks = [html.text(html.strong("New: "), flaw_words(flaw, after)) for flaw in comparison.new_flaws]
+    blocks = [html.text(line) for line in edit_words(comparison)]
+    blocks += [html.text(html.strong("New: "), flaw_words(flaw, after)) for flaw in comparison.new_flaws]
     blocks += [html.text(html.strong("No longer found: "), flaw_words(flaw, before)) for flaw in gone]
     if not comparison.differences:
         return html.section("What changed", *blocks, html.text("The change made no difference beyond noise."))
@@ -71,9 +69,13 @@ def mending_section(mending: Mending) -> html.Section:
             trials = {own: Trial({}, before.figures[measure], before.figures.get(use), mends=False)}
             trials |= {trial.numbers[key]: trial for trial in mending.trials if key in trial.numbers}
             values = sorted(trials)
-            _curve(axes, {one: trials[one].figure for one in values}, what, charts.BLUE)
-            if used := {one: usage for one in values if (usage := trials[one].usage)}:
-                _curve(axes, used, "Use by winners", charts.PURPLE)
+            figures = [trials[one].figure for one in values]
+            lows, highs = zip(*(figure.interval() for figure in figures), strict=True)
+            charts.curve(axes, values, [one.value for one in figures], (lows, highs), name=what, dots=True)
+            if used := {one: usage.value for one in values if (usage := trials[one].usage)}:
+                charts.curve(
+                    axes, list(used), list(used.values()), name="Use by winners", colour=charts.PURPLE
+                )
             if mended := [one for one in values if trials[one].mends]:
                 heights = [trials[one].figure.value for one in mended]
                 axes.plot(mended, heights, "o", color=charts.GREEN, label="Mended, with a margin")
@@ -85,7 +87,7 @@ def mending_section(mending: Mending) -> html.Section:
                 axes.set_xscale("log")
             charts.label(axes, x=key, percent=True)
         charts.legend(chart)
-        caption = "Strategies adapted to each value before it was measured. The bands are 95% intervals."
+        caption = "Strategies adapted to each value before it was measured. The band is the 95% interval."
         blocks.append(html.figure(chart, caption + (" The numbers moved together." if keys[1:] else "")))
     rows = [
         [
@@ -97,17 +99,9 @@ def mending_section(mending: Mending) -> html.Section:
         ]
         for numbers, judgement in [({}, before), *mending.confirmations]
     ]
-    caption = (
-        "Each row is from leagues of its own, which began from nothing and had other seeds than the trials."
-    )
+    caption = "Each row is from leagues of its own, with other seeds than the trials."
     table = html.table(["", "Grave flaws", "Use by winners", what], rows, caption=caption, left=2)
     return html.section("The search for a number", *blocks, table)
-
-
-def _curve(axes: Axes, figures: Mapping[float, Estimate], name: str, colour: str) -> None:
-    lows, highs = zip(*(figure.interval() for figure in figures.values()), strict=True)
-    means = [figure.value for figure in figures.values()]
-    charts.curve(axes, list(figures), means, (lows, highs), name=name, colour=colour, dots=True)
 
 
 def _change(difference: Difference) -> str:

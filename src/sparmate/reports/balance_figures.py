@@ -35,22 +35,25 @@ def subjects_section(judgement: Judgement) -> html.Section:
 
     subjects.sort(key=lambda one: (one.faction, one.kind != "unit", one.kind, -figures[share(one)].value))
     shown = subjects[:_CHARTED]
-    chart, panels = charts.new_figure(3, columns=3, height=row_height(len(shown)), share=True)
-    columns = [
-        ("Share among winners", [share(one) for one in shown]),
-        ("Won without it", [Measure("without", one) for one in shown]),
-        ("Won by the best strategy with it", [Measure("with", one) for one in shown]),
-    ]
-    for axes, (heading, measures) in zip(panels, columns, strict=True):
-        dots(axes, list(map(name, shown)), [figures.get(one) for one in measures], even=axes is not panels[0])
+    columns = {
+        "Share among winners": [share(one) for one in subjects],
+        "Won without it": [Measure("without", one) for one in subjects],
+        "Won by the best strategy with it": [Measure("with", one) for one in subjects],
+    }
+    columns = {heading: own for heading, own in columns.items() if figures.keys() & own}
+    chart, panels = charts.new_figure(
+        len(columns), columns=len(columns), height=row_height(len(shown)), share=True
+    )
+    for axes, (heading, measures) in zip(panels, columns.items(), strict=True):
+        own = [figures.get(one) for one in measures[:_CHARTED]]
+        dots(axes, list(map(name, shown)), own, even=axes is not panels[0])
         charts.label(axes, title=heading)
     rows = []
-    for subject in subjects:
+    for subject, *measures in zip(subjects, *columns.values(), strict=True):
         label: str = name(subject)
         if subject in judgement.examples:
             script = format_script(judgement.examples[subject], rules_of(info, subject.faction))
             label = html.details(label, html.code(script))
-        measures = [share(subject), Measure("without", subject), Measure("with", subject)]
         rows.append([label, *(cell(judgement, one) for one in measures)])
     priced = "what winners spend on their armies" if info.rules.prices else "the winners' armies"
     shares = (
@@ -63,7 +66,7 @@ def subjects_section(judgement: Judgement) -> html.Section:
         "That is asked of what winners use; for what they seldom use, a strategy with it is searched for. "
         "A dash means that too few leagues asked, or found a script. Open a name to see its best script."
     )
-    table = html.table(["", *(heading for heading, _ in columns)], rows, caption=caption)
+    table = html.table(["", *columns], rows, caption=caption)
     return html.section(title, html.figure(chart, "Dots are means, and lines are 95% intervals."), table)
 
 

@@ -1,8 +1,8 @@
 """What a change of the rules did. The same scripts play both versions on the same seeds, and adapt to each."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from math import hypot, inf
 from statistics import NormalDist, fmean
 from typing import Any, NamedTuple
@@ -56,19 +56,13 @@ class Comparison:
     after: Judgement
     differences: Sequence[Difference]  # beyond noise
     exhibits: dict[Subject, Exhibit]
+    edits: Mapping[str, tuple[float, float]] = field(
+        default_factory=dict
+    )  # the numbers that differ, old and new
 
     @property
     def new_flaws(self) -> list[Flaw]:
-        """One that the old version came close to is not new: a little noise would raise the alarm."""
-        new = []
-        for flaw in self.after.flaws:
-            was, now = self.before.figures.get(flaw.measure), self.after.figures[flaw.measure]
-            side = 1 if now.value > 0.5 else -1
-            worse = was is None or side * (now.value - was.value) >= standards.LEAST_CHANGE
-            grown = self.after.usage(flaw.measure.subject) - self.before.usage(flaw.measure.subject)
-            if flaw not in self.before.flaws and (worse or grown >= standards.LEAST_CHANGE):
-                new.append(flaw)
-        return new
+        return self.after.flaws_since(self.before)
 
 
 def compare(

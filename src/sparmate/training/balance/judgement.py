@@ -62,6 +62,22 @@ class Judgement:
         ]
 
     @property
+    def suspects(self) -> list[Subject]:
+        """What is at the line of a dominance, or past it but not beyond noise."""
+        named = {flaw.measure.subject for flaw in self.flaws}
+        asked = [one.subject for one in self.shown if one.kind == "sideline" and one.subject not in named]
+        return [one for one in asked if one and self.leads(one, -standards.CONFIRMED_MARGIN)]
+
+    @property
+    def neglected(self) -> list[Subject]:
+        """What winners seldom use, though it was not shown to be useless."""
+        named = {flaw.measure.subject for flaw in self.flaws}
+        used = {one.subject: figure for one, figure in self.shown.items() if one.kind == "usage"}
+        return [
+            one for one, figure in used.items() if one and one not in named and figure.value < standards.RARE
+        ]
+
+    @property
     def shown(self) -> dict[Measure, Estimate]:
         """The figures worth printing: those that enough leagues measured, and none twice."""
         by_map = {(one._replace(map=None), figure) for one, figure in self.figures.items() if one.map}
@@ -70,6 +86,19 @@ class Judgement:
             for one, figure in self.figures.items()
             if figure.leagues >= standards.WITNESSES and (one, figure) not in by_map
         }
+
+    def flaws_since(self, before: "Judgement") -> list[Flaw]:
+        """One that the older rules came close to is not new: a little noise would raise the alarm."""
+        new = []
+        for flaw in self.flaws:
+            was, now = before.figures.get(flaw.measure), self.figures[flaw.measure]
+            side = 1 if now.value > 0.5 else -1
+            worse = was is None or side * (now.value - was.value) >= standards.LEAST_CHANGE
+            grown = self.usage(flaw.measure.subject) - before.usage(flaw.measure.subject)
+            turned = was is not None and side * (was.value - 0.5) < 0  # the edge has gone to the other side
+            if (turned or flaw not in before.flaws) and (worse or grown >= standards.LEAST_CHANGE):
+                new.append(flaw)
+        return new
 
     def usage(self, subject: Subject | None) -> float:
         figure = self.figures.get(Measure("usage", subject))
@@ -138,10 +167,10 @@ def judge(
         pool = merged(*(one.pool for one in later[-1:]), *pools[number:], *pools[:number], *known)
         later += examine([version], pool, seed_at(seed, "play-off", number), each, only=doubts)[1]
     pools[:_PLAYOFF_LEAGUES] = [one.pool for one in later]
-    return _joined(version.info, samples, [one.sample for one in later]), pools
+    return joined(version.info, samples, [one.sample for one in later]), pools
 
 
-def _joined(info: GameInfo, independent: Sequence[Sample], play_off: Sequence[Sample]) -> Judgement:
+def joined(info: GameInfo, independent: Sequence[Sample], play_off: Sequence[Sample]) -> Judgement:
     """Where both see the same dominance, all leagues count. Where they differ on one, the play-off knows better.
 
     Without any, the play-off only answers what it was asked, and the shares keep their independent intervals.

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from math import hypot
 from typing import Literal, NamedTuple
@@ -52,16 +53,20 @@ class Mending:
 
 
 def named_by(keys: Sequence[str], subjects: Sequence[Subject]) -> list[Subject]:
-    """Such as the archer, for `units.archer.gold` or `archer_cost`."""
+    """Such as the archer, for `units.archer.gold` or `archer_cost`. The first name in a key counts."""
 
     def spaced(name: str) -> str:
         return f" {''.join(letter if letter.isalnum() else ' ' for letter in name.lower())} "
 
-    return [one for one in subjects if any(spaced(one.name) in spaced(key) for key in keys)]
+    named = set()
+    for key in map(spaced, keys):
+        places = {one: key.index(name) for one in subjects if (name := spaced(one.name)) in key}
+        named |= {one for one, place in places.items() if place == min(places.values())}
+    return [one for one in subjects if one in named]
 
 
-def flaw_to_mend(judgement: Judgement, named: Sequence[Subject]) -> Flaw | None:
-    """A dominance of what the keys name comes first. A flaw that these leagues only suspect counts too."""
+def flaws_to_mend(judgement: Judgement, named: Sequence[Subject]) -> list[Flaw]:
+    """The gravest of each kind, or only a dominance of what the keys name. A suspected flaw counts too."""
     figures, flaws = judgement.figures, judgement.flaws
     leading = [
         Flaw("dominant", Measure("sideline", one))
@@ -83,7 +88,10 @@ def flaw_to_mend(judgement: Judgement, named: Sequence[Subject]) -> Flaw | None:
         for kind in _SIDES
     }
     seats = [flaw for flaw in flaws if flaw.kind == "seat"]
-    return next(chain(leading, grave, uneven["faction"], unused, seats, uneven["seat"]), None)
+    gravest: dict[str, Flaw] = {}
+    for flaw in chain(grave, uneven["faction"], unused, seats, uneven["seat"]):
+        gravest.setdefault(flaw.kind, flaw)
+    return leading[:1] or list(gravest.values())
 
 
 class Mender:
@@ -92,23 +100,32 @@ class Mender:
     def __init__(
         self,
         mending: Mending,
+        flaw: Flaw,
         pools: Sequence[Pool],
         version_with: Callable[[Numbers], Version | None],
         seed: int,
         budget: int,
     ) -> None:
-        assert mending.flaw
-        self._mending, self._flaw, self._version_with = mending, mending.flaw, version_with
+        self._mending, self.flaw, self._version_with = mending, flaw, version_with
         self._seed, self._budget = seed, budget
         self._first = self._latest = list(pools[:_LEAGUES])
-        self._side = 1 if mending.before.figures[self._flaw.measure].value < 0.5 else -1  # towards health
+        self._side = 1 if mending.before.figures[self.flaw.measure].value < 0.5 else -1  # towards health
         self._mended: dict[tuple[tuple[str, float], ...], bool] = {(): False}
-        subject, kind = self._flaw.measure.subject, self._flaw.kind
+        subject, kind = self.flaw.measure.subject, self.flaw.kind
         self._limits = [Limit(subject, "with" if kind == "useless" else "sideline")] if subject else []
+
+    @cached_property
+    def _leanings(self) -> dict[str, float]:
+        return {key: self._leaning(key) for key in self._mending.tunable}
+
+    @property
+    def grip(self) -> float:
+        """How clearly the numbers move this flaw, in standard errors."""
+        return max(map(abs, self._leanings.values()))
 
     def search(self) -> tuple[dict[str, int], int] | None:
         """Each number's direction and the lowest rung that mends the flaw, if there is one."""
-        leanings = {key: self._leaning(key) for key in self._mending.tunable}
+        leanings = self._leanings
         clear = {key: lean for key, lean in leanings.items() if abs(lean) >= _CLEAR}
         felt = {key: lean for key, lean in leanings.items() if lean}
         directions = {key: 1 if lean > 0 else -1 for key, lean in (clear or felt or leanings).items()}
@@ -156,7 +173,7 @@ class Mender:
         else:  # the margin may be out of reach where the flaw's end is not; fresh leagues will tell
             farthest = self._at(directions, TOP)
             figures = [trial.figure.value for trial in self._mending.trials if trial.numbers == farthest]
-            start = self._mending.before.figures[self._flaw.measure].value
+            start = self._mending.before.figures[self.flaw.measure].value
             near = max(_NEAR, abs(0.5 - start) / 2)
             return TOP if figures and self._side * (0.5 - figures[0]) < near else None
         while high - low > max(1, high // 8) and len(self._mending.trials) < _MOST_TRIALS:
@@ -177,18 +194,18 @@ class Mender:
         self._latest = [one.pool for one in findings]
         judgement = judgement_of(version.info, [one.sample for one in findings])
         self._mended[key] = mends = self._has_margin(judgement)
-        if figure := judgement.figures.get(self._flaw.measure):
-            usage = judgement.figures.get(Measure("usage", self._flaw.measure.subject))
+        if figure := judgement.figures.get(self.flaw.measure):
+            usage = judgement.figures.get(Measure("usage", self.flaw.measure.subject))
             self._mending.trials.append(Trial(numbers, figure, usage, mends))
         return mends
 
     def _has_margin(self, judgement: Judgement) -> bool:
-        figure, subject = judgement.figures.get(self._flaw.measure), self._flaw.measure.subject
+        figure, subject = judgement.figures.get(self.flaw.measure), self.flaw.measure.subject
         if figure is None:
             return False
-        if self._flaw.kind == "dominant":
+        if self.flaw.kind == "dominant":
             return not judgement.leads(subject, -standards.MENDED_MARGIN)
-        if self._flaw.kind == "useless":  # once winners use it, it can do no better than they do
+        if self.flaw.kind == "useless":  # once winners use it, it can do no better than they do
             return figure.value >= standards.MENDED_WITH or judgement.usage(subject) >= standards.MENDED_USE
         return self._side * (figure.value - 0.5) >= -standards.MENDED_EDGE
 
@@ -202,19 +219,19 @@ class Mender:
             study = Study(version.arena, version.maps, seed_at(self._seed, "leaning"), version.reactions)
             size = max(3, study.room(matches if self._limits else matches // 4))
             study.admit({faction: scripts[:size] for faction, scripts in merged(*self._first).items()})
-            study.deepen(matches if self._flaw.kind != "seat" else 0)
+            study.deepen(matches if self.flaw.kind != "seat" else 0)
             studies.append((study, version))
-        if subject := self._flaw.measure.subject:
+        if subject := self.flaw.measure.subject:
             shift = shift_of(subject, studies[0][0], studies[1][0], by_score=True)
             gain = (shift.after - shift.before) / (shift.noise + 1e-3) if shift else 0.0
-            return gain if self._flaw.kind == "useless" else -gain
-        if self._flaw.kind == "faction":
+            return gain if self.flaw.kind == "useless" else -gain
+        if self.flaw.kind == "faction":
             change = np.nan_to_num(
                 studies[1][0].results("a", by_score=True) - studies[0][0].results("a", by_score=True)
             )
             return self._side * float(change.mean() / (change.std() / change.size**0.5 + 1e-3))
         lower, higher = (
-            measure(study, [], version.all_maps, 2 * study.arena.left).readings.get(self._flaw.measure)
+            measure(study, [], version.all_maps, 2 * study.arena.left).readings.get(self.flaw.measure)
             for study, version in studies
         )
         return (
@@ -225,19 +242,17 @@ class Mender:
 
     def _remains(self, judgement: Judgement) -> bool:
         """By the figure itself: a flaw that the leagues merely fail to prove is not mended."""
-        figure, subject = judgement.figures.get(self._flaw.measure), self._flaw.measure.subject
-        if self._flaw.kind == "dominant":
+        figure, subject = judgement.figures.get(self.flaw.measure), self.flaw.measure.subject
+        if self.flaw.kind == "dominant":
             return judgement.leads(subject, -standards.CONFIRMED_MARGIN)
-        if self._flaw.kind == "useless":
+        if self.flaw.kind == "useless":
             return judgement.usage(subject) < standards.RARE and (
                 not figure or figure.value < standards.NEARLY_WITH
             )
         return figure is not None and self._side * (0.5 - figure.value) >= standards.LOPSIDED
 
     def _overshoots(self, judgement: Judgement) -> bool:
-        figure = judgement.figures.get(self._flaw.measure)
-        if self._flaw.kind in _SIDES and figure and abs(figure.value - 0.5) >= standards.LOPSIDED:
+        figure = judgement.figures.get(self.flaw.measure)
+        if self.flaw.kind in _SIDES and figure and abs(figure.value - 0.5) >= standards.LOPSIDED:
             return True
-        return any(
-            flaw.kind == "dominant" and flaw not in self._mending.before.flaws for flaw in judgement.flaws
-        )
+        return any(flaw.kind != "useless" for flaw in judgement.flaws_since(self._mending.before))

@@ -2,13 +2,15 @@
 
 from sparmate.base.words import clock, interval_text, listed_words
 from sparmate.games.protocol import GameInfo
-from sparmate.training.balance.comparison import Difference
+from sparmate.training.balance.comparison import Comparison, Difference
 from sparmate.training.balance.estimates import Estimate
 from sparmate.training.balance.judgement import Flaw, Judgement
 from sparmate.training.balance.measuring import Measure
 from sparmate.training.balance.mending import Mending, Numbers
 
 THIN = "This budget is under a fifth of the default, so only gross flaws and differences could show."
+
+_LISTED = 8
 
 
 def measure_words(measure: Measure, info: GameInfo) -> str:
@@ -58,20 +60,42 @@ def flaw_words(flaw: Flaw, judgement: Judgement) -> str:
     usage = Measure("usage", subject)
     used = figure_words(usage, judgement.figures[usage], info)
     faction = f" in faction {subject.faction.upper()}" if info.rival_rules else ""
+    evened = ", counted as if the factions were even" if info.rival_rules else ""
     if subject.kind == "unit":
         return (
             f"One strategy dominates: an army of mostly {subject.name}{faction}. That unit is {used} of what winners "
-            f"field, and a player who keeps it under {subject.sideline:.0%} can be held to {won} of games won."
+            f"field, and a player who keeps it under {subject.sideline:.0%} can be held to {won} of games won{evened}."
         )
     if subject.kind == "choice":
         return (
             f"One strategy dominates: {name}. Winners choose it in {used} of their games, and a player who "
-            f"chooses otherwise can be held to {won} of games won."
+            f"chooses otherwise can be held to {won} of games won{evened}."
         )
     return (
         f"One strategy dominates: a high number for {name}. Winners take {used} of the most that is allowed, and a "
-        f"player who takes under {subject.sideline:.0%} of that can be held to {won} of games won."
+        f"player who takes under {subject.sideline:.0%} of that can be held to {won} of games won{evened}."
     )
+
+
+def remark_words(judgement: Judgement) -> list[str]:
+    """What falls short of a flaw, and what a reader must know to read the flaws."""
+    info, lines = judgement.info, []
+    for subject in judgement.suspects:
+        held = judgement.figures[Measure("sideline", subject)].value
+        lines.append(
+            f"Close to dominating: {subject.words(info)}, with {judgement.usage(subject):.0%} of use by winners, and "
+            f"{held:.0%} of games won with little use. A larger budget may tell more."
+        )
+    if names := [one.words(info) for one in judgement.neglected]:
+        lines.append(f"Seldom used by winners, but not shown to be useless: {_some(names)}.")
+    if info.seats[-1] > 2:
+        lines.append("Shares of games won are converted to two players, so equals win 50%.")
+    return lines
+
+
+def edit_words(comparison: Comparison) -> list[str]:
+    edits = [f"{key} from {was} to {now}" for key, (was, now) in comparison.edits.items()]
+    return [f"The change: {_some(edits)}."] if edits else []
 
 
 def difference_words(difference: Difference, info: GameInfo) -> str:
@@ -108,3 +132,8 @@ def mending_words(mending: Mending) -> str:
             "new one. Try another number, several together, or a larger budget."
         )
     return f"No value of {keys} helps: none within the limits {aim}. Try another number, or several together."
+
+
+def _some(words: list[str]) -> str:
+    rest = len(words) - _LISTED
+    return listed_words([*words[:_LISTED], f"{rest} more"] if rest > 1 else words)
