@@ -43,7 +43,7 @@ def test_a_designer_breaks_the_rules_and_asks_about_them():
     page = Page("for-designers.md")
     page.run_commands("new rules")
     rules, shown = Path("mine.toml"), page.blocks("toml")[0].text
-    rules.write_text(rules.read_text().replace(shown.replace("250", "500"), shown))
+    rules.write_text(rules.read_text().replace(shown.replace("hp = 100", "hp = 44"), shown))
     assert shown in rules.read_text()
     page.run_commands("check")
     for folder, budget in {"runs/judged": 200, "runs/compared": 200, "runs/tuned": 2000}.items():

@@ -23,7 +23,7 @@ _LEAGUE_SHARE = 0.4  # of the matches, for the leagues in which nobody has a lim
 _PLAYOFF = 0.35  # of the matches, for the flaws that the independent leagues leave in doubt
 _PLAYOFF_LEAGUES = 3
 _DOUBT = 0.15  # in use and in games won: from so near the line of a dominance, the play-off decides
-_MUCH = 0.25  # of what winners use, which a dominance must exceed beyond doubt
+_MUCH = 0.15  # of what winners use, which a dominance must exceed beyond doubt
 _UNTRIED = 0.1  # among winners; under this, the play-off searches for a strategy with it
 
 FlawKind = Literal["dominant", "faction", "seat", "useless"]

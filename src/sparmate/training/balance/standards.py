@@ -6,13 +6,13 @@ WITNESSES = 3  # leagues that must have measured a figure, before it counts as a
 # Something dominates if it is so much of what winners use, and a player who keeps it to a sideline is held down.
 # Every army has a first force and guards, so the unit of those is much of it even in a fair game, and the others less.
 # A choice is all or nothing, and a fair game may well have one that is right two times in three.
-MOST = {"first unit": 0.55, "unit": 0.45, "amount": 0.75, "choice": 0.85}
+MOST = {"first unit": 0.55, "unit": 0.35, "amount": 0.75, "choice": 0.85}
 SIDELINE = {"first unit": 0.5, "unit": 0.25, "amount": 0.4, "choice": 0.4}
 HELD_DOWN = 0.35
 # The more of one unit winners field, the less that player must lose: one all-in rush is no real alternative.
 # These are shares of the winners' armies, and for each the share won under which that player is held down.
-FIELDED = (0.45, 0.6, 0.75)
-HELD_AT = (0.25, HELD_DOWN, 0.45)
+FIELDED = (0.35, 0.6, 0.75)
+HELD_AT = (0.22, HELD_DOWN, 0.45)
 
 # Something is never worth its price if winners do without it, and the best strategy with it loses to them.
 RARE = 0.05
