@@ -18,7 +18,7 @@ from sparmate.games.skirmish.game import packaged
 from sparmate.games.skirmish.tunable import retuned
 
 JUDGING, COMPARING, TUNING = 80_000, 32_000, 240_000  # Skirmish's default budgets
-SEED = 800
+SEED = 900
 
 DOMINANCES = {  # the number that is planted, and then tuned
     "archer-price": ("units.archer.gold", 200),

@@ -166,6 +166,10 @@ def judge(
     for number in range(_PLAYOFF_LEAGUES):
         pool = merged(*(one.pool for one in later[-1:]), *pools[number:], *pools[:number], *known)
         later += examine([version], pool, seed_at(seed, "play-off", number), each, only=doubts)[1]
+        arisen = [
+            one for one in _doubts(judgement_of(version.info, [later[-1].sample])) if one.way == "sideline"
+        ]
+        doubts = list(dict.fromkeys([*arisen, *doubts]))
     pools[:_PLAYOFF_LEAGUES] = [one.pool for one in later]
     return joined(version.info, samples, [one.sample for one in later]), pools
 

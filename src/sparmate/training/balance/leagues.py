@@ -26,6 +26,7 @@ from sparmate.training.tuning.line import suits
 _FIRST_TABLE, _SEARCHES, _SETTLING, _MEASURING = 0.1, 0.4, 0.06, 0.18
 _MERGED_TABLE = 0.16  # the first table where few questions are asked, of the scripts of several leagues
 _CONTRAST = 0.3  # of a comparison's matches, for the strategies with what has changed
+_REACH = 0.2  # of use under the line; such a subject may dominate in other leagues, so each measures it
 _MOST_SCRIPTS = 24  # of each faction, at the start
 _ROUND = 2500  # matches, for each round of searches
 _MOST_ROUNDS = 3
@@ -107,9 +108,10 @@ def examine(
     findings = []
     for version, study, end in zip(versions, studies, ends, strict=True):
         limits = [limit for limit in asked if limit in study.searched]
-        limits += [
-            one for one in study.limits() if one.way == "sideline" and one not in limits
-        ]  # a new leader
+        leaders = [
+            one for one, used in study.used().items() if one.kind != "upgrade" and used > one.most - _REACH
+        ]
+        limits = list(dict.fromkeys([*limits, *(Limit(one, "sideline") for one in leaders)]))
         study.settle(limits, int(matches * _SETTLING))
         study.deepen(study.arena.left // 2)
         version.arena.limit = end

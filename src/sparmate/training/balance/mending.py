@@ -32,6 +32,7 @@ _CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
 _SWING = 20  # the rung at which a number's two directions are compared
 _SIDES: tuple[Literal["faction", "seat"], ...] = ("faction", "seat")
 _NEAR = 0.08  # to an even game; half of the way there counts too
+_RUINED = 0.25  # a seat's edge that no other gain is worth; a smaller one is told, and can be tuned next
 _CLEAR = 2.0  # standard errors, for a direction to count as known
 
 
@@ -255,4 +256,6 @@ class Mender:
         figure = judgement.figures.get(self.flaw.measure)
         if self.flaw.kind in _SIDES and figure and abs(figure.value - 0.5) >= standards.LOPSIDED:
             return True
-        return any(flaw.kind != "useless" for flaw in judgement.flaws_since(self._mending.before))
+        new = judgement.flaws_since(self._mending.before)
+        edges = [abs(judgement.figures[flaw.measure].value - 0.5) for flaw in new if flaw.kind == "seat"]
+        return any(flaw.kind in ("dominant", "faction") for flaw in new) or max(edges, default=0) >= _RUINED

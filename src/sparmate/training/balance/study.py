@@ -106,10 +106,14 @@ class Study:
         own[inside], theirs = solve(chances[inside])
         return own, theirs
 
+    def used(self) -> dict[Subject, float]:
+        """By the scripts that may well be the best."""
+        mixes = dict(zip("ab", soften(self.table.chances(), _DOUBT), strict=True))
+        return {one: weighted(self.usage(one), mixes[one.faction]) for one in self.subjects}
+
     def limits(self, first: Sequence[Subject] = ()) -> list[Limit]:
         """What is worth asking now: about the leader, then what has not been asked yet, units before upgrades."""
-        mixes = dict(zip("ab", soften(self.table.chances(), _DOUBT), strict=True))
-        used = {one: weighted(self.usage(one), mixes[one.faction]) for one in self.subjects}
+        used = self.used()
         leaders = sorted((one for one in used if one.kind != "upgrade"), key=lambda one: -used[one])
         seldom = [Limit(one, "with") for one in used if used[one] < _SELDOM]
         usual = [Limit(one, "without") for one in dict.fromkeys([*leaders, *used]) if used[one] >= _IN_USE]

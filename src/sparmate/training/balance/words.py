@@ -124,7 +124,10 @@ def mending_words(mending: Mending) -> str:
     }[flaw.kind]
     if mending.proposal:
         was = listed_words([str(mending.tunable[key].value) for key in mending.proposal])
-        return f"{numbers_words(mending.proposal)}, in place of {was}, {aim}. Fresh leagues confirmed that."
+        after = mending.confirmations[-1][1]
+        left = " ".join(flaw_words(one, after) for one in after.flaws if one.kind != "useless")
+        said = f"{numbers_words(mending.proposal)}, in place of {was}, {aim}. Fresh leagues confirmed that."
+        return f"{said} They also found this: {left}" if left else said
     if mending.confirmations:
         tried = "; ".join(numbers_words(numbers) for numbers, _ in mending.confirmations)
         return (
