@@ -102,9 +102,9 @@ def examine(
             joined = {
                 faction: [one for own in found for one in own.get(faction, ())] for faction in study.factions
             }
-            joined = dict(_shared(study, joined))
             room = study.room(max(0, study.arena.left - int(matches * _SETTLING)))
-            study.admit({faction: own[:room] for faction, own in _legal(study, joined, 0).items()})
+            legal = _legal(study, _shared(study, joined), 0)
+            study.admit({faction: own[:room] for faction, own in legal.items()})
     findings = []
     for version, study, end in zip(versions, studies, ends, strict=True):
         limits = [limit for limit in asked if limit in study.searched]
