@@ -83,7 +83,7 @@ def test_tuning_evens_two_factions(no_report):
 
 
 def test_tuning_mends_the_flaw_that_its_number_moves(no_report):
-    found = run(Beasts(wolf=16, first=6), 5000, tune="first.might", map="hill")
+    found = run(Beasts(wolf=20, first=3), 5000, tune="first.might", map="hill")
     assert found.dominant and found.proposal == {"first.might": 0} and "evens the seats" in found.summary[-1]
 
 
