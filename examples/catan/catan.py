@@ -4,6 +4,7 @@ import json
 import sys
 import tomllib
 from pathlib import Path
+from random import Random
 
 from catanatron import Color, Game, Player, RandomPlayer
 from catanatron.players.weighted_random import WeightedRandomPlayer
@@ -58,11 +59,12 @@ def decide(player, game, actions):
 
 
 def play(match):
-    sides = zip(Color, match["players"], strict=True)
+    colors = Random(match["seed"]).sample(list(Color), 4)  # ties go by colour, which must favour no seat
+    sides = zip(colors, match["players"], strict=True)
     players = [BOTS[s["bot"]](color) if "bot" in s else Settler(color, s["script"]) for color, s in sides]
     game = Game(players, seed=match["seed"] + 1)  # a seed of 0 would mean none
     game.play(decide_fn=decide)
-    return [points_of(game.state, color) for color in Color]
+    return [points_of(game.state, color) for color in colors]
 
 
 if __name__ == "__main__":

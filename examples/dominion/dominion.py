@@ -7,23 +7,12 @@ import sys
 
 from pyminion.bots import examples
 from pyminion.bots.optimized_bot import OptimizedBot, OptimizedBotDecider
-from pyminion.expansions.base import base_set, duchy, estate, gold, province, silver
+from pyminion.expansions.base import base_set, duchy, estate, gardens, gold, province, silver
 from pyminion.game import Game
 
 CARDS = {card.name.lower().replace(" ", "-"): card for card in sorted(base_set, key=lambda c: -c._cost)}
 del CARDS["remodel"]  # pyminion's bots fail when they play it from an empty hand
-FIXED = [
-    "smithy",
-    "bandit",
-    "chapel",
-    "witch",
-    "militia",
-    "laboratory",
-    "market",
-    "village",
-    "festival",
-    "moat",
-]
+FIXED = "smithy bandit chapel witch militia laboratory market village festival moat"
 BOTS = {name.lower(): bot for name, bot in vars(examples).items() if isinstance(bot, type)}
 
 
@@ -34,12 +23,13 @@ def say(kind, **keys):
 class Buyer(OptimizedBotDecider):
     """Buys points when they are due, then the dearest card of which it wants more, then money."""
 
-    def __init__(self, knobs):
-        self.knobs = knobs
-        self.wanted = {card: knobs[name] for name, card in CARDS.items() if knobs[name]}
+    def __init__(self, match, seat, kingdom):
+        say("look", id=match["id"], seat=seat, observation={f"has.{name}": name in kingdom for name in CARDS})
+        self.knobs = json.loads(input())["settings"]
+        self.wanted = {card: self.knobs[name] for name, card in CARDS.items() if self.knobs[name]}
 
     def action_priority(self, player, game):
-        return sorted(self.wanted, key=lambda card: -getattr(card, "actions", 0))
+        return sorted((card for card in self.wanted if card != gardens), key=lambda card: -card.actions)
 
     def buy_phase_decision(self, valid_cards, player, game):
         knobs, left = self.knobs, game.supply.pile_length("Province")
@@ -53,33 +43,23 @@ class Buyer(OptimizedBotDecider):
         return [self.buy_phase_decision(valid_cards, player, game) or valid_cards[0]]
 
 
-def player_in(seat, match, kingdom):
-    if bot := match["players"][seat].get("bot"):
-        return BOTS[bot]()
-    say("look", id=match["id"], seat=seat, observation={f"has.{name}": name in kingdom for name in CARDS})
-    return OptimizedBot(Buyer(json.loads(input())["settings"]))
-
-
 def play(match):
     random.seed(match["seed"])
-    kingdom = FIXED if match["map"] == "fixed" else random.sample(list(CARDS), 10)
-    players = [player_in(seat, match, kingdom) for seat in (0, 1)]
+    kingdom = FIXED.split() if match["map"] == "fixed" else random.sample(list(CARDS), 10)
+    bots = enumerate(side.get("bot") for side in match["players"])
+    players = [BOTS[bot]() if bot else OptimizedBot(Buyer(match, seat, kingdom)) for seat, bot in bots]
     game = Game(players, [[CARDS[name] for name in kingdom]], random_order=False, log_stdout=False)
     game.start()
     piles = {pile.name: pile for pile in game.supply.piles}
     game.supply.pile_length = lambda pile_name: len(piles.get(pile_name, ()))  # a bot may ask for any card
-    for turn in range(120):  # two players who buy no points would never end
-        players[turn % 2].take_turn(game)
-        if game.is_over():
-            break
-    winners = game.get_winners()
+    while not game.is_over() and players[1].turns < 60:  # two players who buy no points would never end
+        min(players, key=lambda player: player.turns).take_turn(game)
+    first, *tied = game.get_winners()
     scores = [player.get_victory_points() for player in players]
-    return {"winner": players.index(winners[0]) if len(winners) == 1 else None, "scores": scores}
+    return {"winner": None if tied else players.index(first), "scores": scores}
 
 
-if __name__ == "__main__":
-    logging.disable()
-    say("ready", protocol=1)
-    for line in sys.stdin:
-        match = json.loads(line)
-        say("result", id=match["id"], **play(match))
+logging.disable()
+say("ready", protocol=1)
+for match in map(json.loads, sys.stdin):
+    say("result", id=match["id"], **play(match))
