@@ -52,6 +52,10 @@ class Knob:
         """Values that stand for all, for trials of one gene at a time: `count` of a range, or else every name."""
         return self._others(None, rng)[:_TRIED_NAMES]
 
+    def jumps_from(self, gene: Gene | None) -> bool:
+        """Whether a change from this value is one of kind, not of degree."""
+        return True
+
     def features(self, gene: Gene | None) -> Floats:
         """A default that the game does not state lies somewhere among the values, so it is apart from them all."""
         if gene not in self._features:
@@ -76,6 +80,11 @@ class Number(Knob):
     def landmarks(self, count: int, rng: Random) -> list[Gene]:
         return [self._ladder[round(step * _RUNGS / (count - 1))] for step in range(count)]
 
+    def jumps_from(self, gene: Gene | None) -> bool:
+        """So is any step in a short range, and the step from 0, which turns something on."""
+        gene = gene or self.default
+        return bool(self._few or (self._from_zero and gene and not gene.items[0].number))
+
     def _others(self, gene: Gene | None, rng: Random) -> list[Gene]:
         near = []
         if gene:
@@ -87,9 +96,9 @@ class Number(Knob):
 
     @cached_property
     def _ladder(self) -> list[Gene]:
-        return [
-            setting(self.word, self._verb.number_at(self._unwarped(n / _RUNGS))) for n in range(_RUNGS + 1)
-        ]
+        numbers = [self._verb.number_at(self._unwarped(n / _RUNGS)) for n in range(_RUNGS + 1)]
+        genes = {number: setting(self.word, number) for number in set(numbers)}
+        return [genes[number] for number in numbers]
 
     def _place(self, gene: Gene) -> Floats:
         at = self._position(gene)

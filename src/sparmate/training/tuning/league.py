@@ -23,6 +23,7 @@ from sparmate.training.matches.outcomes import Faction, rules_of
 from sparmate.training.rivals import Rival, static_rivals
 from sparmate.training.search.breeding import Breeding
 from sparmate.training.search.genome import quick_random
+from sparmate.training.sparring.records import wilson
 from sparmate.training.tuning.line import Line
 from sparmate.training.tuning.panel import Panel
 from sparmate.training.tuning.ratings import RatedTable
@@ -35,9 +36,10 @@ _RIVALS_ALONE = 1000  # matches against the user's rivals alone, unless they are
 _BEATEN = 0.93  # the share of games won at which rivals have little more to teach
 _WON = (0.85, 0.97)  # shares won against the user's rivals
 # The share of games against the league at each of those. More would cost wins that the user asked for.
-_OWN_SHARES = 0.22, 0.8
+_OWN_SHARES = 0.3, 0.8
 _SIDE_SEARCHES_FROM = 4500  # matches played; sooner where no rivals are given, or they are uneven
 _UNEVEN = 0.5  # between the shares won against the easiest rival and the hardest
+_LOSING = 0.7  # of an even share; trials win less than the best script does
 _STAND_IN_GAMES = 40  # what a search's trials are worth in the table, at most
 _SIDE_SHARE = 0.7  # of a late round's matches; half of that at first
 _SIDE_MATCHES = 9  # times the root of the matches played, for each side search
@@ -54,7 +56,7 @@ _LOG_ODDS = 2.5  # for a unit of reward, near an even game
 _PROGRESS = 0.2  # the least lead of the main search's best script over its earlier ones
 _REACTION = 0.15  # what each reaction adds to that, since the model knows only openings
 _OUTSIDER = 0.7  # how far behind a script from elsewhere starts
-_SEARCHED_DOUBT, _GIVEN_DOUBT, _OUTSIDER_DOUBT = 0.15, 0.4, 1.4  # deviations
+_SEARCHED_DOUBT, _GIVEN_DOUBT, _OUTSIDER_DOUBT = 0.15, 0.4, 0.8  # deviations
 
 
 def built_in_scripts(game: Game) -> list[Rival]:
@@ -178,10 +180,18 @@ class TuningLeague:
                 weight = min(_STAND_IN_GAMES / games, 0.5)
                 table.records = table.records | {(member, column): (weight * wins, weight * games)}
 
+    def _is_torn(self, search: Search) -> bool:
+        """Whether the search surely loses to one rival, while it does far better against another."""
+        shares = [search.won([rival]) for rival in self._given]
+        wins, games = search.record([self._given[int(np.argmin(shares))]])
+        losing = (
+            games > 0 and wilson(wins / games, int(games))[1] < _LOSING * self._arena.game.info.even_share
+        )
+        return losing and np.ptp(shares) > _UNEVEN
+
     def _side_searches(self, search: Search, played: int, matches: int) -> int:
         """Spends a part of a round's matches, which grows with those played. Gives the number spent."""
-        shares = [search.won([rival]) for rival in self._given]
-        self._uneven = self._uneven or not shares or (played >= _RIVALS_ALONE and np.ptp(shares) > _UNEVEN)
+        self._uneven = self._uneven or not self._given or (played >= _RIVALS_ALONE and self._is_torn(search))
         first = _RIVALS_ALONE if self._uneven else _SIDE_SEARCHES_FROM
         if played < first:
             return 0

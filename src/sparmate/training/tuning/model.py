@@ -18,7 +18,7 @@ Ints = NDArray[np.int64]
 # Rewards run from -1 to 1.
 _FIRST_EFFECT = 0.1  # of one gene, before anything is known; less where there are over `_MANY_KNOBS`
 _MANY_KNOBS = 25
-_SMALLEST_EFFECT = 0.03  # that is expected of a knob, so that none is written off for good
+_LEAST_EFFECT = 0.7  # of that, which the usual effect keeps; a model that expects less stops learning
 _REACH = 0.5  # effects add up until they are about this large, and then interact
 # How many well-measured values of a knob the usual effect is worth; few knobs matter much.
 _PRIOR_WEIGHT = 1.0
@@ -42,12 +42,16 @@ class Evidence(NamedTuple):
 
 
 class Model:
-    """`owners` gives the knob of each feature, and `origin` the features of the starting script."""
+    """`owners` gives the knob of each feature, and `origin` the features of the starting script.
+
+    Once it is fitted, `effects` holds for each feature the usual effect of its knob.
+    """
 
     def __init__(self, owners: Ints, origin: Floats) -> None:
         self._owners, self._origin = owners, origin
         knobs = int(owners.max()) + 1
         self._usual = _FIRST_EFFECT**2 * min(1, _MANY_KNOBS / knobs)  # the variance of a knob's effect
+        self._least = self._usual * _LEAST_EFFECT**2
         self._ratios = np.ones(knobs)  # of each knob's variance to the usual
         self._luck = _FIRST_LUCK
         self.noise = _FIRST_NOISE
@@ -58,8 +62,8 @@ class Model:
         from scipy.linalg import lapack
 
         self.fitted = True
-        self._scales = np.sqrt(np.minimum(self._usual * self._ratios, 1))[self._owners]
-        self._known = known = evidence.features * self._scales
+        self.effects = np.sqrt(np.minimum(self._usual * self._ratios, 1))[self._owners]
+        self._known = known = evidence.features * self.effects
         self._sizes = (known**2).sum(axis=1)
         signal = _kernel(self._sizes[:, None] + self._sizes - 2 * known @ known.T)
         strays = self._strays(evidence.features)
@@ -75,7 +79,7 @@ class Model:
 
         seen, expected = self._by_knob(signal * np.outer(weights, weights)), self._by_knob(signal * inverse)
         unsure = 1 / (1 + expected / _PRIOR_WEIGHT)
-        self._usual = max(self._usual * _ratio(unsure @ seen, unsure @ expected), _SMALLEST_EFFECT**2)
+        self._usual = max(self._usual * _ratio(unsure @ seen, unsure @ expected), self._least)
         self._ratios = (self._ratios * seen + _PRIOR_WEIGHT) / (expected + _PRIOR_WEIGHT)
         self._luck = max(
             self._luck * _ratio(weights @ luck @ weights, np.vdot(inverse, luck)), _LEAST_VARIANCE
@@ -87,7 +91,7 @@ class Model:
         """Each script's expected reward, plus a constant."""
         if not self.fitted:
             return np.zeros(len(features))
-        points = features * self._scales
+        points = features * self.effects
         apart = (points**2).sum(axis=1)[:, None] + self._sizes - 2 * points @ self._known.T
         return _kernel(apart) @ self._weights - self._harm * self._strays(features)
 
@@ -95,9 +99,9 @@ class Model:
         """What each change of one knob is expected to gain over the script `base`."""
         moved = (base - self._origin) ** 2
         further = [
-            ((values - self._origin[own]) ** 2 - moved[own]) @ self._scales[own] for own, values in changes
+            ((values - self._origin[own]) ** 2 - moved[own]) @ self.effects[own] for own, values in changes
         ]
-        strays = np.log1p(moved @ self._scales + np.concatenate(further)) - self._strays(base)
+        strays = np.log1p(moved @ self.effects + np.concatenate(further)) - self._strays(base)
         return self._cross(base, changes) @ self._weights - self._harm * strays
 
     def doubts(self, base: Floats, changes: Sequence[Changes]) -> list[Floats]:
@@ -105,7 +109,7 @@ class Model:
         explained = self._cross(base, changes) @ self._whiten.T
         covariances = []
         for columns, values in changes:
-            steps = (values - base[columns]) * self._scales[columns]
+            steps = (values - base[columns]) * self.effects[columns]
             own, explained = explained[: len(values)], explained[len(values) :]
             sizes = (steps**2).sum(axis=1)
             near = _kernel(sizes)
@@ -115,17 +119,17 @@ class Model:
 
     def _cross(self, base: Floats, changes: Sequence[Changes]) -> Floats:
         """The covariance of each change's gain with each row of the evidence."""
-        offsets = (base * self._scales - self._known).T.copy()
+        offsets = (base * self.effects - self._known).T.copy()
         apart = (offsets**2).sum(axis=0)
         further = []
         for columns, values in changes:
-            steps = (values - base[columns]) * self._scales[columns]
+            steps = (values - base[columns]) * self.effects[columns]
             further.append(2 * steps @ offsets[columns] + (steps**2).sum(axis=1)[:, None])
         return _kernel(np.concatenate(further) + apart) - _kernel(apart)
 
     def _strays(self, features: Floats) -> Floats:
         """Harm levels off, since a script can do no worse than always lose."""
-        return np.log1p((features - self._origin) ** 2 @ self._scales)
+        return np.log1p((features - self._origin) ** 2 @ self.effects)
 
     def _by_knob(self, weights: Floats) -> Floats:
         """For each knob, the weighted sum of the kernel's slopes in the logarithm of its variance."""

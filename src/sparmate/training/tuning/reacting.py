@@ -206,7 +206,7 @@ class ReactionSearch:
         if conditions := (*arm.during, *(self.facts[place - 1] for place in pair if place)):
             search.reactions = reactions_of(_with(script, Reaction(conditions, (arm.gene,))))[:_MAX_REACTIONS]
         else:
-            search.tuner.centre = search.space.with_gene(search.tuner.centre, arm.gene)
+            search.tuner.adopt(arm.gene)
         if arm.during:
             self._arms.remove(arm)
         arm.trials.clear()
