@@ -32,8 +32,8 @@ GAMES = {  # the game file, the rivals (None for its bots), and the games of a t
     "catan": (
         ROOT / "examples/catan/game.toml",
         ["defaults"],
-        400,
-    ),  # the defaults win every game against its bots
+        2000,
+    ),  # the defaults nearly always beat its bots
     "othello": (ROOT / "benchmarks/othello.py", None, 600),
 }
 PEERS = ("tpe", "cma-es", "random")
@@ -105,7 +105,7 @@ def measure(name, method, budget, seed, map_name, workers):
     with open_game(path) as game, open_arena(game, None, workers) as arena, TemporaryDirectory() as folder:
         rivals, maps = load_rivals(game, against or game.info.bots), [map_name or game.info.maps[0]]
         tests = {"won": rivals}
-        if name == "dominion" and method == "sparmate":
+        if name == "dominion" and method == "sparmate" and not map_name:
             tests["witch 2"] = load_rivals(game, [parse_script("witch 2", game.info.rules)])
         if method in ("sparmate", "blind"):
             rounds = []
@@ -166,7 +166,7 @@ if __name__ == "__main__":
     methods = ["defaults", *PEERS, "sparmate"]
     parser.add_argument("--methods", nargs="*", choices=[*methods, "blind"], default=methods)
     parser.add_argument("--budgets", nargs="*", type=int, default=[1000, 5000], help="of the peers")
-    parser.add_argument("--seeds", nargs="*", type=int, default=range(100, 105))
+    parser.add_argument("--seeds", nargs="*", type=int, default=range(130, 135))
     parser.add_argument("--map")
     parser.add_argument("--workers", type=int)
     parser.add_argument("--store", type=Path, default=Path("runs/knobs.jsonl"))

@@ -38,6 +38,7 @@ _WON = (0.85, 0.97)  # shares won against the user's rivals
 # The share of games against the league at each of those. More would cost wins that the user asked for.
 _OWN_SHARES = 0.3, 0.8
 _SIDE_SEARCHES_FROM = 4500  # matches played; sooner where no rivals are given, or they are uneven
+_TORN_FROM = 3000  # before that, a rival that is hard to beat mostly calls for a better main script
 _UNEVEN = 0.5  # between the shares won against the easiest rival and the hardest
 _LOSING = 0.7  # of an even share; trials win less than the best script does
 _STAND_IN_GAMES = 40  # what a search's trials are worth in the table, at most
@@ -56,7 +57,8 @@ _LOG_ODDS = 2.5  # for a unit of reward, near an even game
 _PROGRESS = 0.2  # the least lead of the main search's best script over its earlier ones
 _REACTION = 0.15  # what each reaction adds to that, since the model knows only openings
 _OUTSIDER = 0.7  # how far behind a script from elsewhere starts
-_SEARCHED_DOUBT, _GIVEN_DOUBT, _OUTSIDER_DOUBT = 0.15, 0.4, 0.8  # deviations
+_SEARCHED_DOUBT, _GIVEN_DOUBT, _OUTSIDER_DOUBT = 0.15, 0.4, 1.4  # deviations
+_OUTSIDER_DOUBT_WITH_RIVALS = 0.35  # the main search takes up an outsider that does better against those
 
 
 def built_in_scripts(game: Game) -> list[Rival]:
@@ -88,6 +90,7 @@ class TuningLeague:
         self._has_strangers = False
         self._uneven = False  # whether it seems that no one script will do
         self._searches = count()
+        self._outsider_doubt = _OUTSIDER_DOUBT_WITH_RIVALS if given else _OUTSIDER_DOUBT
 
     def rounds(self) -> Iterator[RatedTable]:
         """Plays until the arena is out of matches, and yields the table after each round."""
@@ -166,7 +169,7 @@ class TuningLeague:
             elif member in self._starts:
                 priors[member] = (min(behind, 0.0), _GIVEN_DOUBT)
             else:
-                priors[member] = (min(behind, -_OUTSIDER), _OUTSIDER_DOUBT)
+                priors[member] = (min(behind, -_OUTSIDER), self._outsider_doubt)
         table.priors = priors
         self._note(search, best, "a")
 
@@ -191,8 +194,8 @@ class TuningLeague:
 
     def _side_searches(self, search: Search, played: int, matches: int) -> int:
         """Spends a part of a round's matches, which grows with those played. Gives the number spent."""
-        self._uneven = self._uneven or not self._given or (played >= _RIVALS_ALONE and self._is_torn(search))
-        first = _RIVALS_ALONE if self._uneven else _SIDE_SEARCHES_FROM
+        self._uneven = self._uneven or not self._given or (played >= _TORN_FROM and self._is_torn(search))
+        first = _RIVALS_ALONE if not self._given else _TORN_FROM if self._uneven else _SIDE_SEARCHES_FROM
         if played < first:
             return 0
         arena, table, before = self._arena, self.table, self._arena.matches
@@ -210,7 +213,7 @@ class TuningLeague:
             faction, aim = next(self._turns)
             side = self._side_search(faction, aim, each)
             if member := table.add(trimmed(side.panel, side.space, side.best()), faction):
-                table.priors = table.priors | {member: (-_OUTSIDER, _OUTSIDER_DOUBT)}
+                table.priors = table.priors | {member: (-_OUTSIDER, self._outsider_doubt)}
                 self._note(side, member.script, faction)
                 if faction == "a":
                     search.tuner.offer(search.space.point(member.script))

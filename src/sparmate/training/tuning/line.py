@@ -18,9 +18,7 @@ from sparmate.training.tuning.space import Space
 from sparmate.training.tuning.trimming import trimmed
 
 _TRIMMING_SHARE, _MAX_TRIMMING = 0.06, 120  # of the matches of a search for one counter
-_BLIND_MATCHES = 700  # before any go to reactions, which need a sound opening to be measured against
-# The share of the later matches that go to reactions. Without facts a trial tells far less.
-_SHARE_WITH_FACTS, _SHARE_WITHOUT = 0.6, 0.2
+_BLIND_MATCHES = 550  # before any go to reactions, which need a sound opening to be measured against
 _FEW_MATCHES = 100  # after fewer, the defaults are best only for want of evidence
 _SURE = 0.97  # the share of trials won at which a search for one counter ends early
 
@@ -30,8 +28,10 @@ class Line:
         self, panel: Panel, space: Space, starts: Sequence[Script], reactions: bool, rng: Generator
     ) -> None:
         sees = reactions and panel.arena.game.info.look_period is not None
-        self.search = Search(panel, space, [one if sees else opening_of(one) for one in starts], rng)
-        self._reacting = ReactionSearch(self.search, rng) if sees else None
+        starts = [one if sees else opening_of(one) for one in starts]
+        self.search, self._rng = Search(panel, space, starts, rng, observing=sees), rng
+        self._reacting: ReactionSearch | None = None
+        self._due = 0.0  # matches that reactions may spend
 
     @property
     def reacted(self) -> int:
@@ -40,11 +40,14 @@ class Line:
 
     def step(self) -> bool:
         """Plays a batch. False if the arena has too few matches left."""
-        if reacting := self._reacting:
-            share = _SHARE_WITH_FACTS if reacting.facts else _SHARE_WITHOUT
-            if reacting.played < share * (self.search.panel.played - _BLIND_MATCHES) and reacting.step():
-                return True
-        return self.search.step()
+        search, reacting, before = self.search, self._reacting, self.search.panel.played
+        going = bool(reacting and reacting.played < self._due and reacting.step()) or search.step()
+        if not reacting and search.observing and search.panel.played >= _BLIND_MATCHES:
+            reacting = self._reacting = ReactionSearch(search, self._rng)
+        if reacting and going:
+            reacting.learn()
+            self._due += reacting.share * (search.panel.played - before)
+        return going
 
 
 def suits(arena: Arena, breeding: Breeding) -> bool:

@@ -1,6 +1,6 @@
 """The games that a search is judged on: rivals in proportion to their weights, on every seat and map in turn."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import count
 from typing import NamedTuple
 
@@ -50,9 +50,10 @@ class Panel:
             fixtures.append(Fixture(self.rivals[pick], number, int(self._rng.integers(2**31))))
         return fixtures
 
-    def play(self, games: Sequence[tuple[Script, Fixture]], observe: bool = False) -> list[Result]:
-        """The results, with each script as side A."""
+    def play(self, games: Sequence[tuple[Script, Fixture]], observed: Container[int] = ()) -> list[Result]:
+        """The results, with each script as side A. Those at the places `observed` keep their looks."""
         matches = [one.rival.match(script, self._maps, one.number, one.seed) for script, one in games]
-        results = self.arena.play([seated(m._replace(observe=observe), self._faction) for m in matches])
+        matches = [match._replace(observe=place in observed) for place, match in enumerate(matches)]
+        results = self.arena.play([seated(match, self._faction) for match in matches])
         self.played += len(results)
         return [seen_by(result, self._faction) for result in results]

@@ -10,8 +10,6 @@ from sparmate.scripts.rules import Rules
 from sparmate.training.league.equilibrium import Floats
 from sparmate.training.tuning.knobs import knobs_of
 
-_ALIKE = 0.5  # apart, where two values drawn at random lie about 1 apart
-
 Point = tuple[Gene | None, ...]
 """A value for each knob. None leaves it to the engine."""
 
@@ -46,13 +44,6 @@ class Space:
         knobs = [index for index in self.live(point) if self.knobs[index].word == gene.verb]
         first = None if knobs and gene == self.knobs[knobs[0]].default else gene
         return self.changed(point, {index: first if index == knobs[0] else None for index in knobs})
-
-    def alike(self, one: Gene | None, other: Gene | None) -> bool:
-        """Whether two values of a knob should have about the same effect."""
-        if one == other or (gene := one or other) is None:
-            return True
-        knob = next(knob for knob in self.knobs if knob.word == gene.verb)
-        return float(np.linalg.norm(knob.features(one) - knob.features(other))) < _ALIKE
 
     def draw(self, rng: Random) -> Point:
         """A script that sets every knob."""
