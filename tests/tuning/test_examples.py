@@ -34,6 +34,13 @@ def test_dominion_obeys_genes_and_reactions(need):
     assert [result.a.points for result in reacting] == [result.a.points for result in witch]
 
 
+def test_dominion_plays_a_script_that_wants_every_card(need):
+    need(find_spec("pyminion"), "pip install pyminion")
+    with open_game(EXAMPLES / "dominion" / "game.toml") as game:
+        text = "\n".join(f"{word} 1" for word in game.info.rules.verbs if word != "phase")
+    assert not any(result.failures for result in results("dominion", text, Bot("bigmoney"), 20, "random"))
+
+
 def test_catan_obeys_genes_and_repeats_in_another_process(need):
     need(find_spec("catanatron"), "pip install catanatron")
     text = "spend card, road, city, settlement\nknights false\nore 0.25"

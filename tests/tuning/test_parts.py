@@ -52,6 +52,16 @@ def test_a_stated_default_is_no_gene_until_an_earlier_phase_has_changed_it():
     assert not SPACE.features(SPACE.defaults).any()
 
 
+def test_a_jump_is_a_change_of_kind_or_a_step_in_a_short_range_or_from_nothing():
+    numbers = {"tilt": (0.0, 1.0), "cards": (0, 4), "extra": (0, 50)}
+    phase = Phase(
+        name="all", numbers=numbers, choices={"bold": [True, False]}, defaults={"tilt": 0.5, "extra": 0}
+    )
+    knobs = {knob.word: knob for knob in Space(rules := phases([phase])).knobs}
+    assert {word for word, knob in knobs.items() if knob.jumps_from(None)} == {"cards", "extra", "bold"}
+    assert not knobs["extra"].jumps_from(*parse_script("extra 7", rules))
+
+
 def test_the_model_finds_the_knob_that_matters_behind_hard_rivals_and_lucky_seeds():
     rng = np.random.default_rng(0)
     features, groups = rng.integers(0, 2, (240, 8)).astype(float), np.repeat(np.arange(20), 12)

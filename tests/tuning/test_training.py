@@ -135,9 +135,24 @@ def test_reactions_follow_the_facts_of_a_match():
         matches = [Rival("", Bot("plain")).match(script, [""], seed, seed) for seed in range(600)]
         return sum(result.winner != "a" for result in Arena(game).play(matches))
 
-    seeing, blind = (best_of(last_round(Armoury(), 3000, reactions=sees)) for sees in (True, False))
+    seeing, blind = (best_of(last_round(Armoury(), 2000, reactions=sees)) for sees in (True, False))
     assert not reactions_of(blind)
     assert lost(seeing) < lost(blind) / 2
+
+
+def test_a_number_follows_a_fact_of_the_match():
+    class Weather(Race):
+        rules = phases([Phase(name="all", numbers={"sail": (0.0, 1.0)}, defaults={"sail": 0.5})])
+        info = replace(Armoury.info, rules=rules)
+
+        def strength(self, side, seed):
+            wind = seed // 2 % 2
+            return -3 * abs(self.rules.settings(side.look({"wind": wind}))["sail"] - (0.9, 0.1)[wind])
+
+    script = best_of(last_round(Weather(), 1500))
+    matches = [Rival("", Bot("plain")).match(script, [""], seed, seed) for seed in range(400)]
+    won = sum(result.winner == "a" for result in Arena(Weather()).play(matches))
+    assert won > 0.3 * len(matches)  # no blind script wins over 26%, and the best reactions win 50%
 
 
 def test_workers_and_a_later_larger_budget_change_no_byte(tmp_path):

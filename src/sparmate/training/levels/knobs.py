@@ -18,7 +18,9 @@ def poor_points(space: Space, count: int, rng: Random) -> list[Point]:
             for place, gene in enumerate(points[index])
             if gene and gene.items[0].number is not None
         }
-        points[index] = space.changed(points[index], ends)
+        points[index] = space.point(
+            space.script(space.changed(points[index], ends))
+        )  # an end may be a default
     return points
 
 

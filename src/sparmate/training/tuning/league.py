@@ -36,7 +36,7 @@ _RIVALS_ALONE = 1000  # matches against the user's rivals alone, unless they are
 _BEATEN = 0.93  # the share of games won at which rivals have little more to teach
 _WON = (0.85, 0.97)  # shares won against the user's rivals
 # The share of games against the league at each of those. More would cost wins that the user asked for.
-_OWN_SHARES = 0.3, 0.8
+_OWN_SHARES = 0.25, 0.8
 _SIDE_SEARCHES_FROM = 4500  # matches played; sooner where no rivals are given, or they are uneven
 _TORN_FROM = 3000  # before that, a rival that is hard to beat mostly calls for a better main script
 _UNEVEN = 0.5  # between the shares won against the easiest rival and the hardest

@@ -1,4 +1,4 @@
-"""Which scripts to try next, and which is best: Thompson sampling around the best script so far.
+"""Which scripts to try next, and which is best: Thompson sampling around a centre, the best script that is sure.
 
 A trial changes several knobs at once, and plays only a few games. The model sorts out which change did what, so each
 match tells of several knobs. Trials change more knobs while that costs little, and fewer where it spoils them.
@@ -21,9 +21,10 @@ from sparmate.training.tuning.model import Changes, Evidence, Model
 from sparmate.training.tuning.space import Point, Space
 
 _GENE_COST = 0.002  # in reward, which runs from -1 to 1, so that idle genes leave
-# A gene is also charged so many deviations of its estimated gain. The centre is strict, since a lucky gene there
-# would be in every trial.
-_CENTRE_DOUBT, _BEST_DOUBT = 0.7, 0.05
+_DOUBT = 0.8  # a gene is also charged so many deviations of its estimated gain, so that lucky ones leave
+_STEP_DOUBT = (
+    0.05  # and in the best script, a number that has only moved from a known default: it risks little
+)
 _LOSS = 0.4  # what a trial may lose against the best script, on average, in deviations of one game
 _CLIMBS = 3  # changes to the centre after one batch; more would outrun the evidence
 _BEST_CLIMBS = 2  # times as many lead on from there to the best script
@@ -82,7 +83,7 @@ class Tuner:
         known = [self._centre, *self._starts, *self._last]
         worth = self.worth(known)
         self._peak, self._best = self._climb(known[int(worth.argmax())]), None
-        self._centre = self._pruned(self._peak, _CENTRE_DOUBT)
+        self._centre = self._pruned(self._peak, np.full(len(self._peak), _DOUBT))
         loss = float(self.worth([self._centre])[0] - worth[-len(self._last) :].mean())
         room = _LOSS * math.sqrt(self._model.noise) / max(loss, 1e-9)
         self._changes *= math.sqrt(min(max(room, 0.6), 2))
@@ -94,7 +95,9 @@ class Tuner:
             point = self._peak
             for _ in range(_BEST_CLIMBS):
                 point = self._climb(point)
-            self._best = self._pruned(point, _BEST_DOUBT)
+            knobs = zip(self._space.knobs, self._origin, strict=True)
+            steps = [bool(gene or knob.default) and not knob.jumps_from(gene) for knob, gene in knobs]
+            self._best = self._pruned(point, np.where(steps, _STEP_DOUBT, _DOUBT))
         return self._best
 
     def worth(self, points: Sequence[Point]) -> Floats:
@@ -102,11 +105,11 @@ class Tuner:
         costs = [sum(self._cost(index, gene) for index, gene in enumerate(point)) for point in points]
         return self._model.means(np.array([self._space.features(point) for point in points])) - costs
 
-    def _pruned(self, point: Point, doubt: float) -> Point:
-        """Less the changes that have not earned their place, the weakest first."""
+    def _pruned(self, point: Point, charges: Floats) -> Point:
+        """Less the changes that have not earned their place, the weakest first. Each knob has a charge for doubt."""
         while undone := [(index, [self._origin[index]]) for index in self._made(point)]:
             doubts = np.concatenate(self._model.doubts(*self._described(point, undone))).ravel()
-            gains = self._gains(point, undone) + doubt * np.sqrt(np.maximum(doubts, 0))
+            gains = self._gains(point, undone) + charges[self._made(point)] * np.sqrt(np.maximum(doubts, 0))
             index, (first,) = undone[int(gains.argmax())]
             if gains.max() <= 0 or (shorter := self._space.changed(point, {index: first})) == point:
                 break
