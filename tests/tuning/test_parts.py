@@ -57,7 +57,8 @@ def test_a_jump_is_a_change_of_kind_or_a_step_in_a_short_range_or_from_nothing()
     phase = Phase(
         name="all", numbers=numbers, choices={"bold": [True, False]}, defaults={"tilt": 0.5, "extra": 0}
     )
-    knobs = {knob.word: knob for knob in Space(rules := phases([phase])).knobs}
+    rules = phases([phase])
+    knobs = {knob.word: knob for knob in Space(rules).knobs}
     assert {word for word, knob in knobs.items() if knob.jumps_from(None)} == {"cards", "extra", "bold"}
     assert not knobs["extra"].jumps_from(*parse_script("extra 7", rules))
 
