@@ -135,7 +135,7 @@ def test_reactions_follow_the_facts_of_a_match():
         matches = [Rival("", Bot("plain")).match(script, [""], seed, seed) for seed in range(600)]
         return sum(result.winner != "a" for result in Arena(game).play(matches))
 
-    seeing, blind = (best_of(last_round(Armoury(), 2000, reactions=sees)) for sees in (True, False))
+    seeing, blind = (best_of(last_round(Armoury(), 3000, reactions=sees)) for sees in (True, False))
     assert not reactions_of(blind)
     assert lost(seeing) < lost(blind) / 2
 
