@@ -75,9 +75,11 @@ def test_genes_run_in_order_and_the_last_attack_repeats(script):
         )
     )
     log = game.play()
-    assert [line for line in log if "attack" in line][:3] == ["attack unit-footman 6"] + [
-        "attack unit-archer 4"
-    ] * 2
+    assert [line for line in log if "attack" in line][:3] == [
+        "attack unit-footman 6",
+        "attack unit-archer 4, unit-footman 2",  # the first guard is no longer wanted
+        "attack unit-archer 4",
+    ]
     assert [line for line in log if "upgrade" in line] == ["upgrade-arrow1", "upgrade-arrow2"]
     assert game.world.force(0) == "unit-archer 1"
     assert [game.world.count(f"unit-{name}") for name in ("peasant", "human-barracks")] == [9, 2]
@@ -132,10 +134,110 @@ def test_a_building_with_no_site_is_given_up(script):
     assert log[0] == "attack unit-footman 2"
 
 
-def test_a_force_that_the_engine_leaves_short_goes_and_the_next_is_whole(script):
+def test_a_force_that_stays_short_goes_as_it_is(script):
     logs = [Wargus(script("attack soldier 4"), lost="unit-footman", seconds=n).play() for n in (120, 180)]
-    assert not logs[0]
-    assert logs[1][:3] == ["attack unit-footman 4"] * 3
+    assert logs == [[], ["attack unit-footman 3"]]
+
+
+@pytest.mark.parametrize("losses", [1, 5])
+def test_units_that_the_engine_counts_on_in_vain_are_made_up_for(script, losses):
+    log = Wargus(
+        script("attack soldier 4"), lost="unit-footman", losses=losses, gold=3000, seconds=119
+    ).play()
+    assert log[:2] == ["attack unit-footman 4"] * 2
+
+
+@pytest.mark.parametrize("losses", [1, 2])
+@pytest.mark.parametrize(
+    "building", ["town-hall", "human-barracks", "elven-lumber-mill", "human-watch-tower"]
+)
+def test_a_building_whose_builder_was_called_away_is_ordered_again(script, building, losses):
+    game = Wargus(script("build mill; build tower; attack archer 2"), lost=f"unit-{building}", losses=losses)
+    assert game.play()[0] == "attack unit-archer 2"
+    names = ("town-hall", "human-barracks", "elven-lumber-mill", "human-guard-tower", "human-watch-tower")
+    assert [game.world.count(f"unit-{name}") for name in names] == [1, 1, 1, 1, 0]
+
+
+@pytest.mark.parametrize("food", [1, 6])
+def test_a_farm_whose_builder_was_called_away_does_not_starve_the_side(script, food):
+    game = Wargus(script("attack soldier 20"), food=food, lost="unit-farm", seconds=119)
+    assert game.play()[0] == "attack unit-footman 20"
+
+
+def test_farms_go_up_before_the_food_runs_out(script):
+    game = Wargus(script("defend soldier 30"), food=7)
+    game.play()
+    assert [game.world.count(f"unit-{name}") for name in ("footman", "farm")] == [30, 8]
+    assert game.world.hungry_for == 0
+
+
+def test_a_building_that_was_only_late_is_not_doubled_ever_after(script):
+    genes = "build mill; attack soldier 30; build barracks; build tower; build tower; attack soldier 1"
+    late = Wargus(script(genes), no_site="unit-human-barracks", site_from=60, seconds=240)
+    late.play()
+    assert (
+        late.world.count("unit-human-barracks") == 3
+    )  # the first, the one that made up for it, and the gene's
+
+
+def test_a_building_is_not_ordered_again_while_it_cannot_be_paid_for(script):
+    game = Wargus(script("build mill"), no_site="unit-elven-lumber-mill", site_from=100, wood=300)
+    game.play()
+    assert game.world.count("unit-elven-lumber-mill") == 1
+
+
+@pytest.mark.parametrize(
+    ("genes", "gold", "barracks"),
+    [("attack soldier 90", 9000, 8), ("attack soldier 90", 2000, 1), ("defend soldier 2", 9000, 1)],
+)
+def test_gold_that_busy_barracks_cannot_spend_buys_more_of_them(script, genes, gold, barracks):
+    game = Wargus(script(genes), gold=gold, seconds=400)
+    game.play()
+    assert game.world.count("unit-human-barracks") == barracks
+
+
+def test_workers_are_shared_by_need(script):
+    shares = []
+    for gold, wood in [(500, 3000), (2000, 1000), (9000, 100)]:
+        game = Wargus(script("workers 9"), gold=gold, wood=wood, seconds=2)
+        game.play()
+        shares.append(game.world.cutters)
+    assert shares[0] < shares[1] < 50 < shares[2]
+
+
+HELD = "attack soldier 3; when my.army < 10: hold"
+
+
+def test_a_held_force_grows_while_there_is_gold_to_spare(script):
+    assert not Wargus(script(HELD)).play()
+    assert int(Wargus(script(HELD), gold=3000).play()[0].split()[-1]) >= 10
+
+
+def test_a_force_defends_its_base_while_it_waits_and_can_still_leave(script):
+    game = Wargus(script(HELD), raid=True, seconds=30)
+    game.play()
+    assert game.world.defending(1)
+    assert Wargus(script("attack soldier 3"), raid=True, seconds=30).play()[0] == "attack unit-footman 3"
+
+
+@pytest.mark.parametrize(("fate", "regroups"), [("idle", True), ("kill", False)])
+def test_forces_that_kill_nothing_for_minutes_go_with_the_next(script, fate, regroups):
+    log = Wargus(script("attack soldier 5"), fate=fate, seconds=260).play()
+    assert any(int(line.split()[-1]) > 20 for line in log) == regroups
+
+
+@pytest.mark.parametrize("condition", ["their.attacking > 0", "my.attacking > 0", "map.distance != 50"])
+def test_home_is_where_a_side_lives_and_not_where_its_view_opens(script, condition):
+    game = Wargus(
+        script(f"attack soldier 3; when {condition}: hold"), enemy=["unit-peon", "unit-grunt"], seconds=30
+    )
+    assert game.play()[0] == "attack unit-footman 3"
+
+
+def test_time_counts_from_the_first_barracks(script):
+    late = {"no_site": "unit-town-hall", "site_from": 100, "wood": 300}
+    genes = script("attack soldier 1; when time < 60: hold")
+    assert [bool(Wargus(genes, seconds=seconds, **late).play()) for seconds in (150, 190)] == [False, True]
 
 
 REACTION = "when their.flyer >= 2: defend archer 6 & hold"

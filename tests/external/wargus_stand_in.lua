@@ -1,7 +1,7 @@
 -- A strict stand-in for the part of Wargus that an AI file touches. Names and argument checks follow Wargus's
 -- scripts/ai.lua and Stratagus's script_ai.cpp. Anything ordered appears a second after its needs stand.
--- A barracks makes a unit of each kind in two seconds, and a force that leaves never comes back.
--- As there, a request stands for good, some buildings cost oil, and a saved game holds every global.
+-- A barracks makes a unit of each kind in two seconds. Gold and wood stay as they are set.
+-- As there, a request stands for good, some buildings cost oil, units need food, and a saved game holds every global.
 local TREE = { -- human, orc, then the rows that it needs
   {"peasant", "peon", 2}, {"town-hall", "great-hall"}, {"human-barracks", "orc-barracks"},
   {"elven-lumber-mill", "troll-lumber-mill"}, {"human-blacksmith", "orc-blacksmith"},
@@ -15,7 +15,7 @@ local TREE = { -- human, orc, then the rows that it needs
 local UPGRADED_FROM = {[6] = 2, [8] = 6, [13] = 12}
 local COUNTS_AS = {[2] = 6, [6] = 8}
 local OIL = {[5] = 100, [6] = 200, [8] = 500}
-local WORKER, FIRST_FIGHTER, US, THEM = 1, 15, 1, 0
+local WORKER, BARRACKS, FARM, FIRST_FIGHTER, US, THEM = 1, 3, 14, 15, 1, 0
 local UPGRADES = {
   human = "sword1 sword2 human-shield1 human-shield2 arrow1 arrow2 ballista1 ballista2 paladin healing blizzard",
   orc = "battle-axe1 battle-axe2 orc-shield1 orc-shield2 throwing-axe1 throwing-axe2 catapult1 catapult2 "
@@ -23,10 +23,14 @@ local UPGRADES = {
 }
 
 local world, script
-local stand_in = {race = "human", network = false, seconds = 200, oil = 1000, log = {}, messages = {}}
+local stand_in = {race = "human", network = false, seconds = 200, log = {}, messages = {}}
+stand_in.gold, stand_in.wood, stand_in.oil = 2000, 1000, 1000
+stand_in.food = 200 -- beside that of the farms
 stand_in.enemy = {} -- idents
-stand_in.no_site = nil -- a building for which the map has no room
-stand_in.lost = nil -- a unit of which the engine counts on one that never comes
+stand_in.no_site, stand_in.site_from = nil, math.huge -- a building for which the map has no room, until this second
+stand_in.lost, stand_in.losses = nil, 1 -- the first orders for this never come, but the engine counts on them for good
+stand_in.raid = false -- whether the base is under attack
+stand_in.fate = "die" -- of a force that leaves; or it may live, and "kill" or "idle"
 
 local function ident_of(index) return "unit-" .. TREE[index][stand_in.race == "orc" and 2 or 1] end
 
@@ -39,11 +43,29 @@ end
 
 local function count(index) return (world.have[index] or 0) + (COUNTS_AS[index] and count(COUNTS_AS[index]) or 0) end
 
+local function demand()
+  local sum = world.have[WORKER] or 0
+  for index = FIRST_FIGHTER, #TREE do sum = sum + count(index) + (world.away[index] or 0) end
+  return sum
+end
+
+local function supply() return stand_in.food + 4 * count(FARM) end
+
 local function possible(index)
   for place = 3, #TREE[index] do
     if count(TREE[index][place]) == 0 then return false end
   end
-  return ident_of(index) ~= stand_in.no_site and world.oil >= (OIL[index] or 0)
+  if index == WORKER or index >= FIRST_FIGHTER then return demand() < supply() end
+  return (ident_of(index) ~= stand_in.no_site or GameCycle / 30 >= stand_in.site_from) and world.oil >= (OIL[index] or 0)
+end
+
+local function on_the_books(index) return ident_of(index) == stand_in.lost and world.losses or 0 end
+
+-- Whether this order is one of those that come to nothing.
+local function loses(index)
+  if ident_of(index) ~= stand_in.lost or world.losses >= stand_in.losses then return false end
+  world.losses = world.losses + 1
+  return true
 end
 
 local function note(text) stand_in.log[#stand_in.log + 1] = text end
@@ -64,7 +86,10 @@ end
 
 api("AiPlayer", "", function() return US end)
 api("AiSet", "string number", function(ident, number) order(row(ident), number) end)
-api("AiGetPendingBuilds", "string", function(ident) return ident == stand_in.lost and 1 or 0 end)
+api("AiSetCollect", "table", function(shares)
+  assert(#shares == 7 and shares[2] + shares[3] == 100, "a share for each resource")
+  stand_in.cutters = shares[3]
+end)
 api("AiUpgradeTo", "string", function(ident)
   assert(UPGRADED_FROM[row(ident)], "nothing upgrades to " .. ident)
   world.want[row(ident)] = (world.want[row(ident)] or 0) + 1
@@ -75,14 +100,23 @@ api("AiResearch", "string", function(ident)
   world.researched[ident] = true
 end)
 api("OldAiForce", "number table boolean", function(force, list, reset)
-  if reset then world.forces[force] = {} end
+  if reset then world.forces[force], world.members[force], world.defending[force] = {}, {}, false end
   for place = 1, #list, 2 do
-    assert(row(list[place]) >= FIRST_FIGHTER and list[place + 1] % 1 == 0, "a force is fighters and counts")
-    if reset then world.forces[force][list[place]] = list[place + 1] end -- without one, idle units join
+    local ident, size = list[place], list[place + 1]
+    assert(row(ident) >= FIRST_FIGHTER and size % 1 == 0, "a force is fighters and counts")
+    local at_hand = stand_in.count(ident) - (force == 1 and world.forces[0][ident] or 0)
+    world.forces[force][ident] = size > 0 and size or nil
+    world.members[force][ident] = math.max(world.members[force][ident] or 0, math.min(size, at_hand))
   end
 end)
-api("AiReleaseForce", "number", function() end)
-api("AiForceRole", "number string", function(_, role) assert(role == "attack" or role == "defend") end)
+api("AiReleaseForce", "number", function()
+  for index, size in pairs(world.away) do world.have[index] = count(index) + size end
+  world.away = {}
+end)
+api("AiForceRole", "number string", function(force, role)
+  assert(role == "attack" or role == "defend")
+  world.roles[force] = role
+end)
 local function asked_for(ident) return (world.forces[0][ident] or 0) + (world.forces[1][ident] or 0) end
 
 api("AiWaitForce", "number", function(force)
@@ -90,22 +124,37 @@ api("AiWaitForce", "number", function(force)
     if stand_in.count(ident) < asked_for(ident) then return true end
   end
 end)
+
+local function listed(sizes)
+  local kinds = {}
+  for ident, size in pairs(sizes) do kinds[#kinds + 1] = size > 0 and ident .. " " .. size or nil end
+  table.sort(kinds)
+  return table.concat(kinds, ", ")
+end
+
 api("AiAttackWithForce", "number", function(force)
-  note("attack " .. stand_in.force(force))
-  for ident, size in pairs(world.forces[force]) do world.have[row(ident)] = math.max(stand_in.count(ident) - size, 0) end
-  world.forces[force] = {}
+  assert(not world.defending[force] and world.roles[force] == "attack", "a force that defends would turn back")
+  assert(not next(world.forces[force]), "a force that found no target would go on recruiting")
+  note("attack " .. listed(world.members[force]))
+  for ident, size in pairs(world.members[force]) do
+    world.have[row(ident)] = stand_in.count(ident) - size
+    if stand_in.fate ~= "die" then world.away[row(ident)] = (world.away[row(ident)] or 0) + size end
+  end
+  if stand_in.fate == "kill" then Players[US].Score = Players[US].Score + 50 end
+  world.members[force] = {}
 end)
 api("GetUnits", "number", function(player)
   local units = {}
   for index = 1, player == US and #TREE or 0 do
-    for _ = 1, world.have[index] or 0 do units[#units + 1] = index end
+    for _ = 1, (world.have[index] or 0) + (world.away[index] or 0) do units[#units + 1] = index end
   end
   for place = 1, player == THEM and #stand_in.enemy or 0 do units[#units + 1] = -place end
   return units
 end)
 api("GetUnitVariable", "number string", function(unit, key)
-  local start = Players[unit > 0 and US or THEM].StartPos
-  return assert(({Ident = unit > 0 and ident_of(unit) or stand_in.enemy[-unit], PosX = start.x, PosY = start.y})[key])
+  if key == "Idle" then return unit ~= BARRACKS or not world.training end
+  local ident = unit > 0 and ident_of(unit) or stand_in.enemy[-unit]
+  return assert(({Ident = ident, PosX = unit > 0 and 60 or 10, PosY = 40})[key])
 end)
 api("DefineAi", "string string string function", function(name, _, class, body)
   stand_in.name, stand_in.class, script = name, class, body
@@ -120,18 +169,15 @@ function GetPlayerData(player, key, ident)
   if key == "TotalNumUnits" then return #GetUnits(player) end
   assert(player == US)
   if key == "RaceName" then return stand_in.race end
-  if key == "Resources" then return assert(({gold = 5000, wood = 5000, oil = world.oil})[ident]) end
+  if key == "Resources" then return assert(({gold = stand_in.gold, wood = stand_in.wood, oil = world.oil})[ident]) end
   if key == "Allow" then return world.researched[ident] and "R" or "A" end
   assert(key == "UnitTypesCount", key)
   return world.have[row(ident)] or 0
 end
 
-function stand_in.force(number)
-  local kinds = {}
-  for ident, size in pairs(world.forces[number]) do kinds[#kinds + 1] = ident .. " " .. size end
-  table.sort(kinds)
-  return table.concat(kinds, ", ")
-end
+function stand_in.force(number) return listed(world.forces[number]) end
+
+function stand_in.defending(number) return world.defending[number] end
 
 function stand_in.count(ident) return world.have[row(ident)] or 0 end
 
@@ -156,29 +202,39 @@ end
 
 -- An order for units is never taken back.
 local function train(index)
-  local ident, have = ident_of(index), world.have[index] or 0
-  local lost = ident == stand_in.lost and 1 - (world.want[index] or 0) or 0
-  world.queue[index] = math.max(world.queue[index] or 0, asked_for(ident) - have - lost)
-  if world.queue[index] > 0 and possible(index) and GameCycle % 60 == 0 then
-    world.queue[index], world.have[index] = world.queue[index] - 1, have + 1
-    Players[US].TotalUnits = Players[US].TotalUnits + 1
-  end
+  local missing = asked_for(ident_of(index)) + (world.want[index] or 0) - count(index) - on_the_books(index)
+  world.queue[index] = math.max(world.queue[index] or 0, missing)
+  if world.queue[index] == 0 or not possible(index) then return end
+  world.training = true
+  if GameCycle % 60 ~= 0 then return end
+  world.queue[index] = world.queue[index] - 1
+  if loses(index) then return end
+  world.have[index], Players[US].TotalUnits = count(index) + 1, Players[US].TotalUnits + 1
+end
+
+-- The engine orders a farm by itself once the food has run out, unless it counts on one already.
+local function is_due(index)
+  if index == FARM and demand() >= supply() and on_the_books(FARM) == 0 then return true end
+  local from = UPGRADED_FROM[index]
+  return count(index) + on_the_books(index) < (world.want[index] or 0) and (not from or (world.have[from] or 0) > 0)
 end
 
 local function second()
+  world.training = false
   for index = FIRST_FIGHTER, #TREE do train(index) end
+  if demand() >= supply() and count(BARRACKS) > 0 then stand_in.hungry_for = stand_in.hungry_for + 1 end
   for _, index in ipairs(world.started) do
     local from = UPGRADED_FROM[index]
     world.have[index] = (world.have[index] or 0) + 1
     if from then world.have[from] = world.have[from] - 1 end
     Players[US].TotalBuildings = Players[US].TotalBuildings + 1
   end
-  GameCycle = GameCycle + 30
+  GameCycle, Players[US].Supply, Players[US].Demand = GameCycle + 30, supply(), demand()
   script()
+  for force = 0, 1 do world.defending[force] = stand_in.raid and world.roles[force] == "defend" end
   world.started = {}
   for index = 1, FIRST_FIGHTER - 1 do
-    local from = UPGRADED_FROM[index]
-    if count(index) < (world.want[index] or 0) and possible(index) and (not from or (world.have[from] or 0) > 0) then
+    if is_due(index) and possible(index) and not loses(index) then
       world.oil = world.oil - (OIL[index] or 0)
       table.insert(world.started, index)
     end
@@ -195,8 +251,9 @@ end
 
 -- Both take the game's result in place of a file. A game starts with one worker.
 function StartMap(result)
-  world, stand_in.log = {have = {[WORKER] = 1}, want = {}, started = {}, queue = {}, researched = {}, forces = {[0] = {}, {}}}, {}
-  world.oil, GameCycle = stand_in.oil, 0
+  world = {have = {[WORKER] = 1}, away = {}, want = {}, started = {}, queue = {}, researched = {}, losses = 0}
+  world.forces, world.members, world.roles, world.defending = {[0] = {}, {}}, {[0] = {}, {}}, {}, {}
+  world.oil, GameCycle, stand_in.log, stand_in.hungry_for = stand_in.oil, 0, {}, 0
   play(result)
 end
 
@@ -207,8 +264,8 @@ end
 
 GameCycle, GameResult, GameVictory, GameDefeat, GameDraw, GameQuitToMenu = 0, 0, 1, 2, 3, 4
 PlayerNumNeutral, Players = 15, {}
-for seat = 0, PlayerNumNeutral do
-  Players[seat] = {Score = 100, TotalUnits = 0, TotalBuildings = 0, StartPos = {x = 10 + 50 * seat, y = 10}}
+for seat = 0, PlayerNumNeutral do -- a map need not open the view where the units are
+  Players[seat] = {Score = 100, TotalUnits = 0, TotalBuildings = 0, StartPos = {x = 0, y = 0}}
 end
 ThisPlayer = Players[THEM]
 Players[US].IsEnemy = function(_, other) return other == ThisPlayer end

@@ -27,6 +27,9 @@ def bundle(source: Opponent | Path, place: Path) -> Bundle:
         f'above Load("scripts/ai/names.lua"). Then choose "{name}" as a computer player\'s AI.'
     )
     needs = {**info.rules.needs["build"], **info.rules.needs["attack"]}
-    hands = f"local NEEDS = {lua.to_lua(needs)}\n" + lua.source(stratagus.__name__, "wargus.lua")
+    hands = f"local NEEDS = {lua.to_lua(needs)}\n"
+    for part in ("side", "upkeep"):
+        hands += lua.module(part, lua.source(stratagus.__name__, f"wargus_{part}.lua"))
+    hands += lua.source(stratagus.__name__, "wargus.lua")
     player = player_source(info, hands) + _DEFINITION
     return stratagus.ai_bundle(source, place, info, player, preferences="wc2.preferences", install=install)

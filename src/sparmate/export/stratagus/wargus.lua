@@ -1,29 +1,7 @@
--- What Skirmish's genes do in Wargus. Each name maps to {human, orc}.
--- NEEDS (a name -> the buildings that it needs) comes from the rules.
-local UNITS = {
-  worker = {"peasant", "peon"},
-  soldier = {"footman", "grunt"},
-  archer = {"archer", "axethrower"},
-  catapult = {"ballista", "catapult"},
-  knight = {"knight", "ogre"},
-  mage = {"mage", "death-knight"},
-  flyer = {"gryphon-rider", "dragon"},
-  hall = {"town-hall", "great-hall"},
-  keep = {"keep", "stronghold"},
-  castle = {"castle", "fortress"},
-  farm = {"farm", "pig-farm"},
-  barracks = {"human-barracks", "orc-barracks"},
-  mill = {"elven-lumber-mill", "troll-lumber-mill"},
-  smithy = {"human-blacksmith", "orc-blacksmith"},
-  stables = {"stables", "ogre-mound"},
-  temple = {"church", "altar-of-storms"},
-  academy = {"mage-tower", "temple-of-the-damned"},
-  aviary = {"gryphon-aviary", "dragon-roost"},
-  watch = {"human-watch-tower", "orc-watch-tower"},
-  tower = {"human-guard-tower", "orc-guard-tower"},
-}
-local PROMOTED = {archer = {"ranger", "berserker"}, knight = {"paladin", "ogre-mage"}}
-local LEVELS = { -- each level is a list of upgrades
+-- What Skirmish's genes do in Wargus. NEEDS (a name -> the buildings that it needs) comes from the rules.
+local race, ident, standing, stock = side.race, side.ident, side.standing, side.stock
+
+local LEVELS = { -- each level is a list of upgrades, and each upgrade is {human, orc}
   weapons = {{{"sword1", "battle-axe1"}}, {{"sword2", "battle-axe2"}}},
   armor = {{{"human-shield1", "orc-shield1"}}, {{"human-shield2", "orc-shield2"}}},
   arrows = {{{"arrow1", "throwing-axe1"}}, {{"arrow2", "throwing-axe2"}}},
@@ -31,17 +9,17 @@ local LEVELS = { -- each level is a list of upgrades
   blessing = {{{"paladin", "ogre-mage"}, {"healing", "bloodlust"}}},
   spells = {{{"blizzard", "death-and-decay"}}},
 }
-local BECOMES = {hall = "keep", keep = "castle"}
 local OIL = {smithy = 100, keep = 200, castle = 500}
 local FIRST_WORKERS = 4
 local START_PATIENCE = 300 -- seconds to wait for the first hall and barracks
 local AHEAD = 4 -- more units of a kind than are trained between two looks
-local MOST_LOST = 3 -- units of one kind that are asked for again, because the engine may have lost them
 local GUARD, ARMY = 0, 1
 local EVERYONE = 200 -- the most units that a side may have
+local FRUITLESS = 180 -- seconds from an attack to its first kill, after which its units are taken to be stranded
 local BREAK = 4 -- the worth of the units out of their base from which an enemy is taken to attack
 
-local hands = {NAMES = {}, FORCE_PATIENCE = 120} -- seconds with nothing new; the slowest unit takes 50
+local hands = {NAMES = side.NAMES, each_unit = side.each_unit}
+hands.FORCE_PATIENCE = 120 -- seconds with nothing new; the slowest unit takes 50
 hands.FIGHTERS = {
   soldier = {worth = 1},
   archer = {worth = 1.2, antiair = true},
@@ -51,34 +29,16 @@ hands.FIGHTERS = {
   flyer = {worth = 3, air = true, antiair = true},
 }
 
-local NAME_OF = {}
-for _, kinds in ipairs({UNITS, PROMOTED}) do
-  for name, idents in pairs(kinds) do NAME_OF["unit-" .. idents[1]], NAME_OF["unit-" .. idents[2]] = name, name end
+-- The middle of a side's buildings and workers. `StartPos` is only where the view opens, which may be far from them.
+function hands.start(seat)
+  local sum_x, sum_y, count = 0, 0, 0
+  side.each_unit(seat, function(name, x, y)
+    if not hands.FIGHTERS[name] then sum_x, sum_y, count = sum_x + x, sum_y + y, count + 1 end
+  end)
+  return count > 0 and {x = math.floor(sum_x / count), y = math.floor(sum_y / count)} or Players[seat].StartPos
 end
-for name in pairs(UNITS) do table.insert(hands.NAMES, name) end
-table.sort(hands.NAMES) -- every machine in a network game must give its orders in the same order
-
-local function race() return GetPlayerData(AiPlayer(), "RaceName") == "orc" and 2 or 1 end
-
-local function ident(name) return "unit-" .. UNITS[name][race()] end
-
-local function standing(name)
-  local count = GetPlayerData(AiPlayer(), "UnitTypesCount", ident(name))
-  return count + (BECOMES[name] and standing(BECOMES[name]) or 0)
-end
-
-local function stock(resource) return GetPlayerData(AiPlayer(), "Resources", resource) end
-
-function hands.start(seat) return Players[seat].StartPos end
 
 function hands.alive(seat) return GetPlayerData(seat, "TotalNumUnits") > 0 end
-
-function hands.each_unit(seat, visit)
-  for _, unit in ipairs(GetUnits(seat)) do
-    local name = NAME_OF[GetUnitVariable(unit, "Ident")]
-    if name then visit(name, GetUnitVariable(unit, "PosX"), GetUnitVariable(unit, "PosY")) end
-  end
-end
 
 -- Skirmish has no oil, so no script gets any. This tells what the stock will never pay for.
 -- What has been ordered may have been paid for already, so it gets time to appear.
@@ -151,6 +111,7 @@ function hands.observe(run, seen)
   for name in pairs(LEVELS) do seen["my." .. name] = level(name) end
   local attacked = seen["their.attacking"] >= BREAK
   run.suffered, run.attacked = (run.suffered or 0) + (attacked and not run.attacked and 1 or 0), attacked
+  seen.time = seen.time - (run.began or 0) -- a script counts from Skirmish's start
   seen["my.gold"], seen["my.wood"], seen["their.attacks"] = stock("gold"), stock("wood"), run.suffered
 end
 
@@ -166,7 +127,7 @@ function hands.build(run, name)
   local count = run["begun_" .. name] + 1
   if OIL[name] and stock("oil") >= OIL[name] then run["afforded_" .. name] = run.clock end
   if name == "tower" or name == "keep" or name == "castle" then return upgrade(run, name, count) end
-  AiSet(ident(name), count)
+  if side.has_needs(name) then upkeep.keep(run, name, count) end
 end
 
 function hands.research(run, name)
@@ -185,52 +146,59 @@ local function set_force(number, text)
     table.insert(list, tonumber(count))
   end
   OldAiForce(number, list, true)
+  AiForceRole(number, "defend") -- in any other role, a force that waits would look on while its base falls
 end
 
 function hands.set_forces(run, guard, army)
-  if guard ~= run.guard or not run.has_guard then
-    set_force(GUARD, guard)
-    AiForceRole(GUARD, "defend")
-    run.has_guard = true
-  end
+  if guard ~= run.guard or not run.has_guard then set_force(GUARD, guard) end
+  run.has_guard = true
   set_force(ARMY, army)
 end
 
--- A unit whose barracks was destroyed stays on the engine's books for good. Asking for more makes up for it.
-local function unstick(run)
-  for name in run.army:gmatch("%a+") do
-    AiSet(ident(name), math.min(AiGetPendingBuilds(ident(name)), MOST_LOST))
-  end
-  AiReleaseForce(ARMY) -- the units of an attack that found no target count as at hand, but would never join
-  run.has_guard = false
+-- The engine moves only its first three forces on, and a force that once found no target never looks again.
+local function stranded(run)
+  local score = Players[AiPlayer()].Score
+  if score ~= run.score or not run.fruitless_since then run.score, run.fruitless_since = score, run.clock end
+  return run.clock - run.fruitless_since > FRUITLESS
 end
 
 -- Everyone who is no guard goes along. The force keeps them when it stops asking for more.
 function hands.prepare_attack(run, short)
-  if short then unstick(run) end
-  for _, count in ipairs({EVERYONE, 0}) do
-    for _, name in ipairs(hands.NAMES) do
-      if hands.FIGHTERS[name] then OldAiForce(ARMY, {ident(name), count}, false) end
+  if stranded(run) or short then
+    AiReleaseForce(ARMY)
+    run.fruitless_since = run.clock
+  end
+  run.moved_at = run.clock -- the next force has its own patience
+  OldAiForce(ARMY, {}, true) -- a force that is defending would not leave
+  AiForceRole(ARMY, "attack")
+  for _, name in ipairs(hands.NAMES) do
+    if hands.FIGHTERS[name] then
+      OldAiForce(ARMY, {ident(name), EVERYONE}, false)
+      OldAiForce(ARMY, {ident(name), 0}, false)
+      upkeep.end_reinforcing(run, name)
     end
   end
 end
 
 -- A script counts on Skirmish's start, and many maps give only a worker. Its own orders must wait, since the
 -- engine buys whatever it can afford first, and would never save up for the barracks.
-local function settle(run)
-  AiSet(ident("hall"), 1)
-  if standing("hall") == 0 then return end
+local function settle(run, begun)
+  upkeep.keep(run, "hall", 1)
+  if standing("hall") == 0 then return false end
   hands.tune(run, {})
-  if standing("worker") < FIRST_WORKERS then return end
-  AiSet(ident("barracks"), 1)
-  hands.each_unit(AiPlayer(), function(name) run.settled = run.settled or name == "barracks" end)
+  if standing("worker") < FIRST_WORKERS then return false end
+  upkeep.keep(run, "barracks", 1)
+  return begun.barracks > 0
 end
 
 function hands.tend(run)
-  if not run.settled then settle(run) end
+  local begun, idle = side.census()
+  if not run.settled and (settle(run, begun) or run.clock > START_PATIENCE) then
+    run.settled, run.began = true, math.floor(GameCycle / 30 / LOOK_PERIOD) * LOOK_PERIOD
+  end
   -- The engine would replace each watch tower that becomes a guard tower.
-  if run.want_tower then AiSet(ident("watch"), math.max(run.want_tower - standing("tower"), 0)) end
-  run.settled = run.settled or run.clock > START_PATIENCE
+  if run.want_tower then upkeep.keep(run, "watch", math.max(run.want_tower - standing("tower"), 0)) end
+  upkeep.tend(run, begun, idle)
   return run.settled
 end
 
