@@ -147,21 +147,31 @@ def test_units_that_the_engine_counts_on_in_vain_are_made_up_for(script, losses)
     assert log[:2] == ["attack unit-footman 4"] * 2
 
 
-@pytest.mark.parametrize("losses", [1, 2])
+@pytest.mark.parametrize("losses", [1, 3])
 @pytest.mark.parametrize(
     "building", ["town-hall", "human-barracks", "elven-lumber-mill", "human-watch-tower"]
 )
 def test_a_building_whose_builder_was_called_away_is_ordered_again(script, building, losses):
-    game = Wargus(script("build mill; build tower; attack archer 2"), lost=f"unit-{building}", losses=losses)
+    game = Wargus(
+        script("build mill; build tower; attack archer 2"),
+        lost=f"unit-{building}",
+        losses=losses,
+        seconds=240,
+    )
     assert game.play()[0] == "attack unit-archer 2"
     names = ("town-hall", "human-barracks", "elven-lumber-mill", "human-guard-tower", "human-watch-tower")
     assert [game.world.count(f"unit-{name}") for name in names] == [1, 1, 1, 1, 0]
 
 
-@pytest.mark.parametrize("food", [1, 6])
-def test_a_farm_whose_builder_was_called_away_does_not_starve_the_side(script, food):
-    game = Wargus(script("attack soldier 20"), food=food, lost="unit-farm", seconds=119)
-    assert game.play()[0] == "attack unit-footman 20"
+@pytest.mark.parametrize(("food", "losses", "seconds"), [(1, 1, 150), (6, 1, 100), (6, 5, 260)])
+def test_a_farm_whose_builder_was_called_away_does_not_starve_the_side(script, food, losses, seconds):
+    game = Wargus(script("defend soldier 20"), food=food, lost="unit-farm", losses=losses, seconds=seconds)
+    game.play()
+    assert game.world.count("unit-footman") == 20
+
+
+def test_a_lone_worker_builds_the_first_farm_at_once(script):
+    assert Wargus(script("attack soldier 1"), food=1, mine_is_near=True, seconds=30).play()
 
 
 def test_farms_go_up_before_the_food_runs_out(script):

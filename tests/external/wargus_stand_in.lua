@@ -29,6 +29,7 @@ stand_in.food = 200 -- beside that of the farms
 stand_in.enemy = {} -- idents
 stand_in.no_site, stand_in.site_from = nil, math.huge -- a building for which the map has no room, until this second
 stand_in.lost, stand_in.losses = nil, 1 -- the first orders for this never come, but the engine counts on them for good
+stand_in.mine_is_near = false -- so that a lone worker is hardly ever free
 stand_in.raid = false -- whether the base is under attack
 stand_in.fate = "die" -- of a force that leaves; or it may live, and "kill" or "idle"
 
@@ -213,8 +214,13 @@ local function train(index)
 end
 
 -- The engine orders a farm by itself once the food has run out, unless it counts on one already.
+-- Only for that one does it look often enough to find a lone worker free.
 local function is_due(index)
-  if index == FARM and demand() >= supply() and on_the_books(FARM) == 0 then return true end
+  if index == FARM then
+    local ordered = on_the_books(FARM) > 0 or count(FARM) < (world.want[FARM] or 0)
+    if not ordered then return demand() >= supply() end
+    if stand_in.mine_is_near and count(WORKER) == 1 then return false end
+  end
   local from = UPGRADED_FROM[index]
   return count(index) + on_the_books(index) < (world.want[index] or 0) and (not from or (world.have[from] or 0) > 0)
 end

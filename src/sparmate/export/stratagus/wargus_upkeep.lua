@@ -8,7 +8,6 @@ local BUILDING_GOLD, BUILDING_WOOD = 1200, 800 -- enough for any building that a
 local UNIT_GOLD = 2500 -- enough for any unit
 local SURPLUS = 4000 -- gold that the barracks are too few to spend
 local SITE_PATIENCE, SURPLUS_PATIENCE = 40, 30 -- seconds
-local MOST_RETRIES = 2 -- in a row, for a building that may simply have no site
 local MOST_BARRACKS = 8 -- as in Skirmish
 
 local function get(run, kind, name) return run[kind .. "_" .. name] or 0 end
@@ -24,6 +23,14 @@ function upkeep.keep(run, name, count) set(run, "keep", name, count) end
 
 local function add_one(run, name, begun) upkeep.keep(run, name, math.max(get(run, "keep", name), begun[name] + 1)) end
 
+-- A building may simply have no site, and all that were ordered go up once there is one. So the pauses double,
+-- except for farms, which all training waits for.
+local function is_overdue(name, waited)
+  local pauses = waited / SITE_PATIENCE
+  while name ~= "farm" and pauses > 1 do pauses = pauses / 2 end
+  return pauses % 1 == 0
+end
+
 -- A builder can be taken off its job on the way. The engine then counts on that building for good, and if it is a
 -- farm, orders no other. Asking for one more makes up for it. One that was only late is not asked for again.
 local function request(run, name, begun)
@@ -35,7 +42,7 @@ local function request(run, name, begun)
     waited = 0
   elseif can_build() and side.has_needs(name) then
     waited = waited + 1
-    if waited % SITE_PATIENCE == 0 and waited <= MOST_RETRIES * SITE_PATIENCE then lost = lost + 1 end
+    if is_overdue(name, waited) then lost = lost + 1 end
   end
   upkeep.keep(run, name, wanted)
   set(run, "lost", name, lost)
@@ -44,11 +51,13 @@ local function request(run, name, begun)
   AiSet(ident(name), wanted + lost)
 end
 
--- The engine orders a farm only once the food has run out. Skirmish does so in time.
+-- The engine orders a farm only once the food has run out. Skirmish does so in time. But the engine looks for a
+-- builder each second for its own farm, and every 15 s for ours, at which a lone worker may always be in the mine.
 local function feed(run, begun, idle)
-  local coming = FARM_FOOD * (begun.farm - standing("farm"))
-  local margin = run.settled and 2 + standing("barracks") - idle.barracks or 1
-  if free_food() + coming < margin and Players[AiPlayer()].Supply + coming < MOST_FOOD and standing("hall") > 0 then
+  local spare = free_food() + FARM_FOOD * (begun.farm - standing("farm"))
+  run.hungry_for = spare <= 0 and standing("hall") > 0 and (run.hungry_for or 0) + 1 or 0
+  local early = run.settled and begun.worker > 1 and spare < 2 + standing("barracks") - idle.barracks
+  if (early or run.hungry_for > SITE_PATIENCE) and Players[AiPlayer()].Demand + spare < MOST_FOOD then
     add_one(run, "farm", begun)
   end
 end
