@@ -95,6 +95,15 @@ def test_good_defaults_are_left_alone():
     assert Tuned().strength(best_of(last_round(Tuned(), 500)), 0) == 0
 
 
+def test_harmful_trials_do_not_put_the_defaults_before_the_best_script_when_they_are_the_rival():
+    class Delicate(Race):
+        rules = phases([Phase(name="all", numbers=dict.fromkeys(["gain", *LOSSES], (0, 4)))])
+        info = replace(Race.info, rules=rules, players=4)
+
+    last = last_round(Delicate(), 500, [Rival("defaults", ())])
+    assert last.opponent.plans["defaults"].share < 0.1
+
+
 def test_a_script_that_no_search_would_find_is_built_on():
     class Lock(Race):
         def strength(self, side, seed):

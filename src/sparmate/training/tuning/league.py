@@ -54,7 +54,7 @@ _CASES = 8  # that join the league
 
 # The priors of ratings, in log odds.
 _LOG_ODDS = 2.5  # for a unit of reward, near an even game
-_PROGRESS = 0.2  # the least lead of the main search's best script over its earlier ones
+_PROGRESS = 0.35  # the least lead of the main search's best script over its earlier ones
 _REACTION = 0.15  # what each reaction adds to that, since the model knows only openings
 _OUTSIDER = 0.7  # how far behind a script from elsewhere starts
 _SEARCHED_DOUBT, _GIVEN_DOUBT, _OUTSIDER_DOUBT = 0.15, 0.4, 1.4  # deviations
@@ -174,12 +174,20 @@ class TuningLeague:
         self._note(search, best, "a")
 
     def _note(self, search: Search, script: Script, faction: Faction) -> None:
-        """A search's latest trials stand in for its best script against the given rivals, with less weight."""
+        """A search's latest trials stand in for its best script against the given rivals, with less weight.
+
+        Trials do worse than that script. So they may not speak of a rival that is a row too, which would outrank it.
+        """
         table = self.table
         member = next((one for one in table.rows if one.script == script and faction == "a"), None)
         for column in table.columns:
             wins, games = search.record([column.rival])
-            if member and column.given and games:
+            if (
+                member
+                and column.given
+                and games
+                and all(one.script != column.rival.side for one in table.rows)
+            ):
                 weight = min(_STAND_IN_GAMES / games, 0.5)
                 table.records = table.records | {(member, column): (weight * wins, weight * games)}
 
