@@ -52,6 +52,21 @@ def test_each_map_gets_the_plan_that_beats_the_rival_there():
         assert np.nanmax(standings.on_map[name]) > 0.95
 
 
+def test_a_map_search_prefers_some_wins_to_sure_draws():
+    class Drawn(Terrain):
+        def play(self, matches):
+            return [
+                Result(None) if isinstance(match.b, Bot) and "soldier" in army(match.a) else result
+                for match, result in zip(matches, super().play(matches), strict=True)
+            ]
+
+        def _wins(self, match):
+            return super()._wins(match) and Random(match.seed).random() < 0.4
+
+    standings = standings_of(["wood", "fort"], [Rival("keeper", Bot("keeper"))], 3000, Drawn)
+    assert army(standings.scripts[np.nanargmax(standings.on_map["fort"])]) == {"catapult"}
+
+
 def test_where_many_scripts_beat_the_rival_the_strongest_keeps_the_map():
     class Easy(Terrain):
         def _wins(self, match):

@@ -168,7 +168,6 @@ function hands.prepare_attack(run, short)
     AiReleaseForce(ARMY)
     run.fruitless_since = run.clock
   end
-  run.moved_at = run.clock -- the next force has its own patience
   OldAiForce(ARMY, {}, true) -- a force that is defending would not leave
   AiForceRole(ARMY, "attack")
   for _, name in ipairs(hands.NAMES) do

@@ -152,6 +152,7 @@ class Specialists:
             cases=breeding.cases,
             donors=[member.script for member in best],
             blind=not breeding.reactions,
+            must_win=True,  # or it would settle for the stalemates that a hard map offers
             shaping=breeding.shaping,
             operators=breeding.operators,
         )

@@ -44,7 +44,7 @@ local function send_when_ready(run)
   AiAttackWithForce(ARMY)
   run.attacks, run.first_attack = run.attacks + 1, run.first_attack or GameCycle
   hands.set_forces(run, run.guard, "")
-  run.army = ""
+  run.army, run.moved_at = "", run.clock
 end
 
 -- A run starts as an empty table. `look(observation)` gives the genes in force.

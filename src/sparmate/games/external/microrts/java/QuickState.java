@@ -6,12 +6,14 @@ import rts.units.*;
 
 /**
  * The engine's state, with the same answers. For each cell that a bot's path search asks about, the engine goes
- * through every unit, which took most of the time of a match. This looks the cell up.
+ * through every unit, which took most of the time of a match. This looks the cell up. It also keeps the sum of what
+ * the orders under way use, for which mayari asks thousands of times in a cycle.
  */
 final class QuickState extends GameState {
     private final int width, height;
     private final boolean[] taken;
     private boolean known;
+    private ResourceUsage usage;
 
     QuickState(PhysicalGameState map, UnitTypeTable table) {
         super(map, table);
@@ -28,17 +30,28 @@ final class QuickState extends GameState {
     }
 
     @Override
+    public ResourceUsage getResourceUsage() {
+        if (usage == null) usage = super.getResourceUsage();
+        return usage.clone(); // callers add to it
+    }
+
+    @Override
     public boolean issue(PlayerAction actions) {
         boolean issued = super.issue(actions);
-        known = false;
+        forget();
         return issued;
     }
 
     @Override
     public boolean cycle() {
         boolean over = super.cycle();
-        known = false;
+        forget();
         return over;
+    }
+
+    private void forget() {
+        known = false;
+        usage = null;
     }
 
     /** A cell is taken by a unit on it, and by a move or a production into it. */
