@@ -43,7 +43,7 @@ FACTIONS = {  # faction A's numbers; faction B has the packaged rules
     "workers": ("units.worker.gold", 700),
     "soldiers": ("units.soldier.hp", 80),
 }
-MAPS = {"small": ("small", 1), "small-turned": ("small", -1), "open": ("open", 1)}
+MAPS = {"small": ("small", 1), "small-turned": ("small", -1), "large": ("large", 1)}
 
 
 class OtherLuck(Skirmish):
@@ -98,7 +98,7 @@ def no_flaw(number, run):
 
 
 def equal_rules(number, run):
-    found = run(OtherLuck(number * 7919), COMPARING, versus=Skirmish(), seed=SEED + number)
+    found = run(OtherLuck(number * 7919), COMPARING, versus=Skirmish(), seed=SEED + 100 + number)
     return {"same": not found.differences and not found.alarms}
 
 

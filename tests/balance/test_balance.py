@@ -96,6 +96,11 @@ def test_tuning_says_when_no_value_helps(no_report):
     assert found.to_json()["proposal"] == {} and found.summary[-1].startswith("No value of paint.might helps")
 
 
+def test_the_smallest_tuning_still_measures_its_trials(no_report):
+    found = run(Beasts(wolf=20), 2000, tune="wolf.might")
+    assert found.findings()["trials"] and found.matches <= 2000
+
+
 def test_tuning_begins_with_the_plain_judgement(no_report):
     assert run(Beasts(), 2100, tune="paint.might").judgement == run(Beasts(), 700).judgement
 

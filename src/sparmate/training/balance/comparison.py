@@ -62,7 +62,14 @@ class Comparison:
 
     @property
     def new_flaws(self) -> list[Flaw]:
-        return self.after.flaws_since(self.before)
+        """A dominance that the old version was close to is new only if it is clearly past the line."""
+        return [
+            flaw
+            for flaw in self.after.flaws_since(self.before)
+            if flaw.kind != "dominant"
+            or not self.before.leads(flaw.measure.subject, -standards.MENDED_MARGIN)
+            or self.after.leads(flaw.measure.subject, standards.MENDED_MARGIN)
+        ]
 
 
 def compare(

@@ -28,6 +28,7 @@ Numbers = Mapping[str, float]
 JUDGING, _LEANING, _TRIALS = 1 / 3, 0.025, 0.2
 _MOST_TRIALS, _CONFIRMATIONS = 8, 3
 _LEAGUES = 3  # in each trial
+_LEAST_TRIAL = 50  # matches of each; with fewer, none would be left to measure anything
 _CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
 _SWING = 20  # the rung at which a number's two directions are compared
 _SIDES: tuple[Literal["faction", "seat"], ...] = ("faction", "seat")
@@ -188,7 +189,7 @@ class Mender:
             return self._mended[key]
         version = self._version_with(numbers)
         assert version
-        each, findings = int(self._budget * _TRIALS) // (_MOST_TRIALS * _LEAGUES), []
+        each, findings = max(int(self._budget * _TRIALS) // (_MOST_TRIALS * _LEAGUES), _LEAST_TRIAL), []
         for number, pools in enumerate(zip(self._first, self._latest, strict=True)):
             own = seed_at(self._seed, "trial", number)
             findings += examine([version], merged(*pools), own, each, only=self._limits)[1]
