@@ -11,6 +11,7 @@ import argparse
 import json
 import time
 from functools import partial
+from math import dist
 from pathlib import Path
 
 from sparmate import Skirmish, balance
@@ -86,8 +87,15 @@ def faction_flaw(key, value, run):
 def map_flaw(name, step, run):
     """One side loses the mine beside its hall."""
     rows = packaged(f"{name}.map").splitlines()[::step]
-    first = next(number for number, row in enumerate(rows) if "MMM" in row)
-    rows[first : first + 3] = [row.replace("MMM", "...", 1) for row in rows[first : first + 3]]
+    tiles = {
+        (x, y): tile for y, row in enumerate(rows) if not row.startswith("#") for x, tile in enumerate(row)
+    }
+    hall = next(place for place, tile in tiles.items() if tile == "H")
+    nearest = min((place for place, tile in tiles.items() if tile == "M"), key=partial(dist, hall))
+    lost = {place for place, tile in tiles.items() if tile == "M" and dist(place, nearest) < 3}
+    rows = [
+        "".join("." if (x, y) in lost else tile for x, tile in enumerate(row)) for y, row in enumerate(rows)
+    ]
     (file := run.folder / f"lopsided-{name}{step}.map").write_text("\n".join(rows[::step]) + "\n")
     return {"named": names(run(Skirmish(), JUDGING, map=file), "seat")}
 
