@@ -1,4 +1,4 @@
-"""A hand-written opponent for a boxing game: its two states recur, and each exchange is rewarded at once.
+"""An untrained opponent for a boxing game: its two states recur, and each exchange is rewarded at once.
 
 Run it with `python examples/boxing/bout.py`. The player changes style twice within the one bout.
 """

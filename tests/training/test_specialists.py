@@ -67,6 +67,16 @@ def test_a_map_search_prefers_some_wins_to_sure_draws():
     assert army(standings.scripts[np.nanargmax(standings.on_map["fort"])]) == {"catapult"}
 
 
+def test_the_result_does_not_depend_on_where_the_maps_lie():
+    class Moved(Terrain):
+        def _wins(self, match):
+            return super()._wins(match._replace(map=match.map.rpartition("/")[2]))
+
+    given = [Rival("keeper", Bot("keeper"))]
+    here, there = (standings_of([f"{at}/wood", f"{at}/fort"], given, 1500, Moved) for at in "ab")
+    assert here.on_map and here.scripts == there.scripts
+
+
 def test_where_many_scripts_beat_the_rival_the_strongest_keeps_the_map():
     class Easy(Terrain):
         def _wins(self, match):

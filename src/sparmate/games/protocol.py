@@ -64,9 +64,8 @@ class Match(NamedTuple):
     observe: bool = False  # whether the result should hold a sample of each side's looks
     others: tuple[Side, ...] | None = None  # the rivals after B; with None, an arena seats more of B
     numbers: Mapping[str, float] | None = None  # for a game with `tunable` numbers, the value of each
-    focus: Literal["a", "b"] | None = (
-        None  # the other side's tally may then keep to `points`, and `made` for `detail`
-    )
+    # The one side that matters. The other's tally may then keep to `points`, and `made` for `detail`.
+    focus: Literal["a", "b"] | None = None
 
     @property
     def sides(self) -> list[Side]:

@@ -92,7 +92,7 @@ class PayoffTable:
         return sorted((one for one in self.rows if map in one.on_map), key=lambda one: -one.chance_on(map))
 
     def maps_on_record(self) -> list[str]:
-        return sorted({name for member in self.rows for name in member.on_map})
+        return list(dict.fromkeys(name for member in self.rows for name in member.on_map))
 
     def mixes(self) -> tuple[Floats, Floats]:
         return solve(self.chances())

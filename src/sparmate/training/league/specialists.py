@@ -24,6 +24,7 @@ from sparmate.training.settings import SETTINGS, Schedule
 class Venue:
     """A map with the rivals that play there. Every script has the same games on it, in the same order."""
 
+    number: int  # for its seeds, since a map's name may be a path
     map: str
     rivals: Sequence[Rival]
     searches: int = 0
@@ -49,9 +50,10 @@ class Specialists:
     ) -> None:
         self._arena, self._table, self._seed, self._breeding = arena, table, seed, breeding
         given = [member.rival for member in table.columns if member.given]
+        names = dict.fromkeys(name for rival in given for name in _maps_of(rival, maps))
         venues = [
-            Venue(name, [replace(rival, map=name) for rival in given if name in _maps_of(rival, maps)])
-            for name in dict.fromkeys(name for rival in given for name in _maps_of(rival, maps))
+            Venue(number, name, [replace(one, map=name) for one in given if name in _maps_of(one, maps)])
+            for number, name in enumerate(names)
         ]
         self._venues = venues if len(venues) > 1 else []
 
@@ -68,10 +70,10 @@ class Specialists:
         arena, table = self._arena, self._table
         known = [venue for venue in self._venues if table.best_on(venue.map) and self._need(venue)]
         chosen = sorted(known, key=self._need, reverse=True)[: SETTINGS.map_searches]
-        races = [
-            Race(table.info, [one.map], self._goal(one, schedule), generator_at(self._seed, one.map, number))
-            for one in chosen
-        ]
+        races = []
+        for venue in chosen:
+            rng = generator_at(self._seed, "map search", venue.number, number)
+            races.append(Race(table.info, [venue.map], self._goal(venue, schedule), rng))
         newcomers = len(races) * SETTINGS.map_turns
         with arena.reserving(2 * (len(table.columns) + newcomers) * newcomers):
             with arena.reserving(sum(venue.proof for venue in chosen)):
@@ -123,7 +125,7 @@ class Specialists:
             for step in range(SETTINGS.tryout_games)
         ]
         matches = [
-            venue.rival(game).match(member.script, (), game, seed_at(self._seed, "venue", venue.map, game))
+            venue.rival(game).match(member.script, (), game, seed_at(self._seed, "venue", venue.number, game))
             for member, game in due
         ]
         if not matches:

@@ -32,13 +32,8 @@ TRAINING_BOTS = ("ai-air_attack", "ai-blitz", "ai-just_attack", "ai-spacious")
 TEST_BOTS = ("ai-attackdefense", "ai-default", "ai-rush", "ai-tankrush")
 
 DUEL = "duel64"
-TRAINING_MAPS = (
-    DUEL,
-    "river",
-    "the-small-ring",
-    "volcanic-grounds",
-    "wetlands02",
-)  # the last has a fortified side
+# On the last of these, one side starts fortified.
+TRAINING_MAPS = (DUEL, "river", "the-small-ring", "volcanic-grounds", "wetlands02")
 TEST_MAPS = ("battlefield", "canyon", "bridge")
 
 INFO = GameInfo(
@@ -52,7 +47,7 @@ INFO = GameInfo(
         "armor": "workers 4\nbuild vfac\nbuild vfac\nbuild gturret\nattack tank 3",
     },
     rivals=TRAINING_BOTS,
-    budget=2000,  # about one and a half CPU seconds each
+    budget=2000,  # about two CPU seconds each
     end_cycle=54_000,  # half an hour of play
     cycles_per_second=30,
     look_period=5,
