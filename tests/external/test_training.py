@@ -48,7 +48,7 @@ def test_the_duel_is_short_and_its_bots_beat_each_other_in_a_circle():
 
 
 def test_the_trained_duellist_beats_the_best_of_100_random_scripts(cli, tmp_path):
-    options = ["--budget", 20_000, "--no-reactions", "--out", tmp_path, "--workers", 1]
+    options = ["--budget", 6000, "--no-reactions", "--out", tmp_path, "--workers", 1]
     assert cli("train", "--game", DUEL, *options).status == 0
     with open_game(DUEL) as game:
         scripts = [random_script(game.info.rules, Random(seed)) for seed in range(100)]

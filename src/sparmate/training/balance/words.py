@@ -134,6 +134,10 @@ def mending_words(mending: Mending) -> str:
             f"No value of {keys} was found that {aim}. Fresh leagues tried {tried}, and found this flaw or a "
             "new one. Try another number, several together, or a larger budget."
         )
+    if any(trial.mends for trial in mending.trials):
+        return (
+            f"A value of {keys} may help, but too few matches were left to confirm it. Give a larger budget."
+        )
     if not mending.trials:
         return f"No other value of {keys} could be measured. Check its limits, or give a larger budget."
     return f"No value of {keys} helps: none within the limits {aim}. Try another number, or several together."
