@@ -56,9 +56,8 @@ class Comparison:
     after: Judgement
     differences: Sequence[Difference]  # beyond noise
     exhibits: dict[Subject, Exhibit]
-    edits: Mapping[str, tuple[float, float]] = field(
-        default_factory=dict
-    )  # the numbers that differ, old and new
+    # The numbers that differ, old and new.
+    edits: Mapping[str, tuple[float, float]] = field(default_factory=dict)
 
     @property
     def new_flaws(self) -> list[Flaw]:

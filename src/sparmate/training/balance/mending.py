@@ -147,9 +147,8 @@ class Mender:
                 break
             seed = seed_at(self._seed, "confirmation", number)
             share = matches // 2 if number + 1 < _CONFIRMATIONS else matches  # the first mostly decides
-            if (
-                share < _LEAST_TRIAL
-            ):  # a judgement that measures nothing finds no flaw, and would confirm anything
+            # A judgement that measures nothing finds no flaw, and would confirm anything.
+            if share < _LEAST_TRIAL:
                 break
             judgement, _ = judge(version, seed, share, [merged(*self._latest)])
             matches -= share

@@ -17,9 +17,8 @@ from sparmate.training.league.equilibrium import Floats, solve
 from sparmate.training.league.standings import Standings
 from sparmate.training.matches.outcomes import against_one
 
-_OWNS_THE_ARMIES = (
-    0.7  # of a unit; more than is asked of several leagues, since one differs much from the next
-)
+# Of a unit. It is more than is asked of several leagues, since one differs much from the next.
+_OWNS_THE_ARMIES = 0.7
 _SIDELINE = 0.4
 _OWNS_THE_MIX = 0.9  # of a single script
 _LARGE_LEAGUE = 24  # scripts; a smaller one often just has not met the answer yet

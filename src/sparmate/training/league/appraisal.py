@@ -18,12 +18,8 @@ _DIGITS = 3
 _MIX_SHARE = 0.35  # of the players expected, those who play the equilibrium
 _GIVEN_SHARE = 0.4  # and those who play like the given rivals
 _NOVICE_SHARE = 0.25  # and those who are weaker than any of the league's rivals
-_RECORD_SHARE = (
-    0.9  # of a chance on one map, the most that the games there decide; the league's are on all maps
-)
-_CLEAR_GAP = (
-    0.06  # between a map's best script and the league's leaders there, from which they decide so much
-)
+_RECORD_SHARE = 0.9  # of a chance on one map, the most that the games there decide
+_CLEAR_GAP = 0.06  # by which a map's best script must lead the league's leaders there, for that share
 _TRUST_SCALE = 1.2  # from the ablation: a little more than the table's variances call for
 _ATTACKS = 0.25  # a script that attacks in fewer of its games than this looks like throwing them
 _RUSH_QUANTILE = 1 / 3

@@ -42,9 +42,8 @@ class Member:
         self.on_map: dict[str, list[bool]] = {}  # whether it won each game there against the given rivals
         self._games = self._attacks = 0
         self._made = defaultdict[str, float](int)
-        self._army = defaultdict[str, float](
-            int
-        )  # shares, so that a long game counts no more than a short one
+        # Shares, so that a long game counts no more than a short one.
+        self._army = defaultdict[str, float](int)
         self._fired = defaultdict[str, int](int)
         self._first_attacks = deque[int](maxlen=_REMEMBERED)
         self._habits: Habits | None = None

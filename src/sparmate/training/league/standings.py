@@ -36,9 +36,8 @@ class Standings:
     even_share: float = 0.5  # of its games, what a script wins against its equals; less with more seats
     chances: Floats | None = None  # of winning, where more is known than the table's games
     trust: float | None = None  # and the games that such a chance is worth
-    on_map: Mapping[str, Floats] | None = (
-        None  # each script's chance against the given rivals; NaN if untried
-    )
+    # By map, each script's chance against the given rivals; NaN if it has not played there.
+    on_map: Mapping[str, Floats] | None = None
 
     def expected(self) -> Floats:
         """Each script's chance against each rival. A cell without games is guessed from its row and column."""

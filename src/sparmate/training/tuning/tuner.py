@@ -22,9 +22,7 @@ from sparmate.training.tuning.space import Point, Space
 
 _GENE_COST = 0.002  # in reward, which runs from -1 to 1, so that idle genes leave
 _DOUBT = 0.8  # a gene is also charged so many deviations of its estimated gain, so that lucky ones leave
-_STEP_DOUBT = (
-    0.05  # and in the best script, a number that has only moved from a known default: it risks little
-)
+_STEP_DOUBT = 0.05  # the same in the best script, for a number that has only moved from a known default
 _LOSS = 0.4  # what a trial may lose against the best script, on average, in deviations of one game
 _CLIMBS = 3  # changes to the centre after one batch; more would outrun the evidence
 _BEST_CLIMBS = 2  # times as many lead on from there to the best script
