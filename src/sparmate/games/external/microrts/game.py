@@ -10,7 +10,7 @@ from typing import Any
 
 from sparmate.games.external.engine import Engine, EngineGame
 from sparmate.games.external.microrts.bots import BUILT_IN, RIVALS, find_bot, jars_of
-from sparmate.games.external.microrts.install import SEEDED_COAC, compiled_classes, engine_folder, jdk_tool
+from sparmate.games.external.microrts.install import RELINKED, compiled_classes, engine_folder, jdk_tool
 from sparmate.games.external.microrts.maps import check_map, find_map
 from sparmate.games.protocol import Bot, GameInfo, Match, MatchError, Result
 from sparmate.scripts.declare import tech_tree
@@ -145,7 +145,7 @@ class MicroRTS(EngineGame):
         own, usual = (
             [jar for name in names for jar in jars_of(self._folder, name)] for names in (guests, RIVALS)
         )
-        path = [self._classes, self._folder / "microrts.jar", *own, self._classes / SEEDED_COAC, *usual]
+        path = [self._classes, self._folder / "microrts.jar", *own, self._classes / RELINKED, *usual]
         java = (jdk_tool("java"), *_JVM_OPTIONS, "-cp", os.pathsep.join(map(str, path)))
         bots = [f"{name}={kind}" for name, (kind, *_) in BUILT_IN.items()]
         command = (*java, "Arena", str(self._folder / "maps"), *bots)

@@ -22,10 +22,15 @@ INSTALL_JDK = {
 
 JAVA_RELEASE = "17"
 BOTS = Path("lib", "bots")  # beside microrts.jar
-SEEDED_COAC = "coac"  # among our classes
+RELINKED = "relinked"  # among our classes
 
 _SOURCES = Path(__file__).with_name("java")
-_COAC_ATTACK = "ai/coac/CoacAttack.class"
+# A bot's jar, one of its classes, a name in it, and our class for that. Names of one length keep the file valid.
+_STAND_INS = (
+    # coac's blocked units step aside by `new Random()`, so no seed would repeat a match.
+    ("Coac.jar", "ai/coac/CoacAttack.class", b"java/util/Random", b"SeededRandomness"),
+    ("mayariBot.jar", "mayariBot/mayari.class", b"/AStarPathFinding", b"/QuickPathFinding"),
+)
 
 
 def engine_folder() -> Path:
@@ -61,20 +66,16 @@ def compiled_classes(jar: Path) -> Path:
             )
             if done.returncode:
                 raise SparmateError(_no_jdk(f"{javac} failed") + f"\n{done.stderr.strip()}")
-            _seed_coac(jar.parent / BOTS / "Coac.jar", draft)
+            _relink(jar.parent / BOTS, draft / RELINKED)
             draft.rename(classes)
     return classes
 
 
-def _seed_coac(jar: Path, classes: Path) -> None:
-    """Makes a seed repeat a match against coac, whose blocked units step aside by `new Random()`.
-
-    A copy of that one class, found first, names our generator. Names of one length keep the class file valid.
-    """
-    copy = classes / SEEDED_COAC / _COAC_ATTACK
-    copy.parent.mkdir(parents=True)
-    code = zipfile.Path(jar, _COAC_ATTACK).read_bytes()
-    copy.write_bytes(code.replace(b"java/util/Random", b"SeededRandomness"))
+def _relink(bots: Path, copies: Path) -> None:
+    """Writes copies of the bots' classes that name our stand-ins. The JVM finds the copies first."""
+    for jar, file, theirs, ours in _STAND_INS:
+        (copies / file).parent.mkdir(parents=True)
+        (copies / file).write_bytes(zipfile.Path(bots / jar, file).read_bytes().replace(theirs, ours))
 
 
 def _no_jdk(cause: str) -> str:
