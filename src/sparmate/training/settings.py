@@ -35,6 +35,19 @@ class Settings:
     threshold_step: float = 0.05  # of the range seen
     knob_step: float = 0.1  # of its range
 
+    # The sieve
+    sieve_scripts: int = 48  # of a generation
+    sieve_parents: int = 12
+    sieve_group: int = 6  # scripts that play the same game, and are judged beside each other
+    sieve_survivors: float = 0.63  # of each game at most, so that scores sift where nearly all win
+    sieve_edits: float = 0.3  # of children, those that differ in more than their numbers
+    sieve_rate: float = 0.6  # how far the mean and the width follow one generation's parents
+    easy_rival: float = 0.03  # the weight of one that always loses, so that none is forgotten
+    hopeless_rival: float = 1.5  # the share of wins at which a rival would be worth no games
+    widest_knob: float = 3.2  # in steps, at the start
+    widest_count: float = 1.2
+    narrowest: float = 0.5
+
     # The league
     wide_after: int = 30_000  # matches; a younger league's searches are too short to be spread so thin
     field_mix: float = 0.35  # the equilibrium's share among a search's rivals; the field has the rest
@@ -58,17 +71,21 @@ class Settings:
     blind_share: float = 0.025  # and for playing the openings alone
 
     # The best script for each map, where rivals are given
-    young_league: int = 300  # matches, before which its scripts are too rough to be worth a record
-    tryouts: int = 3  # of the league's leaders, that try a map in each round
-    tryout_games: int = 8  # at a time
-    tryout_share: float = 0.1  # of the budget, at most, for those of the last leaders
+    young_league: int = 200  # matches, before which its scripts are too rough to start from
+    tryouts: int = 3  # of the league's leaders, that try a map at first and at last
+    tryout_games: int = 8  # at a time, or both seats against each rival if that is more
+    tryout_share: float = 0.05  # of the budget, at most, for those of the last leaders
     proof_games: int = 32  # after which a script's share of wins on a map is believed
+    most_proof: int = 128  # a longer run asks for more, up to this
+    matches_per_proof: int = 80  # of the run, for each of those games
     proof_losses: int = 4  # or fewer, once it has lost so many: it will not keep the map for long
     tolerated_loss: float = 0.02  # a map's best script that loses no more is left alone
+    worthy_gap: float = 0.03  # a find that is so near a map's best joins the league too, for variety
     map_searches: int = 2  # side by side
-    map_turns: int = 2  # of those in a round, since a search on one map gains more than one on all
-    map_panel: int = 12  # more than a young league's, since the start already wins most games
-    map_matches: int = 300  # and so the search must be longer too
+    map_share: float = 3.0  # times the league's own matches, for the maps' searches at most
+    map_generations: int = 3  # of a search, before its centre tries for the map
+    head_start: int = 9  # generations for all maps together, whose find is a start for each single one
+    stale_generations: int = 15  # after which a search has settled, and a new one begins
 
 
 SETTINGS = Settings()

@@ -69,8 +69,8 @@ class Study:
             for script in pool[faction]:
                 kept = script if self._sees else opening_of(script)
                 self.table.add(finished(self.rules(faction), kept, sees=self._sees), faction)
-        rows, columns = range(len(self.table.rows)), range(len(self.table.columns))
-        self._play(((row, column, 2) for column in columns for row in rows), self.arena.left)
+        self._usage.clear()
+        self.table.fill()
 
     def room(self, matches: int) -> int:
         """How many more scripts of each faction the table can take for so many matches."""

@@ -50,11 +50,18 @@ class PayoffTable:
 
     def add(self, script: Script, faction: Faction) -> Member | None:
         """The new player, or None if the script is there already."""
+        if player := self.outsider(script, faction):
+            self.admit(player, faction)
+        return player
+
+    def outsider(self, script: Script, faction: Faction) -> Member | None:
+        """A player who has yet to be admitted, or None if the script is there already."""
         if any(p.rival.side == script and p.rival.map is None for p in self.players(faction)):
             return None
-        player = Member(Rival("", script), self.info.rules if faction == "a" else self.info.rules_b)
+        return Member(Rival("", script), self.info.rules if faction == "a" else self.info.rules_b)
+
+    def admit(self, player: Member, faction: Faction) -> None:
         self._enter(player, row=self.mirrored or faction == "a", column=self.mirrored or faction == "b")
-        return player
 
     def remove(self, player: Member) -> None:
         for axis, players in enumerate((self.rows, self.columns)):
@@ -96,6 +103,11 @@ class PayoffTable:
 
     def mixes(self) -> tuple[Floats, Floats]:
         return solve(self.chances())
+
+    def fill(self) -> None:
+        """Everybody plays everybody twice. Given rivals come first, since the matches may run out."""
+        rows, columns = range(len(self.rows)), range(len(self.columns))
+        self.play(((row, column, 2) for column in columns for row in rows), self._arena.left)
 
     def play(self, wanted: Iterable[tuple[int, int, int]], most: int) -> int:
         """Brings each (row, column, games) up to so many games, in order, with `most` matches. Gives those used."""

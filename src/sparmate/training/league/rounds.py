@@ -57,11 +57,11 @@ class League:
             self._found()
             yield self.table
             for number in count():
-                schedule, before = Schedule(arena.matches - start), arena.matches
+                before = arena.matches
+                schedule = Schedule(before - start - self._specialists.matches)
                 self._search(schedule, number)
                 self._confirm(schedule)
-                self._specialists.improve(schedule, number)
-                self._fill()
+                self._specialists.improve(arena.matches - start)
                 if arena.matches == before:
                     break
                 yield self.table
@@ -145,10 +145,9 @@ class League:
             )
 
     def _fill(self) -> None:
-        """Given rivals come first, since the matches may run out. A script that proves out of style leaves."""
+        """A script that proves out of style leaves."""
         table, style = self.table, self._breeding.style
-        rows, columns = range(len(table.rows)), range(len(table.columns))
-        table.play(((row, column, 2) for column in columns for row in rows), self._arena.left)
+        table.fill()
         strangers = [player for player in table.rows if style and not style.holds(player.habits())]
         for player in strangers if len(strangers) < len(table.rows) else ():
             table.remove(player)

@@ -15,9 +15,10 @@ from random import Random
 import numpy as np
 
 from sparmate.scripts.genes import Condition, Gene, Item, Reaction, Script
-from sparmate.scripts.rules import WORKERS, Rules
+from sparmate.scripts.rules import Rules
 from sparmate.scripts.sightings import Sightings
 from sparmate.scripts.tidying import is_answer
+from sparmate.training.search.steps import number_at, steps_of
 from sparmate.training.settings import SETTINGS
 
 Pairs = list[tuple[Script, Script]]
@@ -82,17 +83,12 @@ class _Numbers:
         verb = self._rules.verbs.get(gene.verb)
         if verb is None or verb.legal is None:
             return gene
-        items, counts = [], verb.kind == "combat" or (self._rules.armies and gene.verb == WORKERS)
-        for name, number in gene.items:
-            step, old = next(steps, 0.0), number or 0
-            if counts:  # the 2 lets a small one move too
-                new = min(
-                    max(round((old + 2) * math.exp(SETTINGS.count_step * step)) - 2, 1), verb.legal.high
-                )
-            else:
-                new = verb.number_at(verb.position_of(old) + SETTINGS.knob_step * step)
-            items.append(Item(name, new))
-        return Gene(gene.verb, tuple(items))
+        rules, word = self._rules, gene.verb
+        items = [
+            Item(name, number_at(rules, word, steps_of(rules, word, number or 0) + next(steps, 0.0)))
+            for name, number in gene.items
+        ]
+        return Gene(word, tuple(items))
 
     def _condition(self, condition: Condition, steps: Iterator[float]) -> Condition:
         name, operator, number, factor, other = condition

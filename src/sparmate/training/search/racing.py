@@ -55,7 +55,6 @@ class Goal:
     donors: Sequence[Script] = ()  # to borrow genes and reactions from
     reactions: bool = True  # whether new ones are evolved, in a game that shows anything
     blind: bool = False  # whether no script may have one at all
-    must_win: bool = False  # whether a draw is no better than a loss
     faction: Faction = "a"
     shaping: Sequence[Shaping] = ()
     operators: Mapping[Operator, float] | None = None
@@ -261,10 +260,7 @@ class Race:
             one.fired.update(index for index, _ in result.a.fired)
 
     def _reward(self, script: Script, result: Result) -> float:
-        seen = seen_by(result, self.goal.faction)
-        if self.goal.must_win and seen.winner is None:
-            seen = seen._replace(winner="b")
-        return shaped_reward(script, seen, self.goal.shaping, self._info)
+        return shaped_reward(script, seen_by(result, self.goal.faction), self.goal.shaping, self._info)
 
     def _match(self, script: Script, game: tuple[Rival, int, int]) -> Match:
         """A game is a rival, the number that decides the seat and the map, and a seed."""

@@ -36,6 +36,8 @@ _KNOBS = {  # the range and the default of each; docs/microrts.md says what they
     "daring": (0, 150, 25),
     "caution": (0, 100, 50),
     "raze": (0, 150, 40),
+    "foresight": (20, 60, 40),
+    "impatience": (0, 50, 20),
 }
 _COUNTED = (*_UNITS, "barracks", "base", "money", "army", "home", "intruders")
 

@@ -20,13 +20,11 @@ final class Fight {
         }
     }
 
-    private static final int HORIZON = 40; // cycles played out
     private static final int ALARM = 3; // steps beyond striking range at which a unit starts to think
     private static final int SCENE = 6; // steps within which others take part
     private static final int CROWD = 14; // the most that do
     private static final int SETTLED = 25; // cycles without a move after which a foe is taken to stand guard
     private static final double HASTE = 0.005; // what a blow loses in worth with each cycle
-    private static final double IMPATIENCE = 0.002; // what each cycle of hanging back adds to a job's worth
 
     private final Board board;
     private final Orders orders;
@@ -63,7 +61,7 @@ final class Fight {
 
     private Act best(Piece piece, Act duty) {
         Act best = duty;
-        double bonus = orders.daring + (duty == Act.WAIT ? 0 : IMPATIENCE * (now - piece.lastHeaded));
+        double bonus = orders.daring + (duty == Act.WAIT ? 0 : orders.impatience * (now - piece.lastHeaded));
         double most = worth(piece, duty, piece.labours() || duty == Act.WAIT) + bonus;
         Piece nearest = nearest(piece);
         int gap = nearest == null ? 0 : board.distance(piece.cell, nearest.bound(now));
@@ -106,9 +104,9 @@ final class Fight {
         piece.holds = holds;
         board.begin(piece, act.doing, act.target, now, duration(piece.type, act.doing));
         double score = 0;
-        while (now <= board.now + HORIZON) {
+        while (now <= board.now + orders.foresight) {
             now = decideAll(waryFoes);
-            if (now <= board.now + HORIZON) score += finishAll() * (1 - HASTE * (now - board.now));
+            if (now <= board.now + orders.foresight) score += finishAll() * (1 - HASTE * (now - board.now));
         }
         now = board.now;
         for (Piece other : cast) board.lift(other);
@@ -119,12 +117,12 @@ final class Fight {
         return score;
     }
 
-    private static int duration(UnitType type, int doing) {
+    private int duration(UnitType type, int doing) {
         return switch (doing) {
             case TYPE_NONE -> 1;
             case TYPE_ATTACK_LOCATION -> type.attackTime;
             case TYPE_HARVEST -> type.harvestTime;
-            case TYPE_PRODUCE -> HORIZON + 1;
+            case TYPE_PRODUCE -> orders.foresight + 1;
             default -> type.moveTime;
         };
     }

@@ -6,9 +6,9 @@ import rts.units.*;
 final class Orders {
     private static final int FIRST_WORKERS = 2;
 
-    int workers, miners, militia, alert, spare;
+    int workers, miners, militia, alert, spare, foresight;
     int radius, rally; // in percent of the way to the enemy, so that a script suits maps of any size
-    double daring, caution, raze;
+    double daring, caution, raze, impatience;
     String site;
     boolean barracks, base; // whether one more is to be put up
     boolean mustering, hold;
@@ -59,6 +59,8 @@ final class Orders {
         daring = knobs.get("daring").asInt() / 100.0;
         caution = knobs.get("caution").asInt() / 100.0;
         raze = knobs.get("raze").asInt() / 100.0;
+        foresight = knobs.get("foresight").asInt();
+        impatience = knobs.get("impatience").asInt() / 10_000.0;
         site = knobs.get("site").asString();
     }
 
