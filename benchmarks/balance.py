@@ -18,7 +18,7 @@ from sparmate import Skirmish, balance
 from sparmate.games.skirmish.game import packaged
 from sparmate.games.skirmish.tunable import retuned
 
-JUDGING, COMPARING, TUNING = 80_000, 32_000, 240_000  # Skirmish's default budgets
+JUDGING, COMPARING, TUNING = 100_000, 32_000, 300_000  # Skirmish's default budgets
 SEED = 900
 
 DOMINANCES = {  # the number that is planted, and then tuned
@@ -26,10 +26,10 @@ DOMINANCES = {  # the number that is planted, and then tuned
     "archer-hp": ("units.archer.hp", 100),
     "archer-range": ("units.archer.range", 10),
     "archer-damage": ("units.archer.pierce", 14),
+    "archer-reload": ("units.archer.reload", 15),
     "soldier-price": ("units.soldier.gold", 300),
     "soldier-hp": ("units.soldier.hp", 120),
-    "soldier-range": ("units.soldier.range", 4),
-    "knight-hp": ("units.knight.hp", 400),
+    "soldier-damage": ("units.soldier.basic", 14),
     "catapult-reload": ("units.catapult.reload", 40),
     "catapult-hp": ("units.catapult.hp", 400),
 }

@@ -32,7 +32,7 @@ from sparmate.training.matches.opponents import open_opponent
 SMALLEST_BUDGET = 200
 SMALLEST_TUNING_BUDGET = 2000
 
-_USUAL_MOST = 80_000  # matches of a judgement by default, at most
+_USUAL_MOST = 100_000  # matches of a judgement by default, at most
 _COMPARING = 16_000  # matches by default, at most; a comparison should be quick enough to follow every edit
 _TUNING = 3  # times a judgement's matches, by default
 _COLD_LEAGUES = 5  # of a comparison that has no earlier run; they take as many matches again

@@ -39,6 +39,7 @@ def subjects_section(judgement: Judgement) -> html.Section:
         "Share among winners": [share(one) for one in subjects],
         "Won without it": [Measure("without", one) for one in subjects],
         "Won by the best strategy with it": [Measure("with", one) for one in subjects],
+        "From an even game, it leads to": [Measure("gain", one) for one in subjects],
     }
     columns = {heading: own for heading, own in columns.items() if figures.keys() & own}
     chart, panels = charts.new_figure(
@@ -64,6 +65,7 @@ def subjects_section(judgement: Judgement) -> html.Section:
     caption = (
         f"{shares} A player who does without something meets a rival who knows that, and would otherwise win 50%. "
         "That is asked of what winners use; for what they seldom use, a strategy with it is searched for. "
+        "With an upgrade, that strategy also plays the same games without it. "
         "A dash means that too few leagues asked, or found a script. Open a name to see its best script."
     )
     table = html.table(["", *columns], rows, caption=caption)

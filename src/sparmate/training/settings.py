@@ -37,15 +37,17 @@ class Settings:
 
     # The sieve
     sieve_scripts: int = 48  # of a generation
+    sieve_founders: int = 96  # plain build orders in the first, most of which play only one game
+    sieve_defaults: float = 0.5  # the chance that a knob of theirs starts near its default, and not anywhere
     sieve_parents: int = 12
     sieve_group: int = 6  # scripts that play the same game, and are judged beside each other
     sieve_survivors: float = 0.63  # of each game at most, so that scores sift where nearly all win
     sieve_edits: float = 0.3  # of children, those that differ in more than their numbers
-    sieve_rate: float = 0.6  # how far the mean and the width follow one generation's parents
+    sieve_rate: float = 0.6  # how far a number's width follows that among one generation's parents
     easy_rival: float = 0.03  # the weight of one that always loses, so that none is forgotten
     hopeless_rival: float = 1.5  # the share of wins at which a rival would be worth no games
-    widest_knob: float = 3.2  # in steps, at the start
-    widest_count: float = 1.2
+    widest_knob: float = 2.2  # in steps, at the start
+    widest_count: float = 1.6
     narrowest: float = 0.5
 
     # The league

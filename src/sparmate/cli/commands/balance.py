@@ -79,7 +79,7 @@ def _print_figures(judgement: "Judgement") -> None:
     from sparmate.training.balance.words import interval_words, measure_words, value_words
 
     info, shown, rows = judgement.info, judgement.shown, []
-    for kind in ("spend", "usage", "without", "with", "faction", "seat", "length", "timeouts"):
+    for kind in ("spend", "usage", "without", "with", "gain", "faction", "seat", "length", "timeouts"):
         for measure, figure in shown.items():
             told_by_spend = kind == "usage" and measure._replace(kind="spend") in shown
             if measure.kind == kind and not told_by_spend:

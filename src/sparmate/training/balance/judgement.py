@@ -20,7 +20,7 @@ from sparmate.training.balance.subjects import Limit, Subject, subjects_of
 from sparmate.training.balance.versions import Version
 
 _LEAGUE_SHARE = 0.4  # of the matches, for the leagues in which nobody has a limit
-_PLAYOFF = 0.35  # of the matches, for the flaws that the independent leagues leave in doubt
+_PLAYOFF = 0.45  # of the matches, for the flaws that the independent leagues leave in doubt
 _PLAYOFF_LEAGUES = 3
 _DOUBT = 0.15  # in use and in games won: from so near the line of a dominance, the play-off decides
 _MUCH = 0.15  # of what winners use, which a dominance must exceed beyond doubt
@@ -51,6 +51,8 @@ class Judgement:
         leaders = sorted(
             (one for one in asked if one.kind == "sideline"), key=lambda one: self.figures[one].value
         )
+        tried = [one for kind in ("gain", "with") for one in asked if one.kind == kind]
+        useless = {one.subject: Flaw("useless", one) for one in tried if self._useless(one)}
         return [
             *(Flaw("dominant", one) for one in leaders if self._dominates(one)),
             *(
@@ -58,7 +60,7 @@ class Judgement:
                 for one in self._lopsided([one for one in asked if one.kind == "faction"])
             ),
             *(Flaw("seat", one) for one in self._lopsided([one for one in asked if one.kind == "seat"])),
-            *(Flaw("useless", one) for one in asked if one.kind == "with" and self._useless(one)),
+            *useless.values(),
         ]
 
     @property
@@ -121,8 +123,11 @@ class Judgement:
         subject, won = measure.subject, self.figures[measure]
         if not subject or self.searched[Limit(subject, "with")] < standards.LEAST_SEARCH[subject.kind]:
             return False
-        rare = self.usage(subject) < standards.RARE and subject not in self.of_use
-        return rare and won.value < standards.OUTCLASSED and won.is_below(0.5)
+        if self.usage(subject) >= standards.RARE:
+            return False
+        if measure.kind == "gain":
+            return won.is_below(0.5 + standards.LEAST_GAIN)
+        return subject not in self.of_use and won.value < standards.OUTCLASSED and won.is_below(0.5)
 
     def _lopsided(self, measures: Sequence[Measure]) -> list[Measure]:
         """Where single maps show it, they are named in place of all maps together."""
@@ -188,7 +193,8 @@ def joined(info: GameInfo, independent: Sequence[Sample], play_off: Sequence[Sam
     figures = {
         measure: figure
         for measure, figure in later.figures.items()
-        if was != now or (measure.kind in ("with", "sideline") and figure.leagues >= standards.WITNESSES)
+        if was != now
+        or (measure.kind in ("with", "gain", "sideline") and figure.leagues >= standards.WITNESSES)
     }
     edges = {
         measure: figure for measure, figure in both.figures.items() if measure.kind in ("faction", "seat")
@@ -203,9 +209,11 @@ def joined(info: GameInfo, independent: Sequence[Sample], play_off: Sequence[Sam
 
 
 def _doubts(judgement: Judgement) -> list[Limit]:
-    subjects = sorted(subjects_of(judgement.info), key=lambda one: one.kind == "upgrade")
+    subjects = sorted(
+        subjects_of(judgement.info), key=judgement.usage
+    )  # the least used are asked about first
     return [
-        *(Limit(one, "sideline") for one in subjects if judgement.leads(one, -_DOUBT)),
+        *(Limit(one, "sideline") for one in subjects[::-1] if judgement.leads(one, -_DOUBT)),
         *(Limit(one, "with") for one in subjects if judgement.usage(one) < _UNTRIED),
     ]
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from math import hypot
 from random import Random
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -14,7 +15,7 @@ from sparmate.runs.seeds import seed_at
 from sparmate.scripts.genes import Script
 from sparmate.training.balance.estimates import Reading, rate
 from sparmate.training.balance.study import OTHER, Study
-from sparmate.training.balance.subjects import Limit, Subject, army_in, spending
+from sparmate.training.balance.subjects import Limit, Subject, army_in, spending, without_upgrade
 from sparmate.training.league.equilibrium import Floats, soften
 from sparmate.training.matches.outcomes import Faction, against_one, seated, seen_by
 
@@ -24,6 +25,7 @@ Kind = Literal[
     "without",  # the share won by a player within such a limit, if equals win a half
     "sideline",
     "with",
+    "gain",  # the share won by the best strategy with an upgrade, if the same one without it wins a half
     "strength",  # the share won against all scripts by those with a subject
     "faction",  # the share won by faction A
     "seat",  # and from a seat
@@ -76,12 +78,15 @@ def measure(study: Study, limits: Sequence[Limit], maps: Sequence[str], matches:
         readings |= _edges(study, own, map) if own else {}
     usual = 0.5 if study.table.mirrored else readings[Measure("faction")].value
     asked = [limit for limit in limits if study.within(limit).any()]
-    games = min(max(int(matches * (1 - _OPEN_SHARE)) // max(1, len(asked)), _LEAST_GAMES), _MOST_GAMES)
+    duels = sum(1 + _is_priced(limit) for limit in asked)
+    games = min(max(int(matches * (1 - _OPEN_SHARE)) // max(1, duels), _LEAST_GAMES), _MOST_GAMES)
     for limit in asked:
         faction = limit.subject.faction
         if duel := _duel(study, faction, *_limited(study, limit, mixes[OTHER[faction]]), study.maps, games):
             results = [seen_by(result, faction) for _, result in duel]
             won = _won(study, results, faction)
+            if _is_priced(limit) and len(duel) <= study.arena.left:
+                readings[Measure("gain", limit.subject)] = _gain(study, limit.subject, duel)
             if limit.way == "with" and len(fielded := _fielded(study, limit, results)) >= _LEAST_GAMES:
                 won = min(won, _won(study, fielded, faction))
             even = usual if faction == "a" else 1 - usual
@@ -106,6 +111,26 @@ def _limited(study: Study, limit: Limit, winners: Floats) -> tuple[Floats, Float
         return study.mixes(limit.subject.faction, inside)
     best = np.where(inside, study.strengths(limit.subject.faction, winners), -1).argmax()
     return (np.arange(len(inside)) == best).astype(float), winners
+
+
+def _is_priced(limit: Limit) -> bool:
+    return limit.way == "with" and limit.subject.kind == "upgrade"
+
+
+def _gain(study: Study, subject: Subject, duel: Sequence[tuple[Match, Result]]) -> Reading:
+    """The same games again, without the upgrade. A strong strategy can afford one that does nothing for it."""
+    faction, rules = subject.faction, study.rules(subject.faction)
+    script = getattr(duel[0][0], faction)
+    saving = without_upgrade(rules, script, subject.name)
+    again = study.arena.play(
+        [match._replace(a=saving) if faction == "a" else match._replace(b=saving) for match, _ in duel]
+    )
+    gains = [
+        _won(study, [seen_by(result, faction)], faction).value
+        - _won(study, [seen_by(other, faction)], faction).value
+        for (_, result), other in zip(duel, again, strict=True)
+    ]
+    return Reading(0.5 + fmean(gains), hypot(1, *gains) / len(gains))
 
 
 def _fielded(study: Study, limit: Limit, results: Sequence[Result]) -> list[Result]:

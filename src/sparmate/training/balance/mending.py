@@ -17,7 +17,7 @@ from sparmate.training.balance.estimates import Estimate
 from sparmate.training.balance.judgement import Flaw, Judgement, judge, judgement_of
 from sparmate.training.balance.ladder import TOP, values_at
 from sparmate.training.balance.leagues import examine, merged
-from sparmate.training.balance.measuring import Measure, measure
+from sparmate.training.balance.measuring import Kind, Measure, measure
 from sparmate.training.balance.study import Pool, Study
 from sparmate.training.balance.subjects import Limit, Subject
 from sparmate.training.balance.versions import Version
@@ -30,8 +30,10 @@ _MOST_TRIALS, _CONFIRMATIONS = 8, 3
 _LEAGUES = 3  # in each trial
 _LEAST_TRIAL = 50  # matches of each; with fewer, none would be left to measure anything
 _CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
+_SPARE = 0.3  # of the way to the first rung that ends a dominance, further; a longer search brings it back
 _SWING = 20  # the rung at which a number's two directions are compared
 _SIDES: tuple[Literal["faction", "seat"], ...] = ("faction", "seat")
+_TRIED: tuple[Kind, ...] = ("with", "gain")
 _NEAR = 0.08  # to an even game; half of the way there counts too
 _RUINED = 0.25  # a seat's edge that no other gain is worth; a smaller one is told, and can be tuned next
 _CLEAR = 2.0  # standard errors, for a direction to count as known
@@ -75,13 +77,8 @@ def flaws_to_mend(judgement: Judgement, named: Sequence[Subject]) -> list[Flaw]:
         for one in named
         if judgement.leads(one, -standards.CONFIRMED_MARGIN)
     ]
-    unused = [
-        Flaw("useless", one)
-        for one in (Measure("with", subject) for subject in named)
-        if one in figures
-        and judgement.usage(one.subject) < standards.RARE
-        and figures[one].value < standards.NEARLY_WITH
-    ]
+    unused = [Flaw("useless", Measure("with", one)) for one in named if _is_unused(judgement, one)]
+    unused = [flaw for flaw in unused if flaw.measure in figures]
     grave = [flaw for flaw in flaws if flaw.kind in ("dominant", "faction")]
     uneven = {
         kind: [Flaw(kind, Measure(kind))]
@@ -94,6 +91,16 @@ def flaws_to_mend(judgement: Judgement, named: Sequence[Subject]) -> list[Flaw]:
     for flaw in chain(grave, uneven["faction"], unused, seats, uneven["seat"]):
         gravest.setdefault(flaw.kind, flaw)
     return leading[:1] or list(gravest.values())
+
+
+def _is_unused(judgement: Judgement, subject: Subject | None) -> bool:
+    """Whether winners pass it over, and its best strategy loses to them or is no better for it."""
+    won, gain = (judgement.figures.get(Measure(kind, subject)) for kind in _TRIED)
+    return judgement.usage(subject) < standards.RARE and (
+        not won
+        or won.value < standards.NEARLY_WITH
+        or (gain is not None and gain.value < standards.NEARLY_GAIN)
+    )
 
 
 class Mender:
@@ -126,7 +133,7 @@ class Mender:
         return max(map(abs, self._leanings.values()))
 
     def search(self) -> tuple[dict[str, int], int] | None:
-        """Each number's direction and the lowest rung that mends the flaw, if there is one."""
+        """Each number's direction and a rung that mends the flaw, if there is one."""
         leanings = self._leanings
         clear = {key: lean for key, lean in leanings.items() if abs(lean) >= _CLEAR}
         felt = {key: lean for key, lean in leanings.items() if lean}
@@ -134,7 +141,8 @@ class Mender:
         tries = [directions] if clear else [directions, {key: -way for key, way in directions.items()}]
         for ways in tries:
             if (rung := self._lowest(ways, _CLIMB if clear else _CLIMB[1::2])) is not None:
-                return ways, rung
+                spare = round(rung * _SPARE) if self.flaw.kind == "dominant" else 0
+                return ways, min(rung + spare, TOP)
         return None
 
     def confirm(self, directions: Mapping[str, int], rung: int, matches: int) -> None:
@@ -211,7 +219,10 @@ class Mender:
         if self.flaw.kind == "dominant":
             return not judgement.leads(subject, -standards.MENDED_MARGIN)
         if self.flaw.kind == "useless":  # once winners use it, it can do no better than they do
-            return figure.value >= standards.MENDED_WITH or judgement.usage(subject) >= standards.MENDED_USE
+            gain = judgement.figures.get(Measure("gain", subject))
+            gains = gain is None or gain.value >= 0.5 + standards.LEAST_GAIN
+            holds = figure.value >= standards.MENDED_WITH and gains
+            return holds or judgement.usage(subject) >= standards.MENDED_USE
         return self._side * (figure.value - 0.5) >= -standards.MENDED_EDGE
 
     def _leaning(self, key: str) -> float:
@@ -251,9 +262,7 @@ class Mender:
         if self.flaw.kind == "dominant":
             return judgement.leads(subject, -standards.CONFIRMED_MARGIN)
         if self.flaw.kind == "useless":
-            return judgement.usage(subject) < standards.RARE and (
-                not figure or figure.value < standards.NEARLY_WITH
-            )
+            return _is_unused(judgement, subject)
         return figure is not None and self._side * (0.5 - figure.value) >= standards.LOPSIDED
 
     def _overshoots(self, judgement: Judgement) -> bool:

@@ -17,6 +17,8 @@ HELD_AT = (0.22, HELD_DOWN, 0.45)
 # Something is never worth its price if winners do without it, and the best strategy with it loses to them.
 RARE = 0.05
 OUTCLASSED = 0.35
+# An upgrade also is if it surely adds less than this to the share won by the best strategy with it.
+LEAST_GAIN = 0.05
 # So many matches, in all leagues together, must have looked for such a strategy. A choice needs no build order.
 LEAST_SEARCH = {"unit": 600, "upgrade": 600, "amount": 600, "choice": 200}
 
@@ -30,5 +32,6 @@ MENDED_MARGIN = 0.1  # in use and in games won, from the line of a dominance
 CONFIRMED_MARGIN = 0.05  # the same in the fresh leagues, which have the noise of their own search
 MENDED_USE = 0.15  # of what was unused
 NEARLY_WITH = 0.44  # an unused subject whose best strategy wins so much is no flaw worth mending
+NEARLY_GAIN = 0.52  # unless it is an upgrade that takes that strategy no further from an even game
 MENDED_WITH = 0.5
 MENDED_EDGE = 0.02

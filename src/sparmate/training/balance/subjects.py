@@ -111,9 +111,8 @@ class Limit:
             unit, replaced = (subject.name, None) if wanted else (_near(rules, others, rng), subject.name)
             return _fielding(rules, script, unit, replaced, self.way != "without" and rng.random() < _OPENER)
         if subject.kind == "upgrade":
-            return (
-                _researching(rules, script, subject.name, rng) if wanted else _lacking(script, subject.name)
-            )
+            name = subject.name
+            return _researching(rules, script, name, rng) if wanted else without_upgrade(rules, script, name)
         verb = rules.verbs[word := subject.verb or subject.name]
         if subject.kind == "choice":
             item = Item(rng.choice([name for name in verb.names if (name == subject.name) == wanted]))
@@ -198,12 +197,18 @@ def _researching(rules: Rules, script: Script, name: str, rng: Random) -> Script
     return (*repair(rules, genes, provide=True), *reactions_of(script))
 
 
-def _lacking(script: Script, name: str) -> Script:
-    def kept(genes: Genes) -> Genes:
-        return tuple(gene for gene in genes if gene != Gene(_RESEARCH, (Item(name),)))
+def without_upgrade(rules: Rules, script: Script, name: str) -> Script:
+    """And without the buildings that nothing else in its opening needs, since they are part of the price."""
 
-    reactions = [Reaction(one.conditions, kept(one.genes)) for one in reactions_of(script)]
-    return (*kept(opening_of(script)), *(one for one in reactions if one.genes))
+    def kept(genes: Genes, verb: str, name: str) -> Genes:
+        return tuple(gene for gene in genes if gene != Gene(verb, (Item(name),)))
+
+    opening = kept(opening_of(script), _RESEARCH, name)
+    for step in reversed(rules.way_to(rules.start, _RESEARCH, name) or ()):
+        if repair(rules, shorter := kept(opening, step.verb, step.items[0].name)) == shorter:
+            opening = shorter
+    reactions = [Reaction(one.conditions, kept(one.genes, _RESEARCH, name)) for one in reactions_of(script)]
+    return (*opening, *(one for one in reactions if one.genes))
 
 
 def _setting(rules: Rules, script: Script, gene: Gene) -> Script:

@@ -21,6 +21,7 @@ def measure_words(measure: Measure, info: GameInfo) -> str:
         "without": f"games won without {name}",
         "sideline": f"games won with little use of {name}",
         "with": f"games won by the best strategy with {name}",
+        "gain": f"games won by the best strategy with {name}, if it would win 50% without that",
         "strength": f"games won by strategies with {name}",
         "faction": "games won by faction A",
         "seat": f"games won from seat {measure.seat}",
@@ -55,6 +56,10 @@ def flaw_words(flaw: Flaw, judgement: Judgement) -> str:
     if subject is None:
         return f"The seats are lopsided{where}: seat {measure.seat} wins {won}."
     name = subject.words(info)
+    if measure.kind == "gain":
+        return (
+            f"Never worth the price: {name}. It takes the best strategy with it from an even game to {won}."
+        )
     if flaw.kind == "useless":
         return f"Never worth the price: {name}. The best such strategy wins {won} against the winners."
     usage = Measure("usage", subject)

@@ -11,7 +11,6 @@ from dataclasses import dataclass
 from itertools import islice
 from math import sqrt
 from statistics import fmean, pstdev
-from typing import NamedTuple
 
 from numpy.random import Generator
 
@@ -28,13 +27,6 @@ from sparmate.training.settings import SETTINGS
 
 Slot = tuple[str, str, int]
 """Where a number stands in an opening: its verb, its unit if any, and how many such came before."""
-
-
-class Spread(NamedTuple):
-    """Of one slot's numbers, in steps."""
-
-    mean: float
-    width: float
 
 
 @dataclass(eq=False)
@@ -73,15 +65,16 @@ class Sieve:
         self._offspring = Offspring(info.rules, breeding.operators, [*start, *breeding.cases], blind=blind)
         self._start = start
         self._parents: list[Script] = []  # the best first
-        self._spreads: dict[Slot, Spread] = {}
+        self._widths: dict[Slot, float] = {}  # in steps
         self._fixtures = [Fixture(rival, seat) for rival in rivals for seat in range(2)]
         self._rng.shuffle(self._fixtures)
 
     def centre(self) -> Script:
-        """The commonest opening among the parents, with the mean of each number."""
+        """The parents' commonest script but for its numbers, with the mean of each."""
         shapes = Counter(map(_shape_of, self._parents))
         script = max(self._parents, key=lambda one: shapes[_shape_of(one)])
-        return self._offspring.finish(self._moved(script, lambda slot, _: self._spreads[slot].mean))
+        means = self._means(script)
+        return self._offspring.finish(self._moved(script, lambda slot, _: means[slot]))
 
     def generation(self) -> Batches:
         """Plays until few are left, who become the parents."""
@@ -130,23 +123,42 @@ class Sieve:
         return shaped_reward(script, decided, self._breeding.shaping, self._info)
 
     def _founders(self) -> list[Script]:
-        """Half are plain build orders, and half are the starting scripts. Their numbers are spread widely."""
-        count, rng = SETTINGS.sieve_scripts // 2, self._rng
-        plain = self._offspring.founders(count, self._breeding.unit, rng)
-        known = [self._edited(script) for script in rng.choices(self._start or plain, k=count)]
+        """Some of the starting scripts, and many plain build orders. Their numbers are spread widely."""
+        rules, rng = self._rules, self._rng
+
+        def near(slot: Slot, own: float) -> float:
+            return rng.gauss(own, self._widest(slot))
+
+        def anywhere(slot: Slot, own: float) -> float:
+            keeps = is_count(rules, slot[0]) or rng.random() < SETTINGS.sieve_defaults
+            return near(slot, own) if keeps else rng.random() / SETTINGS.knob_step
+
+        plain = self._offspring.founders(SETTINGS.sieve_founders, self._breeding.unit, rng)
+        known = map(self._edited, rng.choices(self._start or plain, k=SETTINGS.sieve_scripts // 2))
         return self._distinct(
-            [self._moved(one, lambda slot, own: rng.gauss(own, self._widest(slot))) for one in known + plain]
+            [*(self._moved(one, near) for one in known), *(self._moved(one, anywhere) for one in plain)]
         )
 
     def _children(self) -> list[Script]:
-        """Each has a parent's genes, with numbers halfway to the mean and then scattered."""
-
-        def drawn(slot: Slot, own: float) -> float:
-            mean, width = self._spreads.get(slot, (own, 0.0))
-            return self._rng.gauss((mean + own) / 2, width * sqrt(0.75))
-
         parents = self._rng.choices(self._parents, k=SETTINGS.sieve_scripts)
-        return self._distinct([self._edited(self._moved(parent, drawn)) for parent in parents])
+        return self._distinct([self._edited(self._scattered(parent)) for parent in parents])
+
+    def _scattered(self, parent: Script) -> Script:
+        """Its numbers go halfway to the mean, and scatter as widely again as the parents' do."""
+        means = self._means(parent)
+        return self._moved(
+            parent,
+            lambda slot, own: self._rng.gauss((means[slot] + own) / 2, self._widths[slot] * sqrt(0.75)),
+        )
+
+    def _means(self, script: Script) -> dict[Slot, float]:
+        """Over the parents with the same forces, since what suits a rush may ruin a siege."""
+        kin = [one for one in self._parents if self._forces(one) == self._forces(script)]
+        return {slot: fmean(own) for slot, own in self._by_slot(kin).items()}
+
+    def _forces(self, script: Script) -> set[tuple[str, str]]:
+        genes = [gene for gene in opening_of(script) if self._rules.verbs[gene.verb].kind == "combat"]
+        return {(gene.verb, item.name) for gene in genes for item in gene.items}
 
     def _distinct(self, scripts: Sequence[Script]) -> list[Script]:
         return list(dict.fromkeys(map(self._offspring.finish, scripts)))
@@ -159,18 +171,18 @@ class Sieve:
 
     def _learn(self, parents: list[Script]) -> None:
         self._parents = parents
-        found = defaultdict[Slot, list[float]](list)
-        for parent in parents:
-            for _, items in self._numbers(parent):
-                for slot, steps in items:
-                    found[slot].append(steps)
-        for slot, own in found.items():
-            before = self._spreads.get(slot, Spread(fmean(own), self._widest(slot)))
+        for slot, own in self._by_slot(parents).items():
+            before = self._widths.get(slot, self._widest(slot))
             weight = SETTINGS.sieve_rate * sqrt(len(own) / len(parents))
-            self._spreads[slot] = Spread(
-                before.mean + weight * (fmean(own) - before.mean),
-                max(before.width + weight * (pstdev(own) - before.width), SETTINGS.narrowest),
-            )
+            self._widths[slot] = max(before + weight * (pstdev(own) - before), SETTINGS.narrowest)
+
+    def _by_slot(self, scripts: Sequence[Script]) -> dict[Slot, list[float]]:
+        found = defaultdict[Slot, list[float]](list)
+        for script in scripts:
+            for _, numbers in self._numbers(script):
+                for slot, steps in numbers:
+                    found[slot].append(steps)
+        return found
 
     def _widest(self, slot: Slot) -> float:
         return SETTINGS.widest_count if is_count(self._rules, slot[0]) else SETTINGS.widest_knob

@@ -27,7 +27,7 @@ _START_LIMIT = 120.0
 
 _UNITS = {"worker": [], "light": ["barracks"], "heavy": ["barracks"], "ranged": ["barracks"]}
 _KNOBS = {  # the range and the default of each; docs/microrts.md says what they do
-    "guard": (1, 60, 25),
+    "guard": (1, 90, 25),
     "rally": (1, 50, 15),
     "militia": (0, 6, 4),
     "alert": (1, 30, 13),  # a foe walks 13 steps while a barracks goes up
@@ -53,7 +53,7 @@ INFO = GameInfo(
         numbers={word: (low, high) for word, (low, high, _) in _KNOBS.items()},
         defaults={word: default for word, (*_, default) in _KNOBS.items()} | {"site": "back"},
         usual_workers=(1, 5),
-        usual_force=(1, 4),
+        usual_force=(1, 6),
     ),
     maps=("basesWorkers16x16",),
     bots=tuple(BUILT_IN),

@@ -31,7 +31,7 @@ final class QuickState extends GameState {
 
     @Override
     public ResourceUsage getResourceUsage() {
-        if (usage == null) usage = super.getResourceUsage();
+        if (usage == null) usage = new QuickUsage(super.getResourceUsage());
         return usage.clone(); // callers add to it
     }
 
