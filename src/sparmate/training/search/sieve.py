@@ -36,6 +36,7 @@ class Fixture:
     rival: Rival
     seat: int
     lost: float = 0.5  # the share of the latest games
+    cycles: float = 0.0  # their length; 0 before the first, and where the game doesn't say
     due: float = 0.0
 
     @property
@@ -45,6 +46,7 @@ class Fixture:
 
     def note(self, results: Sequence[Result]) -> None:
         self.lost = (self.lost + fmean(result.winner != "a" for result in results)) / 2
+        self.cycles = fmean(result.cycles for result in results)
 
 
 class Sieve:
@@ -104,11 +106,13 @@ class Sieve:
         self.generations += 1
 
     def _next_fixture(self) -> Fixture:
-        """They take turns by their worth."""
-        for fixture in self._fixtures:
-            fixture.due += fixture.worth
+        """They take turns by their worth, and those with short games come more often."""
+        usual = fmean([one.cycles for one in self._fixtures if one.cycles] or [1])
+        weights = [one.worth / sqrt(one.cycles or usual) for one in self._fixtures]
+        for fixture, weight in zip(self._fixtures, weights, strict=True):
+            fixture.due += weight / sum(weights)
         fixture = max(self._fixtures, key=lambda one: one.due)
-        fixture.due -= sum(one.worth for one in self._fixtures)
+        fixture.due -= 1
         return fixture
 
     def _matches(self, fixture: Fixture, scripts: Sequence[Script], watched: bool) -> list[Match]:
