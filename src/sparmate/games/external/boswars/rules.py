@@ -47,7 +47,7 @@ INFO = GameInfo(
         "armor": "workers 4\nbuild vfac\nbuild vfac\nbuild gturret\nattack tank 3",
     },
     rivals=TRAINING_BOTS,
-    budget=2000,  # about two CPU seconds each
+    budget=1500,  # a little over two CPU seconds each
     end_cycle=54_000,  # half an hour of play
     cycles_per_second=30,
     look_period=5,
