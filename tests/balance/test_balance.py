@@ -3,11 +3,12 @@
 import re
 import sys
 from pathlib import Path
+from random import Random
 
 import pytest
 from beasts import Beasts
 
-from sparmate import InputError, Skirmish, balance
+from sparmate import GameInfo, InputError, Result, Skirmish, balance, tech_tree
 from sparmate.games.skirmish.tunable import retuned
 
 
@@ -46,6 +47,33 @@ def test_a_circle_has_no_dominance_but_its_useless_beast_and_lopsided_map_are_na
 def test_nothing_is_called_useless_without_a_real_search_for_its_use(no_report):
     found = run(Beasts(), 400)
     assert not found.flaws and "not shown to be useless: beast snail" in found.summary[-1]
+
+
+def test_an_upgrade_that_only_costs_is_named_though_its_strategy_can_afford_it(no_report):
+    class Armoury:
+        """Each upgrade moves a side's chance, and so does the forge. Nothing else matters."""
+
+        processes = False
+        rules = tech_tree(
+            units={"pike": []}, buildings={"forge": []}, research={"edge": [], "gilding": ["forge"]}
+        )
+        info = GameInfo(name="armoury", rules=rules, budget=3000, batch=500)
+        worth = {"research edge": 0.15, "research gilding": -0.05, "build forge": -0.05}
+
+        def play(self, matches):
+            leads = [self._might(match.a) - self._might(match.b) for match in matches]
+            luck = [Random(match.seed).random() for match in matches]
+            return [Result("a" if roll < 0.5 + lead else "b") for roll, lead in zip(luck, leads, strict=True)]
+
+        def _might(self, script):
+            return sum(self.worth.get(line, 0) for line in set(map(str, script)))
+
+    found = run(Armoury(), 20_000)
+    assert flaws(found) == {("useless", "gilding")}
+    (gain,) = (
+        one for one in found.to_json()["figures"] if (one["measure"], one["subject"]) == ("gain", "gilding")
+    )
+    assert gain["value"] == pytest.approx(0.4, abs=0.04)
 
 
 def test_a_lopsided_faction_raises_the_alarm(no_report):

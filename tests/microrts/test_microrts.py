@@ -92,6 +92,17 @@ def test_a_seed_repeats_a_match_whatever_came_between_and_seeds_differ(game, bot
     assert len({result.cycles for result in first}) > 1
 
 
+def test_mayaris_remembered_paths_are_the_engines_own(game, monkeypatch):
+    """With assertions on, the engine also makes each search itself. On these maps many of them fail."""
+    monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-ea:ai.abstraction.pathfinding.QuickPathFinding")
+    with MicroRTS() as checked:
+        for map in ("NoWhereToRun9x8", "FourBasesWorkers8x8"):
+            result = play(checked, "workers 4; spare 4; attack worker 2", "mayari", map)
+            assert result.played and result == play(
+                game, "workers 4; spare 4; attack worker 2", "mayari", map
+            )
+
+
 def test_the_winner_has_destroyed_all_that_the_loser_had(game):
     result = play(game, INFO.scripts["raid"], "workers 3; militia 0", seat=1)
     assert (result.winner, result.timed_out) == ("a", False)
