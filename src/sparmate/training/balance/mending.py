@@ -30,7 +30,7 @@ _MOST_TRIALS, _CONFIRMATIONS = 8, 3
 _LEAGUES = 3  # in each trial
 _LEAST_TRIAL = 50  # matches of each; with fewer, none would be left to measure anything
 _CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
-_SPARE = 0.3  # of the way to the first rung that ends a dominance, further; a longer search brings it back
+_SPARE = 0.3  # further, while winners still use much of what dominated: a longer search may bring that back
 _SWING = 20  # the rung at which a number's two directions are compared
 _SIDES: tuple[Literal["faction", "seat"], ...] = ("faction", "seat")
 _TRIED: tuple[Kind, ...] = ("with", "gain")
@@ -54,6 +54,11 @@ class Mending:
     trials: list[Trial] = field(default_factory=list)
     confirmations: list[tuple[Numbers, Judgement]] = field(default_factory=list)
     proposal: Numbers = field(default_factory=dict)  # only one that fresh leagues have confirmed
+
+    @property
+    def after(self) -> Judgement | None:
+        """Of the proposal."""
+        return next((own for numbers, own in self.confirmations if numbers == self.proposal), None)
 
 
 def named_by(keys: Sequence[str], subjects: Sequence[Subject]) -> list[Subject]:
@@ -141,8 +146,7 @@ class Mender:
         tries = [directions] if clear else [directions, {key: -way for key, way in directions.items()}]
         for ways in tries:
             if (rung := self._lowest(ways, _CLIMB if clear else _CLIMB[1::2])) is not None:
-                spare = round(rung * _SPARE) if self.flaw.kind == "dominant" else 0
-                return ways, min(rung + spare, TOP)
+                return ways, min(round(rung * (1 + _SPARE * self._still_leads(self._at(ways, rung)))), TOP)
         return None
 
     def confirm(self, directions: Mapping[str, int], rung: int, matches: int) -> None:
@@ -166,11 +170,25 @@ class Mender:
             elif self._overshoots(judgement):
                 high = rung
             else:
-                mending.proposal = numbers
-                break
+                mending.proposal, high = numbers, rung
+                if not self._drives_out(judgement):
+                    break
             rung = (low + high) // 2 if high else min(TOP, rung + max(3, rung // 3))
             while high is None and rung < TOP and self._at(directions, rung) == numbers:
                 rung += 1
+
+    def _still_leads(self, numbers: Numbers) -> bool:
+        subject = self.flaw.measure.subject
+        used = [
+            trial.usage.value for trial in self._mending.trials if trial.numbers == numbers and trial.usage
+        ]
+        return self.flaw.kind == "dominant" and subject is not None and max(used, default=0) >= subject.most
+
+    def _drives_out(self, judgement: Judgement) -> bool:
+        """Such a value ends a dominance, but a smaller change would be better."""
+        return (
+            self.flaw.kind == "dominant" and judgement.usage(self.flaw.measure.subject) < standards.DRIVEN_OUT
+        )
 
     def _at(self, directions: Mapping[str, int], rung: int) -> Numbers:
         """Where the rules forbid a rung's values, such as a range under the least range, the last legal ones."""

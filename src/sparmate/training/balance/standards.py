@@ -30,6 +30,7 @@ LEAST_CHANGE_OF_LENGTH = 0.05  # of the earlier length
 # A proposal must reach these, so that another league's luck does not bring the flaw back.
 MENDED_MARGIN = 0.1  # in use and in games won, from the line of a dominance
 CONFIRMED_MARGIN = 0.05  # the same in the fresh leagues, which have the noise of their own search
+DRIVEN_OUT = 0.1  # of use; what dominated should stay above this
 MENDED_USE = 0.15  # of what was unused
 NEARLY_WITH = 0.44  # an unused subject whose best strategy wins so much is no flaw worth mending
 NEARLY_GAIN = 0.52  # unless it is an upgrade that takes that strategy no further from an even game

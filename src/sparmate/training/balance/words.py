@@ -127,9 +127,8 @@ def mending_words(mending: Mending) -> str:
         "faction": "evens the factions",
         "seat": "evens the seats",
     }[flaw.kind]
-    if mending.proposal:
+    if after := mending.after:
         was = listed_words([str(mending.tunable[key].value) for key in mending.proposal])
-        after = mending.confirmations[-1][1]
         left = " ".join(flaw_words(one, after) for one in after.flaws if one.kind != "useless")
         said = f"{numbers_words(mending.proposal)}, in place of {was}, {aim}. Fresh leagues confirmed that."
         return f"{said} They also found this: {left}" if left else said

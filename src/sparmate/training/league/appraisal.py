@@ -19,6 +19,7 @@ _MIX_SHARE = 0.35  # of the players expected, those who play the equilibrium
 _GIVEN_SHARE = 0.4  # and those who play like the given rivals
 _NOVICE_SHARE = 0.25  # and those who are weaker than any of the league's rivals
 _RECORD_SHARE = 0.9  # of a chance on one map, the most that the games there decide
+_UNTRIED = 0.25  # the quantile of a map's records that stands in for a missing one
 _CLEAR_GAP = 0.06  # by which a map's best script must lead the league's leaders there, for that share
 _TRUST_SCALE = 1.2  # from the ablation: a little more than the table's variances call for
 _ATTACKS = 0.25  # a script that attacks in fewer of its games than this looks like throwing them
@@ -117,12 +118,15 @@ def _expected_players(standings: Standings, chances: Floats, map_name: str | Non
 def _with_record(league: Floats, record: Floats) -> Floats:
     """Chances on one map. The games there count the more, the further the league's best fall short in them.
 
-    A script that never played there is taken to be no better than those that did.
+    A script that falls short of the best there loses that much in any case. One that never played there is taken to
+    be no better than the weaker of those that did.
     """
     tried = ~np.isnan(record)
     leaders = record[tried][np.argsort(-league[tried], kind="stable")[: SETTINGS.tryouts]]
     share = np.interp(record[tried].max() - leaders.max(), (0, _CLEAR_GAP), (_GIVEN_SHARE, _RECORD_SHARE))
-    return share * np.where(tried, record, np.minimum(league, record[tried].mean())) + (1 - share) * league
+    there = np.where(tried, record, np.minimum(league, np.quantile(record[tried], _UNTRIED)))
+    shortfall = record[tried].max() - there
+    return np.maximum(share * there + (1 - share) * league - (_RECORD_SHARE - share) * shortfall, 0)
 
 
 def _rival_types(

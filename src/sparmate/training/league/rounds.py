@@ -44,7 +44,8 @@ class League:
                 self.table, "b", Breeding(operators=breeding.operators, reactions=breeding.reactions)
             )
         self._specialists = Specialists(arena, self.table, maps, seed, breeding)
-        self._cases = iter([*breeding.cases, *(() if breeding.style else sample_scripts(arena.game))])
+        self._samples = [] if breeding.style else sample_scripts(arena.game)
+        self._cases = iter([*breeding.cases, *self._samples])
         self._admitted = 0
         self._sees = breeding.reactions and arena.game.info.look_period is not None
 
@@ -83,6 +84,8 @@ class League:
     def _found(self) -> None:
         rng = quick_random(generator_at(self._seed, "founders"))
         self._admit(SETTINGS.first_cases)
+        samples = {self._finished(script, "a") for script in self._samples}
+        self._specialists.samples = [one for one in self.table.rows if one.script in samples]
         for faction in self._goals:
             rules, unit = rules_of(self.table.info, faction), self._breeding.unit if faction == "a" else None
             for script in build_orders(

@@ -51,6 +51,9 @@ class Specialists:
         self, arena: Arena, table: PayoffTable, maps: Sequence[str], seed: int, breeding: Breeding
     ) -> None:
         self.matches = 0  # that it has played
+        self.samples: list[
+            Member
+        ] = []  # the game's own scripts; each may suit a map, though the league lets it go
         self._arena, self._table, self._seed, self._breeding = arena, table, seed, breeding
         given = [member.rival for member in table.columns if member.given]
         placed = [replace(one, map=name) for one in given for name in _maps_of(one, maps)]
@@ -92,23 +95,28 @@ class Specialists:
     def _search(self) -> None:
         """A few generations for the neediest maps, whose finds then try for them."""
         arena, venues = self._arena, self._open_venues()
-        run_batches(arena, [self._contest(venue, self._entrants(venue)) for venue in venues])
+        self._hold([(venue, self._entrants(venue)) for venue in venues])
         chosen = sorted(filter(self._need, venues), key=self._need, reverse=True)[: SETTINGS.map_searches]
         with arena.reserving(sum(max(venue.tryout, SETTINGS.proof_games) for venue in chosen)):
             run_batches(arena, map(self._sift, chosen))
         finds = [
-            (venue, find)
+            (venue, [find])
             for venue in chosen
             if venue.sieve
             and venue.sieve.generations
             and (find := self._table.outsider(venue.sieve.centre(), "a"))
         ]
-        run_batches(arena, [self._contest(venue, [find]) for venue, find in finds])
-        for venue, find in finds:
-            champion = self._table.best_on(venue.map)[0]
-            worthy = find.chance_on(venue.map) >= champion.chance_on(venue.map) - SETTINGS.worthy_gap
-            if worthy and self._table.outsider(find.script, "a"):
-                self._table.admit(find, "a")
+        self._hold(finds)
+
+    def _hold(self, contests: Sequence[tuple[Venue, Sequence[Member]]]) -> None:
+        """An entrant from outside the league joins it, if it is about as good there as the best."""
+        table = self._table
+        run_batches(self._arena, [self._contest(*contest) for contest in contests])
+        for venue, entrants in contests:
+            best = max((one.chance_on(venue.map) for one in table.best_on(venue.map)), default=0.0)
+            for one in entrants:
+                if one.chance_on(venue.map) >= best - SETTINGS.worthy_gap and table.outsider(one.script, "a"):
+                    table.admit(one, "a")
 
     def _open_venues(self) -> Sequence[Venue]:
         first = self._venues[0]
@@ -121,7 +129,11 @@ class Specialists:
         """Those with whom a map's record begins."""
         if self._table.best_on(venue.map):
             return []
-        return list(dict.fromkeys([*self._table.best_on(ANY_MAP)[:2], *self._leaders()]))[: SETTINGS.tryouts]
+        leaders = list(dict.fromkeys([*self._table.best_on(ANY_MAP)[:2], *self._leaders()]))[
+            : SETTINGS.tryouts
+        ]
+        known = {one.script for one in leaders}
+        return leaders + [one for one in self.samples if venue.map != ANY_MAP and one.script not in known]
 
     def _leaders(self) -> list[Member]:
         order = np.argsort(-self._table.chances().mean(axis=1), kind="stable")

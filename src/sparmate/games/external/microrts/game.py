@@ -63,7 +63,7 @@ INFO = GameInfo(
         "combined": "workers 3\nbuild barracks\nattack heavy 1, ranged 2",
     },
     rivals=tuple(RIVALS),
-    budget=10000,  # about half an hour on two cores, on the competition's maps
+    budget=20000,  # under half an hour on two cores, on the competition's maps
     end_cycle=12000,  # on the largest maps
     cycles_per_second=10,
     look_period=0,  # the engine looks when there is news, which is both quicker and cheaper than a fixed period
