@@ -38,6 +38,7 @@ class Settings:
     # The sieve
     sieve_scripts: int = 48  # of a generation
     sieve_founders: int = 96  # plain build orders in the first, most of which play only one game
+    matches_per_founder: int = 36  # of the game's own budget, so that a slow game has fewer
     sieve_defaults: float = 0.5  # the chance that a knob of theirs starts near its default, and not anywhere
     sieve_parents: int = 12
     sieve_group: int = 6  # scripts that play the same game, and are judged beside each other

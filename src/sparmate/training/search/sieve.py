@@ -137,7 +137,8 @@ class Sieve:
             keeps = is_count(rules, slot[0]) or rng.random() < SETTINGS.sieve_defaults
             return near(slot, own) if keeps else rng.random() / SETTINGS.knob_step
 
-        plain = self._offspring.founders(SETTINGS.sieve_founders, self._breeding.unit, rng)
+        count = min(SETTINGS.sieve_founders, max(self._info.budget // SETTINGS.matches_per_founder, 4))
+        plain = self._offspring.founders(count, self._breeding.unit, rng)
         known = map(self._edited, rng.choices(self._start or plain, k=SETTINGS.sieve_scripts // 2))
         return self._distinct(
             [*(self._moved(one, near) for one in known), *(self._moved(one, anywhere) for one in plain)]

@@ -4,11 +4,14 @@ local hands = {NAMES = NAMES, FORCE_PATIENCE = 420} -- seconds with nothing new;
 
 local GUARD, ARMY = 0, 1 -- the engine sends both forces against intruders
 local FIRST_WORKERS = 3
+local MOST_TROOPS = 100 -- of one kind in a force, as in a gene
 local START_PATIENCE = 120 -- seconds to wait for the first power plant and pump
+local OPENING = 170 -- seconds in which income goes first; a gene that waits for 180 is given up
 local SITE_PATIENCE = 60 -- seconds to wait for a building's site; a map may have no room for it
 local UPKEEP_PAUSE = 15 -- seconds between two orders for income, so that the last one can show
 local LOW_ENERGY, LOW_MAGMA = 2000, 800
-local PLANTS, PRODUCERS = {"nukepowerplant", "powerplant"}, {"camp", "vfac", "aircraftfactory"}
+local PLANTS, PUMPS = {"nukepowerplant", "powerplant"}, {"magmapump"}
+local PRODUCERS = {"camp", "vfac", "aircraftfactory"}
 local BUILDERS_ENERGY, BUILDERS_MAGMA = 80, 40 -- what two engineers spend each second
 local MAGMA_LOAD = 0.7 -- few units take magma at a producer's full rate
 
@@ -39,14 +42,38 @@ end
 
 local function add_one(run, name) keep(run, name, math.max(wanted(run, name), standing(name)) + 1) end
 
-function hands.build(run, name) keep(run, name, math.max(wanted(run, name), begun(name) + 1)) end
+local function unfinished(run, name) return math.max(wanted(run, name) - standing(name), 0) end
+
+-- Whether the stores or the standing sources can pay for this, and for the sources that are going up. The engine's own
+-- rates are no guide, since they leap whenever an engineer harvests.
+local function bears(run, name, resource, sources, enough)
+  local income, owed = 0, 0
+  for _, source in ipairs(sources) do
+    income = income + standing(source) * kind(source)[resource .. "ProductionRate"]
+    owed = owed + unfinished(run, source) * kind(source)[resource .. "Value"]
+  end
+  return owed == 0 or income >= enough or me()[resource .. "Stored"] >= owed + kind(name)[resource .. "Value"]
+end
+
+-- All sites share the income. While that is small, one more would hold up the plants and pumps for minutes.
+local function timely(run, name)
+  return run.clock > OPENING
+    or (bears(run, name, "Energy", PLANTS, BUILDERS_ENERGY) and bears(run, name, "Magma", PUMPS, BUILDERS_MAGMA / 2))
+end
+
+function hands.build(run, name)
+  if timely(run, name) then keep(run, name, math.max(wanted(run, name), begun(name) + 1)) end
+end
 
 function hands.tune(run, knobs)
   for name, default in pairs(DEFAULTS) do run[name] = knobs[name] or default end
   keep(run, "engineer", knobs.workers or run.first_workers)
 end
 
-function hands.troops(_, text) return text end
+function hands.troops(run, text, verb)
+  local factor = verb == "attack" and 1 + run.attacks * run.growth / 100 or 1
+  return (text:gsub("%d+", function(count) return math.min(math.ceil(count * factor), MOST_TROOPS) end))
+end
 
 -- The engine keeps a force's earlier kinds unless they are set to 0.
 local function set_force(number, before, after)
@@ -131,7 +158,7 @@ local function add_income(run, name)
   add_one(run, name)
 end
 
-local function all_stand(run, name) return standing(name) >= wanted(run, name) end
+local function all_stand(run, name) return unfinished(run, name) == 0 end
 
 -- Income is ordered with the producers that will spend it, and also whenever a store runs low.
 local function balance(run)
@@ -139,16 +166,17 @@ local function balance(run)
   local demand = planned(run, PRODUCERS, "MaxEnergyUtilizationRate") + BUILDERS_ENERGY
   local short = planned(run, PLANTS, "EnergyProductionRate") < demand
   local low = due and player.EnergyStored < LOW_ENERGY
-  if short or (low and all_stand(run, "nukepowerplant")) then
+  if (short and bears(run, "nukepowerplant", "Energy", PLANTS, BUILDERS_ENERGY)) or (low and all_stand(run, "nukepowerplant")) then
     add_income(run, "nukepowerplant")
   elseif low and all_stand(run, "powerplant") and overdue(run, "nukepowerplant") then
     add_income(run, "powerplant") -- it fits where the large one doesn't
   end
   demand = planned(run, PRODUCERS, "MaxMagmaUtilizationRate") * MAGMA_LOAD + BUILDERS_MAGMA
-  short = planned(run, {"magmapump"}, "MagmaProductionRate") < demand
+  short = planned(run, PUMPS, "MagmaProductionRate") < demand
   low = due and player.MagmaStored < LOW_MAGMA and all_stand(run, "magmapump")
   local most_pumps = run.first_pumps + math.ceil(run.hot_spots * run.pumps / 100)
-  if (short or low) and wanted(run, "magmapump") < most_pumps then add_income(run, "magmapump") end
+  local paid = all_stand(run, "magmapump") or bears(run, "magmapump", "Energy", PLANTS, BUILDERS_ENERGY)
+  if ((short and paid) or low) and wanted(run, "magmapump") < most_pumps then add_income(run, "magmapump") end
 end
 
 -- A force that one producer would take many minutes over gets more of them, one at a time.

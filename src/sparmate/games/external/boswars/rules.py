@@ -19,9 +19,9 @@ RULES = tech_tree(
     units={unit: [producer] for unit, producer in MADE_AT.items()},
     buildings={name: [] for name in (*_PRODUCERS, *_OTHER_BUILDINGS)},
     repeatable=tuple(_PRODUCERS),
-    numbers={"pumps": (10, 100), "producers": (1, 8), "training": (30, 300)},
+    numbers={"pumps": (10, 100), "producers": (1, 8), "training": (30, 300), "growth": (0, 150)},
     # The other half of the hot spots is the enemy's, and engineers die there.
-    defaults={"pumps": 50, "producers": 4, "training": 120},
+    defaults={"pumps": 50, "producers": 4, "training": 120, "growth": 0},
     usual_workers=(3, 8),
     usual_force=(1, 12),
     most=100,

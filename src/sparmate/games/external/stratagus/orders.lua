@@ -7,7 +7,7 @@ local ARMY = 1 -- the engine's number for the force; the guard is 0
 local function troops(run, gene)
   local parts = {}
   for index, item in ipairs(gene.items) do parts[index] = ("%s %d"):format(item.name, item.number) end
-  return hands.troops(run, table.concat(parts, ", "))
+  return hands.troops(run, table.concat(parts, ", "), gene.verb)
 end
 
 local function obey(run, genes)
