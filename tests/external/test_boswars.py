@@ -204,3 +204,13 @@ def test_an_opponent_of_another_game_is_refused(cli, tmp_path):
     assert outcome.status == 2
     assert "train one with --game boswars" in outcome.err
     assert not (tmp_path / "out").exists()
+
+
+def test_growth_leaves_the_first_force_alone_and_enlarges_the_later_ones(game):
+    def sent(growth):
+        script = parse_script(f"growth {growth}\nbuild camp\nattack assault 2", RULES)
+        tally = game.play([Match(script, IDLE, observe=True)])[0].a
+        return tally.first_attack, max(look["my.home"] for look in tally.looks)
+
+    (first, usual), (same_first, grown) = sent(0), sent(150)
+    assert first == same_first and usual <= 4 < grown

@@ -97,10 +97,8 @@ def test_mayaris_remembered_paths_are_the_engines_own(game, monkeypatch):
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", "-ea:ai.abstraction.pathfinding.QuickPathFinding")
     with MicroRTS() as checked:
         for map in ("NoWhereToRun9x8", "FourBasesWorkers8x8"):
-            result = play(checked, "workers 4; spare 4; attack worker 2", "mayari", map)
-            assert result.played and result == play(
-                game, "workers 4; spare 4; attack worker 2", "mayari", map
-            )
+            result = play(checked, "build barracks; attack ranged 2", "mayari", map)
+            assert result.played and result == play(game, "build barracks; attack ranged 2", "mayari", map)
 
 
 def test_the_winner_has_destroyed_all_that_the_loser_had(game):
