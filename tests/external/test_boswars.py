@@ -208,9 +208,10 @@ def test_an_opponent_of_another_game_is_refused(cli, tmp_path):
 
 def test_growth_leaves_the_first_force_alone_and_enlarges_the_later_ones(game):
     def sent(growth):
+        """An idle side kills nobody, so all who were trained are still there."""
         script = parse_script(f"growth {growth}\nbuild camp\nattack assault 2", RULES)
         tally = game.play([Match(script, IDLE, observe=True)])[0].a
-        return tally.first_attack, max(look["my.home"] for look in tally.looks)
+        return tally.first_attack, tally.looks[-1]["my.assault"] / tally.looks[-1]["my.attacks"]
 
     (first, usual), (same_first, grown) = sent(0), sent(150)
-    assert first == same_first and usual <= 4 < grown
+    assert first == same_first and usual < 3 and grown > 4
