@@ -51,9 +51,8 @@ class Specialists:
         self, arena: Arena, table: PayoffTable, maps: Sequence[str], seed: int, breeding: Breeding
     ) -> None:
         self.matches = 0  # that it has played
-        self.samples: list[
-            Member
-        ] = []  # the game's own scripts; each may suit a map, though the league lets it go
+        # The game's own scripts. Each may suit a map, though the league lets it go.
+        self.samples: list[Member] = []
         self._arena, self._table, self._seed, self._breeding = arena, table, seed, breeding
         given = [member.rival for member in table.columns if member.given]
         placed = [replace(one, map=name) for one in given for name in _maps_of(one, maps)]
@@ -69,14 +68,10 @@ class Specialists:
         arena, league = self._arena, played - self.matches
         if league < SETTINGS.young_league:
             return
-        self._proof = min(
-            max(played // SETTINGS.matches_per_proof, SETTINGS.proof_games), SETTINGS.most_proof
-        )
+        self._proof = min(max(played // SETTINGS.matches_per_proof, self._proof), SETTINGS.most_proof)
         while self._venues and self.matches < SETTINGS.map_share * league:
-            before = arena.matches
-            with arena.reserving(
-                2 * (len(self._table.columns) + SETTINGS.map_searches) * SETTINGS.map_searches
-            ):
+            before, newcomers = arena.matches, SETTINGS.map_searches
+            with arena.reserving(2 * (len(self._table.columns) + newcomers) * newcomers):
                 self._search()
             self._table.fill()
             self.matches += arena.matches - before
@@ -119,19 +114,18 @@ class Specialists:
                     table.admit(one, "a")
 
     def _open_venues(self) -> Sequence[Venue]:
+        """Single maps wait for the search on all of them, where there is one."""
         first = self._venues[0]
         waiting = first.map == ANY_MAP and first.generations < SETTINGS.head_start
-        return (
-            [first] if waiting and (not self._table.best_on(ANY_MAP) or self._need(first)) else self._venues
-        )
+        unbeaten = self._need(first) or not self._table.best_on(ANY_MAP)
+        return [first] if waiting and unbeaten else self._venues
 
     def _entrants(self, venue: Venue) -> list[Member]:
         """Those with whom a map's record begins."""
         if self._table.best_on(venue.map):
             return []
-        leaders = list(dict.fromkeys([*self._table.best_on(ANY_MAP)[:2], *self._leaders()]))[
-            : SETTINGS.tryouts
-        ]
+        best = [*self._table.best_on(ANY_MAP)[:2], *self._leaders()]
+        leaders = list(dict.fromkeys(best))[: SETTINGS.tryouts]
         known = {one.script for one in leaders}
         return leaders + [one for one in self.samples if venue.map != ANY_MAP and one.script not in known]
 
