@@ -209,9 +209,8 @@ def joined(info: GameInfo, independent: Sequence[Sample], play_off: Sequence[Sam
 
 
 def _doubts(judgement: Judgement) -> list[Limit]:
-    subjects = sorted(
-        subjects_of(judgement.info), key=judgement.usage
-    )  # the least used are asked about first
+    """The clearest cases come first, since the matches may not reach all."""
+    subjects = sorted(subjects_of(judgement.info), key=judgement.usage)
     return [
         *(Limit(one, "sideline") for one in subjects[::-1] if judgement.leads(one, -_DOUBT)),
         *(Limit(one, "with") for one in subjects if judgement.usage(one) < _UNTRIED),

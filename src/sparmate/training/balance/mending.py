@@ -17,7 +17,7 @@ from sparmate.training.balance.estimates import Estimate
 from sparmate.training.balance.judgement import Flaw, Judgement, judge, judgement_of
 from sparmate.training.balance.ladder import TOP, values_at
 from sparmate.training.balance.leagues import examine, merged
-from sparmate.training.balance.measuring import Kind, Measure, measure
+from sparmate.training.balance.measuring import Measure, measure
 from sparmate.training.balance.study import Pool, Study
 from sparmate.training.balance.subjects import Limit, Subject
 from sparmate.training.balance.versions import Version
@@ -33,7 +33,6 @@ _CLIMB = (8, 18, 36, TOP)  # the rungs that are tried until one mends the flaw
 _SPARE = 0.3  # further, while winners still use much of what dominated: a longer search may bring that back
 _SWING = 20  # the rung at which a number's two directions are compared
 _SIDES: tuple[Literal["faction", "seat"], ...] = ("faction", "seat")
-_TRIED: tuple[Kind, ...] = ("with", "gain")
 _NEAR = 0.08  # to an even game; half of the way there counts too
 _RUINED = 0.25  # a seat's edge that no other gain is worth; a smaller one is told, and can be tuned next
 _CLEAR = 2.0  # standard errors, for a direction to count as known
@@ -82,8 +81,8 @@ def flaws_to_mend(judgement: Judgement, named: Sequence[Subject]) -> list[Flaw]:
         for one in named
         if judgement.leads(one, -standards.CONFIRMED_MARGIN)
     ]
-    unused = [Flaw("useless", Measure("with", one)) for one in named if _is_unused(judgement, one)]
-    unused = [flaw for flaw in unused if flaw.measure in figures]
+    tried = [Measure("with", one) for one in named if _is_unused(judgement, one)]
+    unused = [Flaw("useless", one) for one in tried if one in figures]
     grave = [flaw for flaw in flaws if flaw.kind in ("dominant", "faction")]
     uneven = {
         kind: [Flaw(kind, Measure(kind))]
@@ -100,7 +99,8 @@ def flaws_to_mend(judgement: Judgement, named: Sequence[Subject]) -> list[Flaw]:
 
 def _is_unused(judgement: Judgement, subject: Subject | None) -> bool:
     """Whether winners pass it over, and its best strategy loses to them or is no better for it."""
-    won, gain = (judgement.figures.get(Measure(kind, subject)) for kind in _TRIED)
+    won = judgement.figures.get(Measure("with", subject))
+    gain = judgement.figures.get(Measure("gain", subject))
     return judgement.usage(subject) < standards.RARE and (
         not won
         or won.value < standards.NEARLY_WITH
@@ -146,7 +146,8 @@ class Mender:
         tries = [directions] if clear else [directions, {key: -way for key, way in directions.items()}]
         for ways in tries:
             if (rung := self._lowest(ways, _CLIMB if clear else _CLIMB[1::2])) is not None:
-                return ways, min(round(rung * (1 + _SPARE * self._still_leads(self._at(ways, rung)))), TOP)
+                spare = _SPARE if self._still_leads(self._at(ways, rung)) else 0
+                return ways, min(round(rung * (1 + spare)), TOP)
         return None
 
     def confirm(self, directions: Mapping[str, int], rung: int, matches: int) -> None:
